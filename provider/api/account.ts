@@ -1,0 +1,137 @@
+import { numericId } from "./ids";
+import { listAll } from "./paging";
+import * as shapes from "./shapes/account";
+import { decode, toSnakeCase } from "./shapes/decode";
+import { foldKey, need, pick, pickText, unwrap } from "./tolerant";
+import { path, Transport } from "./transport";
+import { AccountUser, Caller, CreatedTicket, Invoice, PaymentMethod, Ticket } from "./types";
+
+export interface AccountProfileChanges {
+  firstname?: string;
+  lastname?: string;
+  address?: string;
+  houseNumber?: string;
+  zipcode?: string;
+  city?: string;
+  countryCode?: string;
+  phone?: string;
+  phoneCountryCode?: string;
+  /** A new address waits for verification. */
+  email?: string;
+  emailInvoices?: string;
+  /** `null` clears it. */
+  companyVatNumber?: string | null;
+}
+
+export interface UserChanges {
+  firstname?: string;
+  lastname?: string;
+  /** Replaces the whole set. Keys are the API's, such as `domains` and `account-invoices`. */
+  permissions?: Record<string, boolean>;
+}
+
+export interface NewUser extends UserChanges {
+  email: string;
+  firstname: string;
+  lastname: string;
+  password: string;
+}
+
+export interface NewTicket {
+  subject: string;
+  /** Plain text or HTML. */
+  message: string;
+  department: "support" | "administration" | "sales" | "public_cloud" | "microsoft_365";
+  productType?: string;
+  productName?: string;
+  productLink?: string;
+}
+
+const CLEARED_WHEN_OMITTED = ["firstname", "lastname", "address", "house_number", "zipcode", "city", "country_code", "phone", "email"];
+const OPTIONAL_IN_PROFILE = ["phone_country_code", "email_invoices", "company_vat_number"];
+
+export class AccountApi {
+  /** @internal */
+  constructor(private readonly transport: Transport) {}
+
+  async whoami(): Promise<Caller> {
+    const data = await this.transport.get("/whoami");
+    const customer = pick(data, "customer");
+    return {
+      ip: pickText(data, "ip", "ip_address", "remote_ip"),
+      customerNumber: pickText(data, "customer_number", "customer_nr", "customer_id", "customer", "klantnummer") ?? pickText(customer, "number", "id"),
+    };
+  }
+
+  profile(): Promise<unknown> {
+    return this.transport.get("/account/profile/");
+  }
+
+  /** The API clears what is omitted, so the changes are merged into the current profile, which must be readable. */
+  async updateProfile(changes: AccountProfileChanges): Promise<unknown> {
+    const current = unwrap(await this.profile(), ["profile", "account"]);
+    const given = toSnakeCase(changes);
+    const present = new Set(Object.keys(current).map(foldKey));
+    const merged = [...CLEARED_WHEN_OMITTED, ...OPTIONAL_IN_PROFILE].map((key) => {
+      if (given[key] !== undefined) return [key, given[key]];
+      if (CLEARED_WHEN_OMITTED.includes(key)) need(present.has(foldKey(key)) || undefined, `"${key}", which an update would clear,`, current);
+      return [key, pick(current, key)];
+    });
+    return this.transport.send("PUT", "/account/profile/", Object.fromEntries(merged));
+  }
+
+  async paymentMethods(): Promise<PaymentMethod[]> {
+    return (await listAll(this.transport, "/account/paymethods/", ["paymethods"])).map((row) => decode(shapes.PaymentMethod, row));
+  }
+
+  /** Takes a payment method's id, or `bank_transfer`. */
+  setDefaultPaymentMethod(id: string): Promise<unknown> {
+    const body = id === "bank_transfer" ? { paymethod: id } : { default_paymethod_id: numericId(id) };
+    return this.transport.send("PUT", "/account/paymethods/", body, "always");
+  }
+
+  invoices(search?: string): Promise<unknown[]> {
+    return listAll(this.transport, "/account/invoices/", ["invoices"], { search });
+  }
+
+  async invoice(invoiceNr: string): Promise<Invoice> {
+    return decode(shapes.Invoice, await this.transport.get(path`/account/invoices/${invoiceNr}`));
+  }
+
+  invoicePdf(invoiceNr: string): Promise<Uint8Array> {
+    return this.transport.getPdf(path`/account/invoices/${invoiceNr}/pdf`);
+  }
+
+  async users(search?: string): Promise<AccountUser[]> {
+    return (await listAll(this.transport, "/account/users/", ["users"], { search })).map((row) => decode(shapes.AccountUser, row));
+  }
+
+  user(id: string): Promise<unknown> {
+    return this.transport.get(path`/account/users/${id}`);
+  }
+
+  /** The API cannot delete a user again. */
+  createUser(user: NewUser): Promise<unknown> {
+    return this.transport.send("POST", "/account/users/", { ...user, password_confirm: user.password });
+  }
+
+  updateUser(id: string, changes: UserChanges): Promise<unknown> {
+    return this.transport.send("PUT", path`/account/users/${id}`, changes, "always");
+  }
+
+  async tickets(search?: string): Promise<Ticket[]> {
+    return (await listAll(this.transport, "/account/tickets/", ["tickets"], { search })).map((row) => decode(shapes.Ticket, row));
+  }
+
+  ticket(ticketNumber: string): Promise<unknown> {
+    return this.transport.get(path`/account/tickets/${ticketNumber}`);
+  }
+
+  async createTicket(ticket: NewTicket): Promise<CreatedTicket> {
+    return decode(shapes.CreatedTicket, await this.transport.send("POST", "/account/tickets/", toSnakeCase(ticket)));
+  }
+
+  replyToTicket(ticketNumber: string, message: string): Promise<unknown> {
+    return this.transport.send("POST", path`/account/tickets/${ticketNumber}/reply`, { message });
+  }
+}

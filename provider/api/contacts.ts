@@ -1,0 +1,59 @@
+import { ignoring } from "./errors";
+import { listAll } from "./paging";
+import { decode, toSnakeCase } from "./shapes/decode";
+import * as shapes from "./shapes/profiles";
+import { asNumber, pick, pickText } from "./tolerant";
+import { path, Transport } from "./transport";
+import { ContactDetails, ContactSummary } from "./types";
+
+export const CONTACT_ROLES = ["owner", "admin", "tech", "billing", "reseller"] as const;
+
+export type ContactFields = Partial<Omit<ContactDetails, "profileId">>;
+
+function requestBody({ alias, firstName, lastName, postalCode, defaultFor, ...rest }: ContactFields) {
+  const defaults = defaultFor && Object.fromEntries(CONTACT_ROLES.map((role) => [role, defaultFor.includes(role)]));
+  return { name: alias, profile: { ...toSnakeCase(rest), firstname: firstName, lastname: lastName, zipcode: postalCode, defaults } };
+}
+
+export class ContactsApi {
+  /** @internal */
+  constructor(private readonly transport: Transport) {}
+
+  async list(): Promise<ContactSummary[]> {
+    const rows = await listAll(this.transport, "/domains/contacts", ["profiles", "contacts"]);
+    return rows.map((row) => decode(shapes.ContactSummary, row, { profileId: pick(row, "id") }));
+  }
+
+  async get(id: string): Promise<ContactDetails> {
+    const data = await this.transport.get(path`/domains/contacts/${id}`);
+    const defaults = pick(data, "default");
+    return decode(shapes.ContactDetails, data, {
+      profileId: pick(data, "id"),
+      firstName: pick(data, "firstname"),
+      lastName: pick(data, "lastname"),
+      postalCode: pick(data, "zipcode"),
+      defaultFor: CONTACT_ROLES.filter((role) => pick(defaults, role) === true || asNumber(pick(defaults, role))),
+    });
+  }
+
+  /** Like `get`, but undefined when the profile is proven gone. */
+  find(id: string): Promise<ContactDetails | undefined> {
+    return this.get(id).catch(ignoring("not-found"));
+  }
+
+  /** Returns the new id, if the answer holds one. */
+  async create(fields: ContactFields): Promise<string | undefined> {
+    const { name, profile } = requestBody({ ...fields, defaultFor: fields.defaultFor ?? [] });
+    // Public clients disagree on the company's key, so both are sent.
+    return pickText(await this.transport.send("POST", "/domains/contacts", { name, profile: { ...profile, company_name: fields.company } }), "id");
+  }
+
+  /** Empty fields are left as they are. */
+  async update(id: string, fields: Omit<ContactFields, "firstName" | "lastName" | "company">): Promise<void> {
+    await this.transport.send("PUT", path`/domains/contacts/${id}`, requestBody(fields), "always");
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.transport.send("DELETE", path`/domains/contacts/${id}`, undefined, "always");
+  }
+}

@@ -1,0 +1,111 @@
+/** An error written for the user: its message names the cause and the remedy. */
+export class MijnHostError extends Error {
+  override name = "MijnHostError";
+}
+
+export type ApiErrorKind =
+  | "invalid-key" | "expired-key" | "not-whitelisted" | "forbidden" | "credit-limit" | "duplicate-hostname"
+  | "not-found" | "dns-elsewhere" | "page-out-of-range" | "rate-limit" | "rejected"
+  | "read-only" | "unreachable" | "server" | "malformed" | "no-answer";
+
+const STALE_KEY = "Refresh and destroy use the key saved in state: after a rotation, run `pulumi up` first or add --run-program.";
+
+const REMEDIES: Partial<Record<ApiErrorKind, string>> = {
+  "invalid-key": `Set mijnhost:apiKey or MIJNHOST_API_KEY to a key from the control panel. ${STALE_KEY}`,
+  "expired-key": `Make a new key in the control panel. ${STALE_KEY}`,
+  "not-whitelisted": "Add this machine's address to the key's whitelist, or set mijnhost:proxyUrl to a proxy that is on it.",
+  forbidden: "Use a key that has permission for this operation.",
+  "credit-limit": "Nothing was ordered. Pay open invoices or ask mijn.host for credit, then run again.",
+  "duplicate-hostname": "Choose another hostname, or take the existing server over with adoptId.",
+  "dns-elsewhere": "Point the domain at mijn.host's nameservers, or manage its records where they are hosted.",
+  "rate-limit": "Wait a minute and run again, with a lower --parallel if it recurs.",
+  "read-only": "Unset mijnhost:readOnly and MIJNHOST_READ_ONLY to make changes.",
+  unreachable: "Check the network, mijnhost:baseUrl and the proxy settings.",
+  server: "The fault is on the API's side; run again later.",
+  malformed: "Check mijnhost:baseUrl and any proxy, or run again later.",
+  "no-answer": "Check the network and run again.",
+};
+
+const KNOWN_MESSAGES: [RegExp, ApiErrorKind][] = [
+  [/no valid api key/i, "invalid-key"],
+  [/api key has expired/i, "expired-key"],
+  [/api key whitelist/i, "not-whitelisted"],
+  [/credit limit exceeded|ordering on credit not allowed/i, "credit-limit"],
+  [/duplicate hostname/i, "duplicate-hostname"],
+  [/page out of range/i, "page-out-of-range"],
+  [/dns records not managed/i, "dns-elsewhere"],
+  [/^(certificate|record|profile|commission) not found|no access to this (vps|resource)/i, "not-found"],
+];
+
+/** A request that did not succeed. It holds no header or body, so it is safe to print. */
+export class ApiError extends MijnHostError {
+  override name = "ApiError";
+
+  constructor(
+    readonly kind: ApiErrorKind,
+    request: string,
+    readonly description: string,
+    readonly status?: number,
+    readonly retryAfterMs?: number,
+  ) {
+    const cause = `${request} failed: ${description.replace(/\.$/, "")}${status ? ` (${status})` : ""}.`;
+    super([cause, REMEDIES[kind]].filter(Boolean).join(" "));
+  }
+
+  /** True when the request may have been carried out all the same. */
+  get unclear(): boolean {
+    return this.kind === "server" || this.kind === "malformed" || this.kind === "no-answer";
+  }
+
+  /** True when the same request may well succeed later. */
+  get transient(): boolean {
+    return this.unclear || this.kind === "rate-limit" || this.kind === "unreachable";
+  }
+}
+
+/** Classifies an error that the API reported in its own envelope. `status` is absent when it gave no code. */
+export function errorKind(status: number | undefined, description: string): ApiErrorKind {
+  if (status === 429) return "rate-limit";
+  if (status !== undefined && (status >= 500 || status === 408)) return "server";
+  const known = KNOWN_MESSAGES.find(([pattern]) => pattern.test(description))?.[1];
+  // A 401 or 403 never proves that something is gone, whatever its text.
+  if (status === 401) return known === "expired-key" || known === "not-whitelisted" ? known : "invalid-key";
+  if (status === 403) return "forbidden";
+  return known ?? (status === undefined ? "server" : "rejected");
+}
+
+export function isApiError(error: unknown, ...kinds: ApiErrorKind[]): error is ApiError {
+  return error instanceof ApiError && (kinds.length === 0 || kinds.includes(error.kind));
+}
+
+export const isTransient = (error: unknown): boolean => isApiError(error) && error.transient;
+
+/** The request certainly had no effect. */
+export const isRefusal = (error: unknown): boolean => error instanceof Cancelled || (isApiError(error) && !error.unclear);
+
+/** For `.catch`: turns errors of these kinds into `undefined`. */
+export function ignoring(...kinds: ApiErrorKind[]): (error: unknown) => undefined {
+  return (error) => {
+    if (isApiError(error, ...kinds)) return undefined;
+    throw error;
+  };
+}
+
+/** A response that lacks something we need. Only key names are reported, never values. */
+export class UnrecognisedResponse extends MijnHostError {
+  override name = "UnrecognisedResponse";
+
+  constructor(what: string, keys: string[]) {
+    super(`Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. Run \`mijnhost doctor\` and report its output.`);
+  }
+}
+
+export class Cancelled extends MijnHostError {
+  override name = "Cancelled";
+
+  constructor() {
+    super("The run was cancelled.");
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

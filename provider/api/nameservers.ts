@@ -1,0 +1,41 @@
+import { listAll } from "./paging";
+import { decode } from "./shapes/decode";
+import * as shapes from "./shapes/profiles";
+import { pick } from "./tolerant";
+import { path, Transport } from "./transport";
+import { NameserverHost, NameserverProfileDetails } from "./types";
+
+const hosts = (nameservers: NameserverHost[]) => nameservers.map(({ hostname, ipv4, ipv6 }) => ({ hostname, ipv4: ipv4 ?? "", ipv6: ipv6 ?? "" }));
+
+export class NameserversApi {
+  /** @internal */
+  constructor(private readonly transport: Transport) {}
+
+  /** The API may repeat an alias; each is returned once. */
+  async list(): Promise<NameserverProfileDetails[]> {
+    const rows = await listAll(this.transport, "/domains/nameservers", ["nameservers"]);
+    const profiles = rows.map((row) => decode(shapes.NameserverProfileDetails, row, { isDefault: pick(row, "default", "is_default") }));
+    return profiles.filter((profile, index) => profiles.findIndex(({ alias }) => alias === profile.alias) === index);
+  }
+
+  /** Taken from the list, whose form is known. Aliases match in any case. */
+  async find(alias: string): Promise<NameserverProfileDetails | undefined> {
+    return (await this.list()).find((profile) => profile.alias.toLowerCase() === alias.trim().toLowerCase());
+  }
+
+  getRaw(alias: string): Promise<unknown> {
+    return this.transport.get(path`/domains/nameservers/${alias}`);
+  }
+
+  create({ alias, nameservers, isDefault }: NameserverProfileDetails): Promise<unknown> {
+    return this.transport.send("POST", "/domains/nameservers", { alias, nameservers: hosts(nameservers), set_as_default: isDefault });
+  }
+
+  update({ alias, nameservers, isDefault }: NameserverProfileDetails): Promise<unknown> {
+    return this.transport.send("PUT", path`/domains/nameservers/${alias}`, { nameservers: hosts(nameservers), set_as_default: isDefault }, "always");
+  }
+
+  delete(alias: string): Promise<unknown> {
+    return this.transport.send("DELETE", path`/domains/nameservers/${alias}`);
+  }
+}

@@ -1,0 +1,78 @@
+import { ZoneRow } from "../api/types";
+import { fullName, relativeName } from "./names";
+import { clash, isHostsOwn, RecordSet, setKey, SetName } from "./record-set";
+import { valueMeaning } from "./values";
+
+export interface LiveSet extends RecordSet {
+  ttl: number;
+  /** The API's own spelling of each row, with the canonical value beside it. */
+  rows: (ZoneRow & { meaning: string })[];
+}
+
+export const describeRow = ({ name, ttl, type, value }: ZoneRow): string => `${name} ${ttl} ${type} ${value}`;
+
+/** What one read of a zone showed. */
+export class Zone {
+  private readonly byKey = new Map<string, LiveSet>();
+  private readonly byName = new Map<string, LiveSet[]>();
+
+  constructor(
+    readonly domain: string,
+    rows: ZoneRow[],
+  ) {
+    for (const row of rows) {
+      const name = fullName(row.name, domain);
+      const type = row.type.toUpperCase();
+      const set = this.get({ name, type }) ?? { name, type, ttl: row.ttl, values: [], rows: [] };
+      // A full name without its dot would be read as relative when it is sent back.
+      set.rows.push({ ...row, name: row.name.endsWith(".") ? row.name : `${name}.`, meaning: valueMeaning(type, row.value, domain) });
+      set.ttl = Math.min(set.ttl, row.ttl);
+      this.byKey.set(setKey(set), set);
+    }
+    for (const set of this.byKey.values()) {
+ set.values = [...new Set(set.rows.map(({ meaning }) => meaning))].sort();
+ this.byName.set(set.name, [...(this.byName.get(set.name) ?? []), set]);
+}
+  }
+
+  get(name: SetName): LiveSet | undefined {
+    return this.byKey.get(setKey(name));
+  }
+
+  valuesOf(name: SetName): string[] {
+    return this.get(name)?.values ?? [];
+  }
+
+  get sets(): LiveSet[] {
+    return [...this.byKey.values()];
+  }
+
+  get isEmpty(): boolean {
+    return this.byKey.size === 0;
+  }
+
+  clashingWith(name: SetName): LiveSet[] {
+    return (this.byName.get(name.name) ?? []).filter((set) => clash(set, name));
+  }
+
+  /** The rows of this read that a later one lacks, outside the sets with these keys. */
+  missingFrom(later: Zone, except: ReadonlySet<string>): ZoneRow[] {
+    return this.sets.flatMap((set) => {
+      const kept = new Set(later.valuesOf(set));
+      return except.has(setKey(set)) ? [] : set.rows.filter(({ meaning }) => !kept.has(meaning));
+    });
+  }
+
+  equals(other: Zone): boolean {
+    const content = (set?: LiveSet) => set?.rows.map(({ meaning, ttl }) => `${ttl} ${meaning}`).sort().join("\n");
+    return this.byKey.size === other.byKey.size && this.sets.every((set) => content(set) === content(other.get(set)));
+  }
+
+  /** The sets as a program would declare them, in a fixed order. */
+  toRecords(): Required<RecordSet>[] {
+    return this.sets
+      .filter((set) => !isHostsOwn(set, this.domain))
+      .map(({ name, type, values, ttl }) => ({ name: relativeName(name, this.domain), type, values, ttl }))
+      .sort((a, b) => (setKey(a) < setKey(b) ? -1 : 1));
+  }
+}

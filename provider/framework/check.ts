@@ -1,0 +1,60 @@
+import { messageOf } from "../api/errors";
+import { inputChanged } from "./diff";
+import { Props } from "./field";
+import { parseInputs, proposalOf } from "./inputs";
+import { Context, Log, Refusal, Resource } from "./lifecycle";
+import { inputKeys, only, withoutUndefined } from "./state";
+import { NOTICE_INPUT } from "./wire";
+
+export interface Checked {
+  inputs: Props;
+  failures: { property: string; reason: string }[];
+}
+
+export interface CheckRequest {
+  /** Tells this resource from the others of the run. */
+  owner: string;
+  olds: Props;
+  news: Props;
+  /** Makes the context; absent while the provider's own settings are unknown. */
+  contextWith?: (log: Log) => Context;
+  log: Log;
+}
+
+function failureOf(error: unknown) {
+  return { property: error instanceof Refusal ? error.property : "", reason: messageOf(error) };
+}
+
+function noteClaims(resource: Resource, { claims }: Context, owner: string, olds: Props | undefined, inputs: Props): void {
+  const keys = resource.claims?.(inputs) ?? [];
+  for (const key of keys) claims.claim(key, owner, inputs);
+  if (olds) for (const key of resource.claims?.(olds) ?? []) if (!keys.includes(key)) claims.release(key, olds);
+}
+
+export async function check(resource: Resource, request: CheckRequest): Promise<Checked> {
+  const { inputs, refusals } = parseInputs(resource.inputs, request.news);
+  if (refusals.length > 0) return { inputs, failures: refusals.map(failureOf) };
+
+  // A dynamic provider's output is hidden under --diff, but an input is shown there.
+  const notices: string[] = [];
+  const context = request.contextWith?.({
+    ...request.log,
+    notice(message) {
+      notices.push(message);
+      request.log.notice(message);
+    },
+  });
+  try {
+    const proposal = proposalOf(inputs);
+    resource.validate?.(proposal);
+    if (!context) return { inputs, failures: [] };
+    const last = only(request.olds, inputKeys(resource));
+    const olds = Object.keys(last).length > 0 ? last : undefined;
+    noteClaims(resource, context, request.owner, olds, proposal.inputs);
+    const changed = (key: string) => proposal.known(key) && inputChanged(resource.inputs, key, last, inputs);
+    const hidden = await resource.review?.(context, { ...proposal, olds, changed });
+    return { inputs: withoutUndefined({ ...inputs, ...hidden, [NOTICE_INPUT]: notices.join(" ") || undefined }), failures: [] };
+  } catch (error) {
+    return { inputs, failures: [failureOf(error)] };
+  }
+}

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { MijnHostClient } from "../api/client";
+import { Props } from "./field";
+import { parseOrThrow } from "./inputs";
+import { withoutUndefined } from "./state";
+
+export interface DataSource<A extends z.ZodObject = z.ZodObject, R extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  args: A;
+  result: R;
+  /** The result holds a secret. */
+  secret?: boolean;
+  example?: z.input<A>;
+  read(api: MijnHostClient, args: z.output<A>): Promise<z.output<R>>;
+}
+
+export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(source: DataSource<A, R>): DataSource => source as DataSource;
+
+export async function invoke(source: DataSource, api: MijnHostClient, args: Props): Promise<Props> {
+  return withoutUndefined(await source.read(api, parseOrThrow(source.args, args)));
+}

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { MijnHostClient } from "../api/client";
+import { MijnHostError } from "../api/errors";
+import { parseHostName } from "../dns/names";
+import { DataSource, defineDataSource } from "../framework/data-source";
+import { field } from "../framework/field";
+import { parsed, text } from "../framework/input-types";
+
+export const noArgs = z.object({});
+export const domainArg = z.object({ domain: field(parsed(parseHostName), "The domain, such as `example.com`.") });
+export const searchArg = z.object({ search: field(text.optional(), "Text to narrow the list by.") });
+export const undescribed = z.object({ raw: field(z.unknown(), "The API's answer as it is; its form is not documented.") });
+
+/** A data source whose result is one list, under `key`. */
+export function listSource<A extends z.ZodObject, T extends z.ZodType>(
+  declared: { name: string; description: string; args: A; key: string; item: T; example?: z.input<A>; secret?: boolean },
+  list: (api: MijnHostClient, args: z.output<A>) => Promise<z.output<T>[]>,
+): DataSource {
+  const { key, item, ...rest } = declared;
+  const result = z.object({ [key]: field(z.array(item), "The whole list.") });
+  return defineDataSource({ ...rest, result, read: async (api, args) => ({ [key]: await list(api, args) }) });
+}
+
+export function found<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new MijnHostError(`This account has no ${what}. Check its spelling and the API key.`);
+  return value;
+}
+
+/** For look-ups that take either an id or a name. */
+export async function idOrLookUp(what: string, id: string | undefined, name: string | undefined, list: () => Promise<[id: string, name: string][]>): Promise<string> {
+  if ((id === undefined) === (name === undefined)) throw new MijnHostError(`Give exactly one of the arguments to find a ${what} by.`);
+  if (id !== undefined) return id;
+  const [match, other] = (await list()).filter(([, each]) => each.toLowerCase() === name?.toLowerCase());
+  if (other) throw new MijnHostError(`More than one ${what} is named "${name}". Give its id.`);
+  return found(match, `${what} "${name}"`)[0];
+}

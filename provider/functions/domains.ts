@@ -1,0 +1,93 @@
+import { z } from "zod";
+import * as shapes from "../api/shapes/domains";
+import { shape } from "../api/shapes/decode";
+import { fullName, parseRecordName } from "../dns/names";
+import { parseType } from "../dns/values";
+import { ZoneReader } from "../dns/reader";
+import { defineDataSource } from "../framework/data-source";
+import { field } from "../framework/field";
+import { lowerCase, maybeEmpty, parsed, text } from "../framework/input-types";
+import { domainArg, found, listSource, searchArg, undescribed } from "./common";
+
+const example = { domain: "example.com" };
+
+const DnsRecordSet = shape("DnsRecordSet", "All values of one name and type.", {
+  name: z.string().describe("Relative; `@` for the apex."),
+  fqdn: z.string(),
+  type: z.string(),
+  values: z.array(z.string()),
+  ttl: z.int(),
+});
+
+export default [
+  listSource({ name: "getDomainExtensions", description: "The extensions on offer, with their prices.", args: searchArg, key: "extensions", item: shapes.DomainExtension }, (api, { search }) =>
+    api.domains.extensions(search),
+  ),
+  defineDataSource({
+    name: "getDomainExtension",
+    description: "The prices and registry requirements of one extension.",
+    args: z.object({ extension: field(text, "The extension, with or without its dot.") }),
+    example: { extension: "nl" },
+    result: undescribed,
+    read: async (api, { extension }) => ({ raw: await api.domains.extension(extension) }),
+  }),
+  defineDataSource({
+    name: "getDomainAvailability",
+    description: "Whether a domain can be registered. Checks pace themselves under the API's rate limit.",
+    args: domainArg,
+    example,
+    result: shapes.DomainAvailability,
+    read: (api, { domain }) => api.domains.availability(domain),
+  }),
+  listSource(
+    {
+      name: "getDomains",
+      description: "The account's domains.",
+      args: z.object({ tags: field(z.array(text.transform(lowerCase)).optional(), "Only domains with these tags.") }),
+      key: "domains",
+      item: shapes.DomainSummary,
+    },
+    (api, { tags }) => api.domains.list(tags),
+  ),
+  defineDataSource({
+    name: "getDomain",
+    description: "One domain of the account.",
+    args: domainArg,
+    example,
+    result: shapes.DomainDetails,
+    read: async (api, { domain }) => found(await api.domains.find(domain), `domain ${domain}`),
+  }),
+  defineDataSource({
+    name: "getDomainAuthCode",
+    description: "The code that transfers a domain to another registrar.",
+    args: domainArg,
+    example,
+    secret: true,
+    result: z.object({ authCode: field(z.string(), "The transfer code.") }),
+    read: async (api, { domain }) => ({ authCode: await api.domains.authCode(domain) }),
+  }),
+  listSource(
+    {
+      name: "getDnsRecords",
+      description: "The record sets of a zone, sorted, with values in their canonical spelling.",
+      args: domainArg.extend({ name: field(maybeEmpty.optional(), "Only this name."), type: field(parsed(parseType).optional(), "Only this type.") }),
+      example,
+      key: "records",
+      item: DnsRecordSet,
+    },
+    async (api, { domain, name, type }) => {
+      const only = name === undefined ? undefined : parseRecordName(name, domain);
+      const zone = found(await api.domains.unlessGone(domain, new ZoneReader(api, domain).read()), `domain ${domain}`);
+      const sets = zone.toRecords().map((set) => ({ ...set, fqdn: fullName(set.name, domain) }));
+      return sets.filter((set) => (only ?? set.fqdn) === set.fqdn && (type ?? set.type) === set.type);
+    },
+  ),
+  defineDataSource({
+    name: "getDnsZoneFile",
+    description: "A zone as BIND text.",
+    args: domainArg,
+    example,
+    result: z.object({ zonefile: field(z.string(), "The text, as a `DnsZone` takes it.") }),
+    read: async (api, { domain }) => ({ zonefile: await api.dns.zoneFile(domain) }),
+  }),
+];

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { MijnHostError } from "../api/errors";
+import { asciiName } from "../api/names";
+import { parseHostName } from "../dns/names";
+import { LONGEST_TTL } from "../dns/record-set";
+import { parseType } from "../dns/values";
+import { field, nested } from "../framework/field";
+import { int, maybeEmpty, parsed, text, textUpTo } from "../framework/input-types";
+
+export const hostName = parsed(parseHostName);
+
+export const retryOrder = field(text.optional(), "After a failed or unclear order, any new string here orders again. At other times it does nothing.", { neverDiffs: true });
+
+export const output = z.string().default("");
+export const outputList = z.array(z.string()).default([]);
+
+export const recordName = maybeEmpty;
+export const recordType = parsed(parseType);
+export const recordValues = z.array(textUpTo(300_000)).min(1, "needs at least one value").max(1000, "has more than the limit of 1000 values");
+export const ttl = int(1, LONGEST_TTL);
+
+export const RecordSetInput = nested("RecordSet", "All values of one name and type.", {
+  name: field(recordName, 'Relative, `@` or `""` for the apex, or in full.'),
+  type: field(recordType, "The record type, such as `A` or `MX`."),
+  values: field(recordValues, "The values, in any order. An MX or SRV value starts with its priority."),
+  ttl: field(ttl.optional(), "Seconds. Omitted: 900 for a new set, and otherwise left as it is."),
+});
+
+/** The id of an import or `get`, for objects that the API numbers. */
+export function digits(id: string): string {
+  if (!/^\d+$/.test(id)) throw new MijnHostError(`"${id}" is not an id. Give the digits that the control panel shows.`);
+  return id;
+}
+
+export const sameName = { meaning: asciiName };

@@ -1,0 +1,41 @@
+import { X509Certificate } from "node:crypto";
+import { MijnHostError } from "../api/errors";
+import { CertificatePackage } from "../api/types";
+
+export const DAY_MS = 86_400_000;
+
+function read(pem: string): X509Certificate {
+  try {
+    return new X509Certificate(pem);
+  } catch {
+    throw new MijnHostError("The API's certificate is not readable PEM. Download it from the control panel, and report this.");
+  }
+}
+
+/** DER, in base64. */
+export const publicKeyOf = (pem: string): string => read(pem).publicKey.export({ type: "spki", format: "der" }).toString("base64");
+
+export function validityOf(pem: string): { from: number; to: number } {
+  const { validFrom, validTo } = read(pem);
+  return { from: Date.parse(validFrom), to: Date.parse(validTo) };
+}
+
+export const isIssued = (found: CertificatePackage): found is CertificatePackage & { certificatePem: string } =>
+  found.certificatePem !== undefined && found.certificateStatus?.toUpperCase() !== "REQ" && !isDead(found);
+
+/** Only `REQ` and `ACT` are documented; these codes read as the end of a request. */
+export const isDead = ({ certificateStatus = "" }: { certificateStatus?: string }): boolean => /^(FAI|REJ|CAN|REV|DEL|ERR)/i.test(certificateStatus);
+
+const tidyPem = (pem = "") => (pem ? `${pem.replace(/\r\n?/g, "\n").trim()}\n` : "");
+
+export function issuedOutputs(found: CertificatePackage & { certificatePem: string }) {
+  const certificatePem = tidyPem(found.certificatePem);
+  const intermediatePem = tidyPem(found.intermediatePem);
+  return {
+    certificatePem,
+    intermediatePem,
+    rootPem: tidyPem(found.rootPem),
+    fullChainPem: certificatePem + intermediatePem,
+    expirationDate: found.expirationDate ?? new Date(validityOf(certificatePem).to).toISOString().slice(0, 10),
+  };
+}
