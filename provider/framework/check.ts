@@ -16,8 +16,7 @@ export interface CheckRequest {
   owner: string;
   olds: Props;
   news: Props;
-  /** Makes the context; absent while the provider's own settings are unknown. */
-  contextWith?: (log: Log) => Context;
+  contextWith: (log: Log) => Context;
   log: Log;
 }
 
@@ -37,7 +36,7 @@ export async function check(resource: Resource, request: CheckRequest): Promise<
 
   // A dynamic provider's output is hidden under --diff, but an input is shown there.
   const notices: string[] = [];
-  const context = request.contextWith?.({
+  const context = request.contextWith({
     ...request.log,
     notice(message) {
       notices.push(message);
@@ -47,7 +46,6 @@ export async function check(resource: Resource, request: CheckRequest): Promise<
   try {
     const proposal = proposalOf(inputs);
     resource.validate?.(proposal);
-    if (!context) return { inputs, failures: [] };
     const last = only(request.olds, inputKeys(resource));
     const olds = Object.keys(last).length > 0 ? last : undefined;
     noteClaims(resource, context, request.owner, olds, proposal.inputs);

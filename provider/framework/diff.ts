@@ -10,6 +10,8 @@ export interface Difference {
   replaces: string[];
   /** There is work to do that no input shows. */
   outstanding: boolean;
+  /** That work is an earlier create or update, so any output may still change. */
+  unfinished: boolean;
 }
 
 const fingerprint = (value: unknown) =>
@@ -51,8 +53,9 @@ export function diff(resource: Resource, context: Context, id: string, outputs: 
       // A dynamic resource's outputs are all unknown while it updates, which must not read as replacing its dependants.
       replaces: changed.filter((key) => key in known && traitsOf(resource.inputs.shape[key]).replaces),
       outstanding: (resource.outstanding?.(context, known, state) ?? false) || state.unfinished === true,
+      unfinished: state.unfinished === true,
     };
   } catch {
-    return { changed: [], replaces: [], outstanding: true };
+    return { changed: [], replaces: [], outstanding: true, unfinished: true };
   }
 }

@@ -2,3 +2,6 @@
 export const PRIVATE_OUTPUT = "__mijnhost";
 export const NOTICE_INPUT = "notice";
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+
+export const dynamicToken = (kind: string): string => `pulumi-nodejs:dynamic/mijnhost:${kind}`;
+export const pluginToken = (name: string): string => `mijnhost:index:${name}`;

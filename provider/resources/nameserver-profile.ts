@@ -9,7 +9,7 @@ import { field, nested } from "../framework/field";
 import { adopt, asSet, bool, lowerCase, text } from "../framework/input-types";
 import { Context, defineResource } from "../framework/lifecycle";
 import { readBack, writeUnlessDone } from "../framework/writes";
-import { hostName } from "./common-fields";
+import { hostName, output } from "./common-fields";
 
 const Nameserver = nested("Nameserver", "A nameserver and its glue addresses.", {
   hostname: field(
@@ -62,7 +62,7 @@ export default defineResource({
   idForm: "the alias.",
   example: { alias: "external", nameservers: [{ hostname: "ns1.example.net", ipv4: "192.0.2.53" }, { hostname: "ns2.example.net", ipv4: "198.51.100.53" }] },
   inputs,
-  outputs: z.object({}),
+  outputs: z.object({ alias: field(output, "The profile's name, for a `Domain`.") }),
 
   claims: byAlias.claims,
 

@@ -51,7 +51,7 @@ export async function makeCsr(privateKeyPem: string, subject: Record<string, str
   // Naming the string type keeps the library from reading "#" and quotes as syntax.
   const typed = (attribute: string, text: string) => (attribute === "C" ? { printableString: text } : attribute === "E" ? { ia5String: text } : { utf8String: text });
   const name = new x509.Name(Object.entries(subject).flatMap(([attribute, text]) => (text ? [{ [attribute]: [typed(attribute, text)] }] : [])));
-  const extensions = [new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns", value })))];
+  const extensions = [new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value })))];
   const request = await x509.Pkcs10CertificateRequestGenerator.create({ name, keys, signingAlgorithm: RSA_SHA256, extensions }, webcrypto as Crypto);
   return `${request.toString("pem")}\n`;
 }

@@ -138,7 +138,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     return {};
   },
 
-  identify: (id) => ({ id, values: { certificateId: digits(id) }, memo: { imported: true } }),
+  identify: (id) => ({ id, values: { certificateId: digits(id), adoptId: id }, memo: { imported: true, adoptedId: id } }),
 
   async delete(context, { values, memo }) {
     const delivered = memo.order && (await deliveryToDestroy(context, certificateGoods(context, values.csrPem), memo.order));

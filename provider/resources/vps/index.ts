@@ -130,7 +130,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     return { ...observe(server, values), product: upgraded ? server.productId : values.product };
   },
 
-  identify: (id) => ({ id, values: { vpsId: digits(id) }, memo: {} }),
+  identify: (id) => ({ id, values: { vpsId: digits(id), adoptId: id }, memo: {} }),
 
   async delete(context, { values, memo: { order } }) {
     const { vps } = context.api;

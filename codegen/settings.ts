@@ -1,0 +1,7 @@
+import { SETTING_NAMES, SETTINGS } from "../provider/api/settings";
+import { Property } from "./model";
+
+export const SETTING_PROPERTIES: Property[] = SETTING_NAMES.map((name) => {
+  const { type, description, env, secret } = SETTINGS[name];
+  return { name, type: { kind: type }, description: `${description} Environment: \`${env}\`.`, optional: true, secret };
+});

@@ -1,0 +1,25 @@
+import { Metadata, StatusObject, status } from "@grpc/grpc-js";
+import { ErrorResourceInitFailed } from "@pulumi/pulumi/proto/provider_pb";
+import { Status } from "@pulumi/pulumi/proto/status_pb";
+import { Any } from "google-protobuf/google/protobuf/any_pb";
+import { messageOf } from "../api/errors";
+import { Unfinished } from "../framework/lifecycle";
+import { encode } from "./values";
+
+/** An error that makes the engine save a resource, although its create or update failed. */
+export class InitFailed extends Error {
+  readonly metadata = new Metadata();
+
+  constructor({ message, id, outputs }: Unfinished, secrets: string[]) {
+    super(message);
+    const detail = new Any();
+    const failure = new ErrorResourceInitFailed().setId(id).setProperties(encode(outputs, secrets)).setReasonsList([message]);
+    detail.pack(failure.serializeBinary(), "pulumirpc.ErrorResourceInitFailed");
+    const details = new Status().setCode(status.UNKNOWN).setMessage(message).setDetailsList([detail]);
+    this.metadata.add("grpc-status-details-bin", Buffer.from(details.serializeBinary()));
+  }
+}
+
+export function toStatus(error: unknown): Partial<StatusObject> {
+  return { code: status.UNKNOWN, details: messageOf(error), metadata: error instanceof InitFailed ? error.metadata : undefined };
+}

@@ -1,0 +1,41 @@
+// Between the engine's protobuf values, in which secrets are wrapped, and our plain ones.
+import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
+import { isObject } from "../api/tolerant";
+import { Props } from "../framework/field";
+import { withoutUndefined } from "../framework/state";
+import { UNKNOWN } from "../framework/wire";
+
+const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
+const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
+/** The engine has an unknown for each type: boolean, number, array, object, asset and archive. */
+const TYPED_UNKNOWNS = new Set([
+  "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
+  "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
+  "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",
+  "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
+  "030794c1-ac77-496b-92df-f27374a8bd58",
+  "e48ece36-62e2-4504-bad9-02848725956a",
+]);
+
+export interface Decoded {
+  values: Props;
+  /** The keys that hold a secret, at any depth. */
+  secrets: string[];
+}
+
+export function decode(struct: Struct | undefined): Decoded {
+  const secrets: string[] = [];
+  const plain = (key: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => plain(key, item));
+    if (!isObject(value)) return typeof value === "string" && TYPED_UNKNOWNS.has(value) ? UNKNOWN : value;
+    if (value[SIGNATURE_KEY] !== SECRET_SIGNATURE) return Object.fromEntries(Object.entries(value).map(([inner, item]) => [inner, plain(key, item)]));
+    secrets.push(key);
+    return plain(key, value.value);
+  };
+  return { values: Object.fromEntries(Object.entries(struct?.toJavaScript() ?? {}).map(([key, value]) => [key, plain(key, value)])), secrets };
+}
+
+export function encode(values: Props, secrets: string[]): Struct {
+  const wrapped = Object.entries(withoutUndefined(values)).map(([key, value]) => [key, secrets.includes(key) ? { [SIGNATURE_KEY]: SECRET_SIGNATURE, value } : value]);
+  return Struct.fromJavaScript(Object.fromEntries(wrapped) as Record<string, JavaScriptValue>);
+}

@@ -1,0 +1,52 @@
+export const DIALECT_NAMES = ["plain", "nested", "dutch", "alien"] as const;
+export type DialectName = (typeof DIALECT_NAMES)[number];
+
+/** How the sandbox behaves where the API's documentation leaves room. A test may change it at any time. */
+export interface Behaviour {
+  /** The form of the undescribed responses. `alien` is one that the provider cannot read. */
+  dialect: DialectName;
+  /** Added to every request: a fixed part, and a random part of up to `jitterMs`. */
+  latencyMs: number;
+  jitterMs: number;
+  /** How long an order takes. `Infinity` holds all orders until it is lowered again. */
+  orderMs: number;
+  /** While set, an order that falls due fails with this text, and is refunded. */
+  orderFailure?: string;
+  /** How long a server is locked after a reinstall, backup or restore. */
+  taskMs: number;
+  /** How long a domain transfer takes after its order. */
+  transferMs: number;
+  /** The largest page that a list gives. */
+  pageSize: number;
+  /** What `PATCH` does to the values that a set already has. */
+  patch: "replace-all" | "replace-one" | "append";
+  /** For this long after a write, half of the reads of a zone show it as it was before. */
+  lagMs: number;
+  /** How TXT values are spelt in responses. */
+  txtForm: "bare" | "quoted" | "split";
+  /** TTLs are rounded up to a multiple of this. */
+  ttlStep: number;
+  /** Records whose value matches are refused. */
+  refuseValues?: RegExp;
+  /** Lists of records, nameservers, addresses and tags come reversed. */
+  reverseLists: boolean;
+  /** Domain and record names come as Unicode instead of punycode. */
+  unicodeNames: boolean;
+  /** A domain update answers 200 and changes nothing. */
+  ignoreDomainUpdates: boolean;
+  /** Availability checks above this many a second get a 429. */
+  availabilityPerSecond: number;
+  /** The lifetime of a certificate, and how much of it has passed when it is issued. */
+  certificateDays: number;
+  certificateAgeDays: number;
+  /** The authority validates nothing. */
+  holdValidation: boolean;
+  /** Seeds the jitter and the lag. */
+  seed: number;
+}
+
+export const DEFAULT_BEHAVIOUR: Behaviour = {
+  dialect: "plain", latencyMs: 0, jitterMs: 0, orderMs: 300, taskMs: 100, transferMs: 1000, pageSize: 100,
+  patch: "replace-all", lagMs: 0, txtForm: "bare", ttlStep: 1, reverseLists: false, unicodeNames: false,
+  ignoreDomainUpdates: false, availabilityPerSecond: 10, certificateDays: 365, certificateAgeDays: 0, holdValidation: false, seed: 1,
+};

@@ -1,0 +1,5 @@
+// `pulumi-mijnhost/plugin`: the same names, served by `pulumi-resource-mijnhost`.
+export * from "../../provider/api/types";
+export * from "../generated/plugin";
+export * from "../generated/types";
+export { Provider } from "./provider";
