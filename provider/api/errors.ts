@@ -52,6 +52,10 @@ export class ApiError extends MijnHostError {
     super([cause, REMEDIES[kind]].filter(Boolean).join(" "));
   }
 
+  get remedy(): string | undefined {
+    return REMEDIES[this.kind];
+  }
+
   /** True when the request may have been carried out all the same. */
   get unclear(): boolean {
     return this.kind === "server" || this.kind === "malformed" || this.kind === "no-answer";
@@ -95,7 +99,7 @@ export function ignoring(...kinds: ApiErrorKind[]): (error: unknown) => undefine
 export class UnrecognisedResponse extends MijnHostError {
   override name = "UnrecognisedResponse";
 
-  constructor(what: string, keys: string[]) {
+  constructor(readonly what: string, keys: string[]) {
     super(`Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. Run \`mijnhost doctor\` and report its output.`);
   }
 }

@@ -53,6 +53,8 @@ function makeAgent({ baseUrl, proxyUrl }: Settings, keepAlive: boolean): http.Ag
 
 /** The one place that talks HTTP. */
 export class Transport {
+  /** Sees the payload of each successful answer. */
+  onPayload?: (payload: unknown) => void;
   private readonly pooled: http.Agent;
   // A pooled socket can be closed under a request, which would make an order needlessly unclear.
   private readonly fresh: http.Agent;
@@ -72,9 +74,11 @@ export class Transport {
 
   send(method: Method, target: string, body?: unknown, repeat: Repeat = "refused"): Promise<unknown> {
     const secrets = [this.settings.apiKey, ...secretsIn(body)];
-    return this.retrying(repeat, async () =>
-      openEnvelope(`${method} ${target}`, await this.exchange(method, target, body, repeat), secrets),
-    );
+    return this.retrying(repeat, async () => {
+      const payload = openEnvelope(`${method} ${target}`, await this.exchange(method, target, body, repeat), secrets);
+      this.onPayload?.(payload);
+      return payload;
+    });
   }
 
   getPdf(target: string): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 // Our reading of the undescribed VPS responses.
 import { isIP } from "node:net";
 import { asciiName } from "./names";
-import { asFlag, asText, foldKey, isObject, leaves, need, outline, pick, pickText, unwrap } from "./tolerant";
+import { asFlag, asText, foldKey, isObject, Json, leaves, need, outline, pick, pickText, unwrap } from "./tolerant";
 import { VpsAddress, VpsImage, VpsInstance, VpsSummary } from "./types";
 
 const WRAPPERS = ["vps", "server", "instance", "details", "info", "specs", "attributes"];
@@ -49,10 +49,13 @@ function readAddresses(value: unknown): VpsAddress[] {
     .flatMap(([, item]) => readAddresses(item).map((address) => (typeof item === "string" ? { ...address, reverse } : address)));
 }
 
-function readCancelled(row: unknown, words: string[]): boolean | undefined {
+const CANCEL_DATES = ["canceldate", "cancellationdate", "cancelledat", "opzegdatum"];
+
+function readCancelled(row: Json, words: string[]): boolean | undefined {
   if (words.some((word) => CANCELLED.test(word))) return true;
-  if (pickText(row, "cancel_date", "cancellation_date", "cancelled_at", "opzegdatum")) return true;
-  return asFlag(pick(row, "cancelled", "canceled", "is_cancelled", "opgezegd"));
+  if (/[1-9]/.test(pickText(row, ...CANCEL_DATES) ?? "")) return true;
+  const hasEmptyDate = Object.keys(row).some((key) => CANCEL_DATES.includes(foldKey(key)));
+  return asFlag(pick(row, "cancelled", "canceled", "is_cancelled", "opgezegd")) ?? (hasEmptyDate ? false : undefined);
 }
 
 export function readInstance(vpsId: string, raw: unknown): VpsInstance {

@@ -68,11 +68,16 @@ export class Zone {
     return this.byKey.size === other.byKey.size && this.sets.every((set) => content(set) === content(other.get(set)));
   }
 
-  /** The sets as a program would declare them, in a fixed order. */
+  /** The apex first, and then by name and type. */
+  sortedSets(): LiveSet[] {
+    const order = (set: LiveSet) => (set.name === this.domain ? ` ${set.type}` : setKey(set));
+    return this.sets.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  }
+
+  /** The sets with relative names, in a fixed order. */
   toRecords(): Required<RecordSet>[] {
-    return this.sets
+    return this.sortedSets()
       .filter((set) => !isHostsOwn(set, this.domain))
-      .map(({ name, type, values, ttl }) => ({ name: relativeName(name, this.domain), type, values, ttl }))
-      .sort((a, b) => (setKey(a) < setKey(b) ? -1 : 1));
+      .map(({ name, type, values, ttl }) => ({ name: relativeName(name, this.domain), type, values, ttl }));
   }
 }

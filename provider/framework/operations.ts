@@ -1,4 +1,5 @@
 // Create, update, read and delete on plain values, as both adapters call them.
+import { z } from "zod";
 import { messageOf, MijnHostError } from "../api/errors";
 import { confirmAccount, currentAccount, wrongAccount } from "./account";
 import { sameMeaning } from "./diff";
@@ -68,8 +69,9 @@ async function lookUp(resource: Resource, context: Context, id: string): Promise
   if (!resource.identify) throw new MijnHostError(`A ${resource.kind} exists only in state, so it cannot be imported or looked up. Declare a new one.`);
   const state = await refresh(resource, context, { ...resource.identify(id.trim()), declared: [] });
   if (!state) throw new MijnHostError(`This account has no ${resource.kind} with the id "${id}". The id is ${resource.idForm}`);
-  const declared = inputKeys(resource).filter((key) => state.values[key] !== undefined && state.values[key] !== "");
-  const defaults = inputKeys(resource).map((key) => [key, state.values[key] ?? resource.inputs.shape[key].safeParse(undefined).data]);
+  const omitted = (key: string) => (resource.inputs.shape[key] as z.ZodType).safeParse(undefined);
+  const declared = inputKeys(resource).filter((key) => state.values[key] !== undefined && (state.values[key] !== "" || !omitted(key).success));
+  const defaults = inputKeys(resource).map((key) => [key, state.values[key] ?? omitted(key).data]);
   return { ...state, declared, values: { ...state.values, ...(Object.fromEntries(defaults) as Props) } };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { declarationOf } from "../dns/declarable";
 import { Edit, needsNewTtl } from "../dns/edits";
 import { fullName, parseHostName } from "../dns/names";
 import { isHostsOwn, mergeSets, MOST_ZONE_RECORDS, parseSet, RecordSet, setKey } from "../dns/record-set";
@@ -12,7 +13,7 @@ import { field, nested, Props } from "../framework/field";
 import { adopt, asSet, bool, parsed } from "../framework/input-types";
 import { Context, defineResource, Draft, Refusal } from "../framework/lifecycle";
 import { hostName, recordName, RecordSetInput } from "./common-fields";
-import { declaredZone, ownedSet, refuseRivalRecords } from "./dns-claims";
+import { declaredZone, refuseRivalRecords } from "./dns-claims";
 
 const IgnoredRecords = nested("IgnoredRecords", "Records that are somebody else's.", {
   name: field(recordName, "A record name, in which `*` stands for any text."),
@@ -45,8 +46,6 @@ type Inputs = z.output<typeof inputs>;
 interface Memo {
   /** By set: the TTL asked for, and the other one that the API stored. */
   rounded: Record<string, [number, number]>;
-  /** Imported rows are taken as they are, valid or not. */
-  imported: boolean;
 }
 
 function parseZone({ domain = "", records = [], zonefile }: Declared): ParsedZone {
@@ -137,12 +136,8 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     const writer = zoneWriter(context.api, held.domain as string);
     const view = await writer.confirmedView((zone) => !zone.isEmpty);
     if (!view) return undefined;
-    if (held.records === undefined && held.zonefile === undefined) {
-      const records = view.toRecords().filter((set) => !hasValidationName(ownedSet({ ...set, domain: view.domain })));
-      return { records, currentRecords: view.toRecords() };
-    }
-    const sets = memo.imported ? (held.records ?? []).map((set) => ({ ...ownedSet({ ...set, domain: view.domain }), ttl: set.ttl })) : parseZone(held).sets;
-    const plan = await planner(context, held, sets, view, memo);
+    if (held.records === undefined && held.zonefile === undefined) return { ...declarationOf(view), currentRecords: view.toRecords() };
+    const plan = await planner(context, held, parseZone(held).sets, view, memo);
     const zone = (await writer.confirmedView((read) => plan(read).length === 0)) ?? view;
     const edits = plan(zone);
     const outsideChanges = edits.length > 0 ? `The next update will ${describeEdits(zone, edits)}.` : undefined;
@@ -150,7 +145,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     return { currentRecords: zone.toRecords(), outsideChanges };
   },
 
-  identify: (id) => ({ id: parseHostName(id), values: { domain: parseHostName(id) }, memo: { imported: true } }),
+  identify: (id) => ({ id: parseHostName(id), values: { domain: parseHostName(id) }, memo: {} }),
 
   delete({ log }, { id }) {
     log.notice(`The zone ${id} is no longer managed. Its records stay as they are.`);

@@ -20,13 +20,15 @@ export function observe(server: VpsInstance, saved: VpsDraft["values"]): VpsDraf
   const ipv4Addresses = all.filter((ip) => isIPv4(ip));
   const ipv6Addresses = all.filter((ip) => !isIPv4(ip));
   const reverses = server.addresses.flatMap(({ reverse }) => reverse ?? []);
+  // Different names are no value for the input, unless they show drift from a declared one.
+  const mixed = !saved.reverseDns && new Set(reverses).size > 1;
   return {
     vpsId: server.vpsId,
     hostname: server.hostname ?? saved.hostname,
     status: server.status ?? "",
     cancelled: server.cancelled ?? false,
     powerState: server.powerState ?? saved.powerState,
-    reverseDns: reverses.find((name) => name !== saved.reverseDns) ?? saved.reverseDns,
+    reverseDns: mixed ? saved.reverseDns : (reverses.find((name) => name !== saved.reverseDns) ?? saved.reverseDns),
     ipv4Addresses, ipv6Addresses,
     ipv4Address: ipv4Addresses[0] ?? "",
     ipv6Address: ipv6Addresses[0] ?? "",

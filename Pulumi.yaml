@@ -1,0 +1,4 @@
+name: mijnhost-site
+runtime: nodejs
+description: A server, its DNS records and its certificate at mijn.host
+main: examples/site

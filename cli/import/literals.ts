@@ -1,0 +1,21 @@
+// Values as TypeScript source. All text from the account goes through here, so it cannot become code.
+import { isObject } from "../../provider/api/tolerant";
+
+const WIDTH = 110;
+
+const escapeBreaks = (text: string) => text.replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
+
+export const comment = (text: string): string => `// ${escapeBreaks(text).replace(/\s+/g, " ")}`;
+
+/** One line if it fits, and otherwise one member on each line. */
+export function literal(value: unknown, indent = ""): string {
+  if (!Array.isArray(value) && !isObject(value)) return escapeBreaks(JSON.stringify(value));
+  const inner = `${indent}  `;
+  const members = Array.isArray(value)
+    ? value.map((item) => literal(item, inner))
+    : Object.entries(value).map(([key, item]) => `${/^[a-z]\w*$/i.test(key) ? key : literal(key)}: ${literal(item, inner)}`);
+  const [open, close] = Array.isArray(value) ? ["[", "]"] : ["{ ", " }"];
+  const line = `${open}${members.join(", ")}${close}`;
+  if (indent.length + line.length <= WIDTH && !line.includes("\n")) return line;
+  return `${open.trim()}\n${members.map((member) => `${inner}${member},\n`).join("")}${indent}${close.trim()}`;
+}

@@ -1,0 +1,63 @@
+// A site: a server, its DNS records and a certificate. The domain must already be in the account.
+import * as pulumi from "@pulumi/pulumi";
+import * as mijnhost from "pulumi-mijnhost";
+
+const config = new pulumi.Config();
+const domain = config.require("domain");
+// No input can guard against a rename, --replace or a destroy. This does.
+const protect = config.getBoolean("protect") ?? true;
+
+const owner = new mijnhost.ContactProfile("owner", {
+  alias: "site-owner",
+  firstName: "Example",
+  lastName: "Owner",
+  street: "Voorbeeldstraat",
+  streetNumber: "1",
+  postalCode: "1234 AB",
+  city: "Amsterdam",
+  country: "NL",
+  email: `hostmaster@${domain}`,
+  phoneCountry: "+31",
+  phoneArea: "20",
+  phoneNumber: "1234567",
+});
+
+const server = new mijnhost.Vps(
+  "web",
+  {
+    hostname: `web.${domain}`,
+    // The defaults are the sandbox's names. A preview on a real account lists the valid ones.
+    product: config.get("product") ?? "VPS S",
+    image: config.get("image") ?? "debian-12",
+    sshKeyId: config.require("sshKeyId"),
+    maxMonthlyPrice: 15,
+  },
+  { protect },
+);
+
+new mijnhost.DnsRecord("ipv4", { domain, name: "@", type: "A", values: [server.ipv4Address] });
+new mijnhost.DnsRecord("ipv6", { domain, name: "@", type: "AAAA", values: [server.ipv6Address] });
+new mijnhost.DnsRecord("mail", { domain, name: "@", type: "MX", values: [`10 ${domain}.`] });
+// Shared, because other services keep their own TXT values at the apex.
+new mijnhost.DnsRecord("spf", { domain, name: "@", type: "TXT", values: ["v=spf1 mx -all"], shared: true });
+
+const csr = new mijnhost.Csr("site", { commonName: domain, dnsNames: [`www.${domain}`] }, { protect });
+
+const certificate = new mijnhost.Certificate(
+  "site",
+  {
+    product: config.get("certificateProduct") ?? "Domain SSL",
+    csrPem: csr.csrPem,
+    contactProfileId: owner.profileId,
+    validationZone: domain,
+    renewBeforeDays: 30,
+    maxPrice: 20,
+  },
+  { protect },
+);
+
+export const ipv4Address = server.ipv4Address;
+export const certificateExpires = certificate.expirationDate;
+export const privateKeyPem = csr.privateKeyPem;
+// Not confidential, but long: as a secret it stays out of the way in the output.
+export const fullChainPem = pulumi.secret(certificate.fullChainPem);

@@ -1,0 +1,19 @@
+// Loaded into tests, the demo and the providers they start: a connection to any other host is refused.
+const net = require("node:net");
+
+const GUARDED = Symbol.for("pulumi-mijnhost.loopback-only");
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|::ffff:127(\.\d+){3})$/;
+
+const { connect } = net.Socket.prototype;
+
+function guardedConnect(...args) {
+  const [first, second] = Array.isArray(args[0]) ? args[0] : args;
+  const host = typeof first === "object" ? first.host : typeof second === "string" ? second : undefined;
+  if (host && !LOOPBACK.test(host)) throw new Error(`Refusing to connect to ${host}: only loopback is allowed here.`);
+  return connect.apply(this, args);
+}
+
+if (!connect[GUARDED]) net.Socket.prototype.connect = Object.assign(guardedConnect, { [GUARDED]: true });
+
+// A proxy on loopback would pass a request on.
+for (const name of Object.keys(process.env)) if (/^(https?|all)_proxy$/i.test(name)) delete process.env[name];

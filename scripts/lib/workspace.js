@@ -1,0 +1,43 @@
+// A throw-away Pulumi project, with its own home and local backend, for the demo, the benchmark and the tests.
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { findCli } = require("./pulumi-cli");
+
+const ROOT = path.join(__dirname, "../..");
+
+/** `installedIn` is the folder whose node_modules the program and the providers use. */
+function createWorkspace({ env = {}, installedIn = ROOT } = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mijnhost-")));
+  const modules = path.join(installedIn, "node_modules");
+  fs.symlinkSync(modules, path.join(folder, "node_modules"));
+  const tools = [findCli(), path.join(modules, "@pulumi/pulumi"), path.join(modules, "pulumi-mijnhost/bin"), path.dirname(process.execPath)];
+  return {
+    folder,
+    cli: path.join(findCli(), "pulumi"),
+    env: {
+      PATH: [...tools, process.env.PATH].join(path.delimiter),
+      PULUMI_HOME: path.join(folder, "home"),
+      PULUMI_BACKEND_URL: `file://${folder}`,
+      PULUMI_CONFIG_PASSPHRASE: "throw-away",
+      PULUMI_SKIP_UPDATE_CHECK: "true",
+      PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+      NODE_OPTIONS: `--require ${JSON.stringify(require.resolve("./loopback-only"))}`,
+      ...env,
+    },
+    remove: () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }),
+  };
+}
+
+/** A stack whose program runs in this process. `config` holds `{ value, secret }` by key. */
+async function createStack(workspace, { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") }) {
+  // The Automation API finds the CLI on this process's own PATH.
+  if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;
+  process.env.PULUMI_SKIP_UPDATE_CHECK = "true";
+  const options = { workDir: workspace.folder, pulumiHome: workspace.env.PULUMI_HOME, envVars: workspace.env };
+  const stack = await automation.LocalWorkspace.createStack({ projectName, stackName: "dev", program }, options);
+  if (Object.keys(config).length > 0) await stack.setAllConfig(config);
+  return stack;
+}
+
+module.exports = { ROOT, createStack, createWorkspace };
