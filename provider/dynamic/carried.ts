@@ -1,8 +1,8 @@
 // What the engine does not tell a dynamic provider travels in inputs that no diff looks at.
 import { isObject } from "../api/tolerant";
 
-export const NAME_INPUT = "__name";
-export const TIMEOUTS_INPUT = "__timeouts";
+export const NAME_INPUT = "__mijnhostName";
+export const TIMEOUTS_INPUT = "__mijnhostTimeouts";
 export const STUB_INPUT = "__provider";
 
 const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9 };

@@ -30,6 +30,9 @@ function build(root) {
   execFileSync("go", ["build", "-ldflags", `-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${VERSION}`, "-o", bin, "tool"], options);
   // The YAML host does not compile against the CLI's own dependencies, so it is built apart.
   execFileSync("go", ["install", YAML_HOST], options);
+  // An official install has the host for dynamic providers beside the CLI.
+  const dynamicHost = "pulumi-resource-pulumi-nodejs";
+  fs.copyFileSync(require.resolve(`@pulumi/pulumi/${dynamicHost}`), path.join(bin, dynamicHost));
 }
 
 async function ensureCli() {

@@ -1,0 +1,26 @@
+// Inputs that the sandbox accepts.
+const { generateKeyPairSync } = require("node:crypto");
+
+const VPS = { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1" };
+const DOMAIN = { domainName: "shop.example", orderType: "register" };
+const CONTACT = {
+  alias: "office", firstName: "Example", lastName: "Owner", street: "Voorbeeldstraat", streetNumber: "1", postalCode: "1234 AB", city: "Amsterdam",
+  country: "NL", email: "owner@example.com", phoneCountry: "+31", phoneArea: "20", phoneNumber: "1234567",
+};
+
+const keys = [];
+
+/** A CSR for these names. Keys are slow to make, so they are kept by number. */
+function csrFor(names, key = 0) {
+  keys[key] ??= generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+  return require("../../dist/provider/x509/csr").makeCsr(keys[key], { CN: names[0] }, names);
+}
+
+async function certificateInputs(sandbox, names = ["example.com"]) {
+  const contact = sandbox.account.contacts[0] ?? sandbox.account.addContact("office");
+  return { product: "Domain SSL", csrPem: await csrFor(names), contactProfileId: String(contact.id), validationZone: "example.com" };
+}
+
+const record = (name, type, values, more) => ({ domain: "example.com", name, type, values: [values].flat(), ...more });
+
+module.exports = { CONTACT, DOMAIN, VPS, certificateInputs, csrFor, record };
