@@ -4,6 +4,7 @@ const shared = { transform: {}, setupFiles: ["<rootDir>/scripts/lib/isolate.js"]
 module.exports = {
   // Most of the time goes to waiting for the CLI or the sandbox.
   maxWorkers: Math.max(2, require("node:os").availableParallelism() - 1),
+  maxConcurrency: 9,
   testTimeout: 300_000,
   projects: [
     { ...shared, displayName: "quick", testPathIgnorePatterns: ["/tests/engine/", "/tests/sweep/"] },

@@ -104,6 +104,14 @@ export class UnrecognisedResponse extends MijnHostError {
   }
 }
 
+/** Undefined when the answer is not recognised. */
+export function unlessUnrecognised<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error: unknown) => {
+    if (error instanceof UnrecognisedResponse) return undefined;
+    throw error;
+  });
+}
+
 export class Cancelled extends MijnHostError {
   override name = "Cancelled";
 

@@ -11,7 +11,7 @@ const fold = (text: string) => text.trim().toLowerCase().replace(/\s+/g, " ");
 
 export const spellings = ({ id, name, slug }: Named): string[] => [id, slug, name].flatMap((text) => (text ? [fold(text)] : []));
 
-export const isSpelt = (known: string[] | undefined, text: string): boolean => known?.includes(fold(text)) ?? false;
+export const isSpelt = (known: string[] | undefined, text: string): boolean => known?.map(fold).includes(fold(text)) ?? false;
 
 export const labelOf = ({ id, name, slug }: Named): string => `${slug ?? name ?? "id"} (${id})`;
 

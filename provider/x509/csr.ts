@@ -27,7 +27,7 @@ function decodeCsr(text: string): x509.Pkcs10CertificateRequest {
   }
 }
 
-export function parseCsr(text: string): ParsedCsr {
+function readCsr(text: string): ParsedCsr {
   const request = decodeCsr(text);
   const extension = request.getExtension("2.5.29.17");
   const alternatives = extension ? new x509.SubjectAlternativeNameExtension(extension.rawData).names.items : [];
@@ -38,6 +38,15 @@ export function parseCsr(text: string): ParsedCsr {
   const subject = request.subjectName.toJSON().map((part) => JSON.stringify(part)).sort();
   const fingerprint = createHash("sha256").update(JSON.stringify([publicKey, subject, hostNames])).digest("hex");
   return { pem: `${request.toString("pem")}\n`, hostNames, publicKey, fingerprint };
+}
+
+// Decoding is slow, and each step of a certificate asks again.
+const parsed = new Map<string, ParsedCsr>();
+
+export function parseCsr(text: string): ParsedCsr {
+  const csr = parsed.get(text) ?? readCsr(text);
+  parsed.set(text, csr);
+  return csr;
 }
 
 /** `subject` maps attribute names such as CN to their text. */

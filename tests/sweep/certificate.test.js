@@ -9,5 +9,5 @@ sweep(
       expect(account.certificates).toMatchObject([{ id: Number(outputs.certificateId), issued: { certificate: outputs.certificatePem.trim() } }]);
     },
   },
-  { plain: 22, nested: 22, dutch: 22 },
+  { plain: 23, nested: 23, dutch: 23 },
 );

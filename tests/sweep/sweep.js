@@ -15,11 +15,14 @@ const FAULTS = {
 };
 const MOST_RUNS = 4;
 
-/** An order delivers after two looks at it, so that the requests of a create do not depend on the clock. */
+/**
+ * The requests of a create must not depend on the clock. So an order delivers after two looks at it, and an answer
+ * takes long enough for no poll to share an earlier one's read.
+ */
 async function steadySandbox(dialect) {
   let looks = 0;
   const onAnswer = ({ path }) => path.startsWith("/orders") && sandbox.ledger.length > 0 && ++looks >= 2 && sandbox.finishOrders();
-  const sandbox = await sandboxWith({ dialect, orderMs: Infinity, availabilityPerSecond: Infinity, onAnswer });
+  const sandbox = await sandboxWith({ dialect, latencyMs: 8, orderMs: Infinity, availabilityPerSecond: Infinity, onAnswer });
   return sandbox;
 }
 

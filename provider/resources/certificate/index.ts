@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError, unlessUnrecognised } from "../../api/errors";
 import { CertificatePackage } from "../../api/types";
 import { announceAdoption } from "../../framework/adoption";
 import { Context, defineResource, Refusal, Review } from "../../framework/lifecycle";
@@ -35,7 +35,8 @@ async function reviewUpdate(context: Context, review: Review<Inputs>, olds: Part
   const consented = wanted.allowRepurchase !== undefined && wanted.allowRepurchase !== olds.allowRepurchase;
   if (olds.csrPem === undefined || !(rebuys || retried || consented || wanted.renewBeforeDays)) return;
   const csr = parseCsr(olds.csrPem);
-  const held = (await desk(context.api).packagesAtPreview.since())
+  // A list that cannot be read stops any order later on, and need not stop a run that makes none.
+  const held = ((await unlessUnrecognised(desk(context.api).packagesAtPreview.since())) ?? [])
     .filter((found) => hasSameNames(found, csr) && (!isIssued(found) || hasKeyOf(found, csr)))
     .sort((a, b) => Number(a.certificateId) - Number(b.certificateId));
   const current = held.at(-1);

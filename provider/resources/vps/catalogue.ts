@@ -1,5 +1,5 @@
 import { MijnHostClient } from "../../api/client";
-import { UnrecognisedResponse } from "../../api/errors";
+import { unlessUnrecognised } from "../../api/errors";
 import { perAccount, SharedRead } from "../../api/sharing";
 import { VpsImage } from "../../api/types";
 import { choose, isSpelt, matching, Named, spellings, withId } from "../../orders/catalogue";
@@ -12,14 +12,6 @@ export const sharedReads = perAccount((api) => ({
   // Orders first: one that closes between the two reads has its server in the second.
   account: new SharedRead(async () => ({ orders: await api.orders.list(), servers: await api.vps.list() })),
 }));
-
-/** Undefined when the answer is not recognised. */
-export function unlessUnrecognised<T>(read: Promise<T>): Promise<T | undefined> {
-  return read.catch((error: unknown) => {
-    if (error instanceof UnrecognisedResponse) return undefined;
-    throw error;
-  });
-}
 
 /** The image list is undescribed. An id needs no list, which leaves a way to order when we cannot read it. */
 export async function chooseImage(api: MijnHostClient, image: string): Promise<VpsImage> {

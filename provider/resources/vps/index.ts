@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { unlessUnrecognised } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
 import { announceAdoption } from "../../framework/adoption";
 import { Context, defineResource, Refusal, Review } from "../../framework/lifecycle";
@@ -7,7 +8,7 @@ import { isSpelt } from "../../orders/catalogue";
 import { noteOrder } from "../../orders/open-orders";
 import { deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
 import { digits } from "../common-fields";
-import { chooseImage, namesIn, rememberSpellings, sameEntries, sharedReads, unlessUnrecognised } from "./catalogue";
+import { chooseImage, namesIn, rememberSpellings, sameEntries, sharedReads } from "./catalogue";
 import { isCatalogueKey, refuseOrderedChanges, wantsReinstall, warnOfInstallOnly } from "./consent";
 import { Inputs, inputs, Memo, outputs, VpsDraft } from "./fields";
 import { announceOrder, orderedHostname, orderServer, refuseExisting, vpsGoods } from "./purchase";

@@ -1,0 +1,1 @@
+require("./lifecycle-suite").lifecycleSuite("dynamic");

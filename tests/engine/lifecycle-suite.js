@@ -1,0 +1,74 @@
+// The life of every resource under the real CLI, in one stack. Each test goes on from the one before.
+const { KINDS } = require("../../dist/provider/resources");
+const { stackFor } = require("../support/engine");
+const { sandboxWith } = require("../support/sandbox");
+const CASES = require("./lifecycle-cases");
+
+const casesWith = (key) => Object.entries(CASES).filter(([, each]) => each[key] !== undefined);
+const stepsFor = (key, op) => Object.fromEntries(casesWith(key).map(([name]) => [name, op]));
+
+const program = (updated) => (mijnhost) => {
+  const made = {};
+  for (const [name, { inputs, update }] of Object.entries(CASES)) {
+    made[name] = new mijnhost[name.split("-")[0]](name, { ...inputs(made), ...(updated && update) });
+  }
+};
+
+function lifecycleSuite(adapter) {
+  test("every kind has a case", () => expect(Object.keys(CASES)).toEqual(expect.arrayContaining(KINDS)));
+
+  describe.each(["plain", "nested", "dutch"])(`the ${adapter} adapter on the %s dialect`, (dialect) => {
+    let sandbox, stack;
+    const act = (key) => casesWith(key).forEach(([, each]) => each[key](sandbox.account));
+    const expectAccount = (phase) => {
+      const byName = (read) => Object.fromEntries(casesWith("observe").map(([name, each]) => [name, read(each)]));
+      expect(byName(({ observe }) => observe(sandbox.account))).toEqual(byName((each) => each[phase]));
+    };
+
+    beforeAll(async () => {
+      sandbox = await sandboxWith({ dialect, domains: ["example.com", "example.org"] });
+      stack = await stackFor(sandbox, adapter, program(false));
+    });
+
+    test("create", async () => {
+      expect((await stack.up()).steps).toEqual(stepsFor("inputs", "create"));
+      expectAccount("created");
+      expect(sandbox.ledger).toHaveLength(3);
+    });
+
+    test("an empty preview, before and after a refresh", async () => {
+      expect((await stack.preview()).steps).toEqual({});
+      expect((await stack.refresh()).steps).toEqual({});
+      expect((await stack.preview()).steps).toEqual({});
+    });
+
+    test("update", async () => {
+      stack.program = program(true);
+      expect((await stack.up()).steps).toEqual(stepsFor("update", "update"));
+      expectAccount("updated");
+    });
+
+    test("an outside change is seen by refresh and mended by up", async () => {
+      act("drift");
+      expect((await stack.refresh()).steps).toEqual(stepsFor("drift", "update"));
+      expect((await stack.up()).steps).toEqual(stepsFor("drift", "update"));
+      expectAccount("updated");
+      expect((await stack.preview({ refresh: true })).steps).toEqual({});
+      expect(sandbox.ledger).toHaveLength(3);
+    });
+
+    test("an outside deletion is seen by refresh", async () => {
+      act("vanish");
+      expect((await stack.refresh()).steps).toEqual(stepsFor("vanish", "delete"));
+      act("restore");
+      expect((await stack.up()).steps).toEqual(stepsFor("vanish", "create"));
+    });
+
+    test("destroy", async () => {
+      expect((await stack.destroy()).steps).toEqual(stepsFor("inputs", "delete"));
+      expectAccount("destroyed");
+    });
+  });
+}
+
+module.exports = { lifecycleSuite, program };
