@@ -15,5 +15,8 @@ function guardedConnect(...args) {
 
 if (!connect[GUARDED]) net.Socket.prototype.connect = Object.assign(guardedConnect, { [GUARDED]: true });
 
-// A proxy on loopback would pass a request on.
-for (const name of Object.keys(process.env)) if (/^(https?|all)_proxy$/i.test(name)) delete process.env[name];
+// A proxy on loopback would pass a request on. The settings are kept for npm, which may need them.
+const proxies = Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(https?|all)_proxy$/i.test(name)));
+for (const name of Object.keys(proxies)) delete process.env[name];
+
+module.exports = { proxies };
