@@ -20,7 +20,7 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
   const given: Partial<Record<SettingName, pulumi.Input<Setting>>> = { ...args };
   const stray = Object.keys(given).find((name) => !(name in SETTINGS));
   if (stray) throw new Error(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
-  if ("apiKey" in given) given.apiKey = pulumi.output(given.apiKey).apply(present);
+  if ("apiKey" in given) given.apiKey = typeof given.apiKey === "object" && given.apiKey ? pulumi.output(given.apiKey).apply(present) : present(given.apiKey);
   if (readReadOnly(stack.readOnly)) given.readOnly = true;
   const settings = SETTING_NAMES.filter((name) => (given[name] ?? stack[name]) !== undefined).map((name) => {
     const text = pulumi.output(given[name]).apply((value) => String(value ?? stack[name] ?? ""));

@@ -1,0 +1,11 @@
+// Loaded into the provider's process. The engine kills that process, so its usage is written as it goes.
+const fs = require("node:fs");
+
+const file = process.env.BENCH_USAGE_FILE;
+
+function record() {
+  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+  fs.appendFileSync(file, `${JSON.stringify({ megabytes: maxRSS / 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 })}\n`);
+}
+
+if (file && process.argv[1]?.includes("dynamic-provider")) setInterval(record, 25).unref();

@@ -1,0 +1,28 @@
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const { createInterface } = require("node:readline");
+const { MijnHostClient } = require("pulumi-mijnhost/client");
+const { GUARD, MIJNHOST, mijnhost } = require("../support/cli");
+const { sandboxWith } = require("../support/sandbox");
+
+test("it serves the API, prints its settings and charges, and stops on Ctrl-C", async () => {
+  const child = spawn(process.execPath, ["--require", GUARD, MIJNHOST, "sandbox", "--port", "0", "--domain", "Shop.example"]);
+  const exited = once(child, "exit");
+  try {
+    const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    const next = async (pattern) => pattern.exec((await lines.next().then(({ value, done }) => (done ? Promise.reject(new Error(`No line matches ${pattern}`)) : value))))?.[1] ?? next(pattern);
+    const client = new MijnHostClient({ baseUrl: await next(/BASE_URL=(.*)/), apiKey: await next(/API_KEY=(.*)/) });
+    expect(await client.domains.list()).toMatchObject([{ domain: "shop.example" }]);
+    await client.certificates.order("61", 1);
+    expect(await next(/charged (.*)/)).toBe("€12.50 for Domain SSL");
+  } finally {
+    child.kill("SIGINT");
+  }
+  expect(await exited).toEqual([0, null]);
+});
+
+test("a port that is taken or no port is a clear error", async () => {
+  const other = await sandboxWith();
+  expect((await mijnhost(other, ["sandbox", "--port", new URL(other.url).port])).stderr).toMatch(/Choose another with --port/);
+  expect((await mijnhost(other, ["sandbox", "--port", "http"])).stderr).toMatch(/Give a number from 0 to 65535/);
+});
