@@ -11,14 +11,23 @@ const FEATURES = ["resources", "functions"];
 /** Imports point one way: sdk -> adapters -> resources and functions -> orders, dns, x509, framework -> api. */
 const forbid = (files, ...patterns) => ({
   files,
-  rules: { "no-restricted-imports": ["error", { patterns: patterns.map((regex) => ({ regex, message: "See the layers in docs/architecture.md." })) }] },
+  rules: {
+    "no-restricted-imports": [
+      "error",
+      { patterns: patterns.map((regex) => ({ regex, message: "See the layers in docs/architecture.md." })) },
+    ],
+  },
 });
 
 module.exports = typescript.config(
   { ignores: ["dist", "coverage"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ["**/*.js", "bin/*"], languageOptions: { sourceType: "commonjs" }, rules: { "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
+  {
+    files: ["**/*.js", "bin/*"],
+    languageOptions: { sourceType: "commonjs" },
+    rules: { "no-unused-vars": ["error", { ignoreRestSiblings: true }] },
+  },
   { files: ["tests/**"], languageOptions: { globals: globals.jest } },
   {
     files: ["**/*.ts"],
@@ -28,9 +37,17 @@ module.exports = typescript.config(
   {
     // Each class gets its outputs from an interface of the same name, as a class field would overwrite them.
     files: ["sdk/generated/*.ts"],
-    rules: { "@typescript-eslint/no-unsafe-declaration-merging": "off", "@typescript-eslint/no-empty-object-type": "off" },
+    rules: {
+      "@typescript-eslint/no-unsafe-declaration-merging": "off",
+      "@typescript-eslint/no-empty-object-type": "off",
+    },
   },
-  forbid(["provider/api/**"], PULUMI, `^\\.\\./(${["orders", "dns", "x509", "framework", ...FEATURES, ...ADAPTERS].join("|")})/`, folders(...ABOVE_PROVIDER)),
+  forbid(
+    ["provider/api/**"],
+    PULUMI,
+    `^\\.\\./(${["orders", "dns", "x509", "framework", ...FEATURES, ...ADAPTERS].join("|")})/`,
+    folders(...ABOVE_PROVIDER),
+  ),
   forbid(["provider/{orders,dns,x509,framework}/**"], PULUMI, folders(...FEATURES, ...ADAPTERS, ...ABOVE_PROVIDER)),
   forbid(["provider/{resources,functions}/**"], PULUMI, folders(...ADAPTERS, ...ABOVE_PROVIDER)),
   forbid(["provider/{dynamic,plugin}/**"], folders(...ABOVE_PROVIDER)),

@@ -44,7 +44,9 @@ async function run([name = "", ...args]: string[]): Promise<number> {
   try {
     return await command(args);
   } catch (error) {
-    console.error(`mijnhost ${name}: ${messageOf(error)}${isUsageError(error) ? "\nRun `mijnhost --help` for the options." : ""}`);
+    console.error(
+      `mijnhost ${name}: ${messageOf(error)}${isUsageError(error) ? "\nRun `mijnhost --help` for the options." : ""}`,
+    );
     return isUsageError(error) ? 2 : 1;
   }
 }

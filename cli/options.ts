@@ -15,7 +15,8 @@ export function numberUpTo(option: string, given: string, max: number): number {
 
 /** Names come as `--domain a --domain b`, `--domain a b` or `--domain a,b`. Undefined when there is no such option. */
 export function domainNames(options: string[] | undefined, positionals: string[]): string[] | undefined {
-  if (!options && positionals[0] !== undefined) throw new MijnHostError(`"${positionals[0]}" is not an option. For a domain, put --domain before it.`);
+  if (!options && positionals[0] !== undefined)
+    throw new MijnHostError(`"${positionals[0]}" is not an option. For a domain, put --domain before it.`);
   if (!options) return undefined;
   const names = [...options, ...positionals].flatMap((text) => text.split(",")).filter((name) => name.trim() !== "");
   if (names.length === 0) throw new MijnHostError("--domain is empty. Give a name such as example.com.");

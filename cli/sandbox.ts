@@ -19,7 +19,8 @@ export async function sandboxCommand(args: string[]): Promise<number> {
   let charges = 0;
   const onAnswer = ({ method, path, status }: SandboxRequest) => {
     console.log(`${status} ${method} ${path}`);
-    for (const { euros, description } of sandbox.ledger.slice(charges)) console.log(`    charged €${euros.toFixed(2)} for ${description}`);
+    for (const { euros, description } of sandbox.ledger.slice(charges))
+      console.log(`    charged €${euros.toFixed(2)} for ${description}`);
     charges = sandbox.ledger.length;
   };
   const sandbox = await startSandbox({
@@ -29,9 +30,13 @@ export async function sandboxCommand(args: string[]): Promise<number> {
     orderMs: numberUpTo("order-seconds", values["order-seconds"], 86_400) * 1000,
     onAnswer,
   }).catch((error: NodeJS.ErrnoException) => {
-    throw error.syscall === "listen" ? new MijnHostError(`Cannot listen on port ${port} (${error.code}). Choose another with --port.`) : error;
+    throw error.syscall === "listen"
+      ? new MijnHostError(`Cannot listen on port ${port} (${error.code}). Choose another with --port.`)
+      : error;
   });
-  console.log(`The sandbox holds ${sandbox.account.domains.map(({ name }) => name).join(", ")}, and forgets everything when it stops. To use it:\n`);
+  console.log(
+    `The sandbox holds ${sandbox.account.domains.map(({ name }) => name).join(", ")}, and forgets everything when it stops. To use it:\n`,
+  );
   for (const [name, value] of Object.entries(sandbox.env)) console.log(`  export ${name}=${value}`);
   console.log();
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

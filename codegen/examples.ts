@@ -5,7 +5,9 @@ import { FunctionModel, ResourceModel } from "./model";
 const asTypeScript = (args: unknown) => JSON.stringify(args ?? {}).replace(/"\$\{([\w.]+)\}"/g, "$1");
 
 const asYaml = (args: object | undefined, indent: string) =>
-  Object.entries(args ?? {}).map(([key, value]) => `${indent}${key}: ${JSON.stringify(value)}`).join("\n");
+  Object.entries(args ?? {})
+    .map(([key, value]) => `${indent}${key}: ${JSON.stringify(value)}`)
+    .join("\n");
 
 export const resourceExample = ({ kind, example }: ResourceModel) => ({
   typescript: `new mijnhost.${kind}("example", ${asTypeScript(example)});`,

@@ -78,13 +78,23 @@ export function objectOf(schema: z.ZodObject): ObjectType {
 export function resourceModel(resource: Resource): ResourceModel {
   const inputs = propertiesOf(resource.inputs, resource.kind);
   const outputs = propertiesOf(resource.outputs, resource.kind);
-  return { ...resource, inputs, outputs, state: [...inputs.filter(({ name }) => !(name in resource.outputs.shape)), ...outputs] };
+  return {
+    ...resource,
+    inputs,
+    outputs,
+    state: [...inputs.filter(({ name }) => !(name in resource.outputs.shape)), ...outputs],
+  };
 }
 
 export function functionModel(source: DataSource): FunctionModel {
   const owner = capitalize(source.name);
   const resultType = source.result.meta()?.title ? objectOf(source.result) : undefined;
-  return { ...source, args: propertiesOf(source.args, owner), result: resultType?.properties ?? propertiesOf(source.result, owner), resultType };
+  return {
+    ...source,
+    args: propertiesOf(source.args, owner),
+    result: resultType?.properties ?? propertiesOf(source.result, owner),
+    resultType,
+  };
 }
 
 export type NamedType = Extract<Type, { name: string }>;
@@ -98,4 +108,5 @@ export function namedTypes(properties: Property[]): NamedType[] {
   return [...new Map(properties.flatMap(({ type }) => within(type)).map((type) => [type.name, type])).values()];
 }
 
-export const objectTypes = (properties: Property[]): ObjectType[] => namedTypes(properties).filter((type) => type.kind === "object");
+export const objectTypes = (properties: Property[]): ObjectType[] =>
+  namedTypes(properties).filter((type) => type.kind === "object");

@@ -35,7 +35,11 @@ export function resourceReference(resources: ResourceModel[]): string {
     "Every resource also outputs its inputs. An optional input without a default is not managed while it is omitted: it is neither written nor compared. Ids are strings, and prices are euros without VAT.",
     "Waits honour `customTimeouts`. The default is 60 minutes for orders and issuance, and 10 for the rest.",
     "## Settings",
-    list("Each is a stack config key under `mijnhost:` and an argument of `Provider`. Stack config wins over the environment.", SETTING_PROPERTIES, true),
+    list(
+      "Each is a stack config key under `mijnhost:` and an argument of `Provider`. Stack config wins over the environment.",
+      SETTING_PROPERTIES,
+      true,
+    ),
     ...resources.flatMap((resource) => [
       `## ${resource.kind}`,
       resource.description,

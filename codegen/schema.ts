@@ -14,17 +14,30 @@ function typeSpec(type: Type): object {
 function propertySpecs(properties: Property[], asInputs = false): object {
   const specs = properties.map(({ name, type, description, secret, replaces, default: fallback }) => {
     const inputTraits = asInputs && { default: fallback, willReplaceOnChanges: replaces };
-    return [name, { ...typeSpec(type), description: description || undefined, secret: secret || undefined, ...inputTraits }];
+    return [
+      name,
+      { ...typeSpec(type), description: description || undefined, secret: secret || undefined, ...inputTraits },
+    ];
   });
   return Object.fromEntries(specs) as object;
 }
 
 const names = (properties: Property[]) => properties.map(({ name }) => name);
-const returned = (properties: Property[]) => ({ type: "object", properties: propertySpecs(properties), required: names(properties.filter(({ optional }) => !optional)) });
-const accepted = (properties: Property[]) => ({ type: "object", properties: propertySpecs(properties, true), required: names(properties.filter(isRequired)) });
+const returned = (properties: Property[]) => ({
+  type: "object",
+  properties: propertySpecs(properties),
+  required: names(properties.filter(({ optional }) => !optional)),
+});
+const accepted = (properties: Property[]) => ({
+  type: "object",
+  properties: propertySpecs(properties, true),
+  required: names(properties.filter(isRequired)),
+});
 
 function withExample(description: string, example: Record<string, string>): string {
-  const code = Object.entries(example).map(([language, text]) => fenced(language, text)).join("\n");
+  const code = Object.entries(example)
+    .map(([language, text]) => fenced(language, text))
+    .join("\n");
   return `${description}\n\n{{% examples %}}\n## Example Usage\n{{% example %}}\n${code}\n{{% /example %}}\n{{% /examples %}}`;
 }
 
@@ -32,7 +45,9 @@ function resourceSpec(resource: ResourceModel): object {
   const { kind, description, onDelete, idForm, inputs, state } = resource;
   const { properties, required } = accepted(inputs);
   return {
-    description: withExample(`${description}\n\nOn delete: ${onDelete}`, resourceExample(resource)) + (idForm ? `\n\n## Import\n\nThe id is ${idForm}` : ""),
+    description:
+      withExample(`${description}\n\nOn delete: ${onDelete}`, resourceExample(resource)) +
+      (idForm ? `\n\n## Import\n\nThe id is ${idForm}` : ""),
     ...returned(state),
     inputProperties: properties,
     requiredInputs: required,
@@ -54,24 +69,33 @@ export function schema(resources: ResourceModel[], functions: FunctionModel[]): 
       : { description: type.description, ...(inputTypes.has(type.name) ? accepted : returned)(type.properties) };
   const types = namedTypes([...resources.flatMap(({ state }) => state), ...functions.flatMap(({ result }) => result)]);
   const settings = propertySpecs(SETTING_PROPERTIES);
-  return JSON.stringify({
-    name: "mijnhost",
-    displayName: "mijn.host",
-    version: VERSION,
-    description: "Unofficial Pulumi provider for the mijn.host API v2: VPS, certificates, DNS, contact profiles and domains.",
-    keywords: ["pulumi", "mijn.host", "category/cloud", "kind/native"],
-    license: "MIT",
-    config: { variables: settings },
-    provider: { description: "The settings for one mijn.host account.", type: "object", inputProperties: settings },
-    resources: Object.fromEntries(resources.map((resource) => [pluginToken(resource.kind), resourceSpec(resource)])),
-    functions: Object.fromEntries(functions.map((source) => [pluginToken(source.name), functionSpec(source)])),
-    types: Object.fromEntries(types.map((type) => [pluginToken(type.name), namedSpec(type)])),
-    language: {
-      nodejs: { packageName: "pulumi-mijnhost-sdk", respectSchemaVersion: true },
-      python: { packageName: "pulumi_mijnhost", respectSchemaVersion: true, pyproject: { enabled: true } },
-      go: { importBasePath: "pulumi-mijnhost/sdk/go/mijnhost", respectSchemaVersion: true, generateResourceContainerTypes: true },
-      csharp: { rootNamespace: "Pulumi", namespaces: { mijnhost: "MijnHost" }, respectSchemaVersion: true },
-      java: { basePackage: "com.pulumi" },
+  return JSON.stringify(
+    {
+      name: "mijnhost",
+      displayName: "mijn.host",
+      version: VERSION,
+      description:
+        "Unofficial Pulumi provider for the mijn.host API v2: VPS, certificates, DNS, contact profiles and domains.",
+      keywords: ["pulumi", "mijn.host", "category/cloud", "kind/native"],
+      license: "MIT",
+      config: { variables: settings },
+      provider: { description: "The settings for one mijn.host account.", type: "object", inputProperties: settings },
+      resources: Object.fromEntries(resources.map((resource) => [pluginToken(resource.kind), resourceSpec(resource)])),
+      functions: Object.fromEntries(functions.map((source) => [pluginToken(source.name), functionSpec(source)])),
+      types: Object.fromEntries(types.map((type) => [pluginToken(type.name), namedSpec(type)])),
+      language: {
+        nodejs: { packageName: "pulumi-mijnhost-sdk", respectSchemaVersion: true },
+        python: { packageName: "pulumi_mijnhost", respectSchemaVersion: true, pyproject: { enabled: true } },
+        go: {
+          importBasePath: "pulumi-mijnhost/sdk/go/mijnhost",
+          respectSchemaVersion: true,
+          generateResourceContainerTypes: true,
+        },
+        csharp: { rootNamespace: "Pulumi", namespaces: { mijnhost: "MijnHost" }, respectSchemaVersion: true },
+        java: { basePackage: "com.pulumi" },
+      },
     },
-  }, undefined, 2);
+    undefined,
+    2,
+  );
 }

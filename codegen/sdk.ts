@@ -22,19 +22,34 @@ function functionTypes({ name, args, result, resultType }: FunctionModel): strin
   return [
     interfaceOf("plain", { name: `${type}Args`, description: "", properties: args }),
     interfaceOf("input", { name: `${type}OutputArgs`, description: "", properties: args }),
-    resultType ? `export type ${type}Result = ${resultType.name};\n` : interfaceOf("plain", { name: `${type}Result`, description: "", properties: result }),
+    resultType
+      ? `export type ${type}Result = ${resultType.name};\n`
+      : interfaceOf("plain", { name: `${type}Result`, description: "", properties: result }),
   ];
 }
 
 export function sdkTypes(resources: ResourceModel[], functions: FunctionModel[]): string {
-  const returned = objectTypes([...resources.flatMap(({ state }) => state), ...functions.flatMap(({ result }) => result)]);
+  const returned = objectTypes([
+    ...resources.flatMap(({ state }) => state),
+    ...functions.flatMap(({ result }) => result),
+  ]);
   const body = [
-    interfaceOf("input", { name: "ProviderArgs", description: "What is omitted comes from the stack config, and then from the environment.", properties: SETTING_PROPERTIES }),
+    interfaceOf("input", {
+      name: "ProviderArgs",
+      description: "What is omitted comes from the stack config, and then from the environment.",
+      properties: SETTING_PROPERTIES,
+    }),
     ...returned.filter((type) => !isApiType(type)).map((type) => interfaceOf("plain", type)),
-    ...objectTypes(resources.flatMap(({ inputs }) => inputs)).map((type) => interfaceOf("input", { ...type, name: `${type.name}Args` })),
+    ...objectTypes(resources.flatMap(({ inputs }) => inputs)).map((type) =>
+      interfaceOf("input", { ...type, name: `${type.name}Args` }),
+    ),
     ...resources.flatMap(({ kind, inputs, state }) => [
       interfaceOf("input", { name: `${kind}Args`, description: `The inputs of a \`${kind}\`.`, properties: inputs }),
-      interfaceOf("output", { name: `${kind}Outputs`, description: `The outputs of a \`${kind}\`, its inputs among them.`, properties: state }),
+      interfaceOf("output", {
+        name: `${kind}Outputs`,
+        description: `The outputs of a \`${kind}\`, its inputs among them.`,
+        properties: state,
+      }),
     ]),
     ...functions.flatMap(functionTypes),
   ].join("\n");
@@ -78,12 +93,20 @@ function functionsOf({ name, description, args, secret }: FunctionModel): string
   }\n`;
 }
 
-export function sdkSurface(adapter: "dynamic" | "plugin", resources: ResourceModel[], functions: FunctionModel[]): string {
+export function sdkSurface(
+  adapter: "dynamic" | "plugin",
+  resources: ResourceModel[],
+  functions: FunctionModel[],
+): string {
   const base = `${capitalize(adapter)}Resource`;
   const imports = `import * as pulumi from "@pulumi/pulumi";
     import { invoke, invokeOutput } from "../${adapter}/invoke";
     import { ${base} } from "../${adapter}/resource";
     import * as kinds from "./kinds";
     import * as types from "./types";\n`;
-  return [HEADER + imports, ...resources.map((resource) => classOf(resource, base)), ...functions.map(functionsOf)].join("\n");
+  return [
+    HEADER + imports,
+    ...resources.map((resource) => classOf(resource, base)),
+    ...functions.map(functionsOf),
+  ].join("\n");
 }

@@ -12,7 +12,8 @@ export function plainType(type: Type): string {
 }
 
 function inputType(type: Type): string {
-  const inner = type.kind === "array" ? `${inputType(type.item)}[]` : type.kind === "object" ? `${type.name}Args` : plainType(type);
+  const inner =
+    type.kind === "array" ? `${inputType(type.item)}[]` : type.kind === "object" ? `${type.name}Args` : plainType(type);
   return `pulumi.Input<${inner}>`;
 }
 
@@ -27,12 +28,18 @@ export function inputDescription({ description, default: fallback, replaces, sec
 }
 
 const MEMBERS = {
-  plain: (property: Property) => `${docComment(property.description)}${property.name}${property.optional ? "?" : ""}: ${plainType(property.type)};`,
-  input: (property: Property) => `${docComment(inputDescription(property))}${property.name}${isRequired(property) ? "" : "?"}: ${inputType(property.type)};`,
-  output: ({ description, name, type, optional }: Property) => `${docComment(description)}readonly ${name}: pulumi.Output<${plainType(type)}${optional ? " | undefined" : ""}>;`,
+  plain: (property: Property) =>
+    `${docComment(property.description)}${property.name}${property.optional ? "?" : ""}: ${plainType(property.type)};`,
+  input: (property: Property) =>
+    `${docComment(inputDescription(property))}${property.name}${isRequired(property) ? "" : "?"}: ${inputType(property.type)};`,
+  output: ({ description, name, type, optional }: Property) =>
+    `${docComment(description)}readonly ${name}: pulumi.Output<${plainType(type)}${optional ? " | undefined" : ""}>;`,
 };
 
-export function interfaceOf(form: keyof typeof MEMBERS, { name, description, properties }: Omit<ObjectType, "kind">): string {
+export function interfaceOf(
+  form: keyof typeof MEMBERS,
+  { name, description, properties }: Omit<ObjectType, "kind">,
+): string {
   if (properties.length === 0) return `${docComment(description)}export type ${name} = Record<string, never>;\n`;
   return `${docComment(description)}export interface ${name} {\n${properties.map(MEMBERS[form]).join("\n")}\n}\n`;
 }

@@ -1,5 +1,15 @@
 import { inDays } from "./dates";
-import { SandboxCertificate, SandboxContact, SandboxDomain, SandboxNameserverProfile, SandboxOrder, SandboxServer, SandboxTemplate, SandboxTicket, SandboxUser } from "./objects";
+import {
+  SandboxCertificate,
+  SandboxContact,
+  SandboxDomain,
+  SandboxNameserverProfile,
+  SandboxOrder,
+  SandboxServer,
+  SandboxTemplate,
+  SandboxTicket,
+  SandboxUser,
+} from "./objects";
 import { SandboxZone } from "./zone";
 
 /** One customer. The `add` methods put things in the account as the control panel would, without a charge. */
@@ -14,12 +24,24 @@ export class SandboxAccount {
   nameserverProfiles: SandboxNameserverProfile[] = [];
   templates: SandboxTemplate[] = [];
   orders: SandboxOrder[] = [];
-  users: SandboxUser[] = [{ id: 1, email: "staff@example.com", firstname: "Example", lastname: "User", permissions: { domains: true } }];
+  users: SandboxUser[] = [
+    { id: 1, email: "staff@example.com", firstname: "Example", lastname: "User", permissions: { domains: true } },
+  ];
   tickets: SandboxTicket[] = [];
   defaultPaymentMethod: number | "bank_transfer" = 1;
   profile: Record<string, string | null> = {
-    firstname: "Example", lastname: "Customer", address: "Voorbeeldstraat", house_number: "1", zipcode: "1234 AB", city: "Amsterdam",
-    country_code: "NL", phone_country_code: "31", phone: "201234567", email: "customer@example.com", email_invoices: "", company_vat_number: null,
+    firstname: "Example",
+    lastname: "Customer",
+    address: "Voorbeeldstraat",
+    house_number: "1",
+    zipcode: "1234 AB",
+    city: "Amsterdam",
+    country_code: "NL",
+    phone_country_code: "31",
+    phone: "201234567",
+    email: "customer@example.com",
+    email_invoices: "",
+    company_vat_number: null,
   };
 
   constructor(
@@ -31,8 +53,24 @@ export class SandboxAccount {
 
   addServer(hostname: string, details: Partial<SandboxServer> = {}): SandboxServer {
     const id = this.nextId();
-    const addresses = [`203.0.113.${(id % 250) + 1}`, `2001:db8::${id.toString(16)}`].map((ip) => ({ ip, reverse: "" }));
-    const server = { id, hostname, productId: 11, imageId: 1, running: true, rescue: false, cancelled: false, addresses, reinstalls: 0, backups: [], lockedUntil: 0, ...details };
+    const addresses = [`203.0.113.${(id % 250) + 1}`, `2001:db8::${id.toString(16)}`].map((ip) => ({
+      ip,
+      reverse: "",
+    }));
+    const server = {
+      id,
+      hostname,
+      productId: 11,
+      imageId: 1,
+      running: true,
+      rescue: false,
+      cancelled: false,
+      addresses,
+      reinstalls: 0,
+      backups: [],
+      lockedUntil: 0,
+      ...details,
+    };
     this.servers.push(server);
     return server;
   }
@@ -45,8 +83,17 @@ export class SandboxAccount {
 
   addDomain(name: string, details: Partial<SandboxDomain> = {}): SandboxDomain {
     const domain = {
-      id: this.nextId(), name, status: "active", renewalDate: inDays(365), lockable: !name.endsWith(".nl"), locked: false,
-      contacts: {}, hasHosting: false, tags: [], zone: new SandboxZone(name), ...details,
+      id: this.nextId(),
+      name,
+      status: "active",
+      renewalDate: inDays(365),
+      lockable: !name.endsWith(".nl"),
+      locked: false,
+      contacts: {},
+      hasHosting: false,
+      tags: [],
+      zone: new SandboxZone(name),
+      ...details,
     };
     this.domains.push(domain);
     return domain;
@@ -54,8 +101,17 @@ export class SandboxAccount {
 
   addContact(alias: string, fields: Record<string, string> = {}): SandboxContact {
     const usual = {
-      firstname: "Example", lastname: "Owner", street: "Voorbeeldstraat", street_number: "1", zipcode: "1234 AB", city: "Amsterdam",
-      country: "NL", email: "owner@example.com", phone_country: "+31", phone_area: "20", phone_number: "1234567",
+      firstname: "Example",
+      lastname: "Owner",
+      street: "Voorbeeldstraat",
+      street_number: "1",
+      zipcode: "1234 AB",
+      city: "Amsterdam",
+      country: "NL",
+      email: "owner@example.com",
+      phone_country: "+31",
+      phone_area: "20",
+      phone_number: "1234567",
     };
     const contact = { id: this.nextId(), alias, fields: { ...usual, ...fields }, defaultFor: [] };
     this.contacts.push(contact);

@@ -14,16 +14,22 @@ interface Issuer {
 
 async function makeIssuer(subject: string, parent?: Issuer): Promise<Issuer> {
   const { publicKey, privateKey } = await crypto.subtle.generateKey(ECDSA, false, ["sign", "verify"]);
-  const certificate = await x509.X509CertificateGenerator.create({
-    subject,
-    issuer: parent?.certificate.subject ?? subject,
-    notBefore: new Date(Date.now() - 3650 * DAY_MS),
-    notAfter: new Date(Date.now() + 3650 * DAY_MS),
-    publicKey,
-    signingKey: parent?.key ?? privateKey,
-    signingAlgorithm: ECDSA,
-    extensions: [new x509.BasicConstraintsExtension(true, undefined, true), new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true)],
-  }, crypto);
+  const certificate = await x509.X509CertificateGenerator.create(
+    {
+      subject,
+      issuer: parent?.certificate.subject ?? subject,
+      notBefore: new Date(Date.now() - 3650 * DAY_MS),
+      notAfter: new Date(Date.now() + 3650 * DAY_MS),
+      publicKey,
+      signingKey: parent?.key ?? privateKey,
+      signingAlgorithm: ECDSA,
+      extensions: [
+        new x509.BasicConstraintsExtension(true, undefined, true),
+        new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
+      ],
+    },
+    crypto,
+  );
   return { certificate, key: privateKey };
 }
 
@@ -33,7 +39,13 @@ export async function requestedNames(csr: string): Promise<string[]> {
   if (!(await request.verify(crypto))) throw new Error("The CSR's signature is wrong");
   const extension = request.getExtension("2.5.29.17");
   const alternatives = extension ? new x509.SubjectAlternativeNameExtension(extension.rawData).names.items : [];
-  return [...new Set([...request.subjectName.getField("CN"), ...alternatives.map(({ value }) => value)].map((name) => name.toLowerCase()))];
+  return [
+    ...new Set(
+      [...request.subjectName.getField("CN"), ...alternatives.map(({ value }) => value)].map((name) =>
+        name.toLowerCase(),
+      ),
+    ),
+  ];
 }
 
 /** What the authority wants to see. A wildcard and its apex get the same entry. */
@@ -55,32 +67,51 @@ export function validationEntries({ id, request }: SandboxCertificate) {
   });
 }
 
-export async function makeRequest(subject: Record<string, string | undefined>, bits: number): Promise<{ csr: string; private_key: string }> {
-  const rsa = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256", modulusLength: bits, publicExponent: new Uint8Array([1, 0, 1]) };
+export async function makeRequest(
+  subject: Record<string, string | undefined>,
+  bits: number,
+): Promise<{ csr: string; private_key: string }> {
+  const rsa = {
+    name: "RSASSA-PKCS1-v1_5",
+    hash: "SHA-256",
+    modulusLength: bits,
+    publicExponent: new Uint8Array([1, 0, 1]),
+  };
   const keys = await crypto.subtle.generateKey(rsa, true, ["sign", "verify"]);
   const name = Object.entries(subject).flatMap(([attribute, text]) => (text ? [{ [attribute]: [text] }] : []));
   const request = await x509.Pkcs10CertificateRequestGenerator.create({ name, keys, signingAlgorithm: rsa }, crypto);
-  return { csr: request.toString("pem"), private_key: x509.PemConverter.encode(await crypto.subtle.exportKey("pkcs8", keys.privateKey), "PRIVATE KEY") };
+  return {
+    csr: request.toString("pem"),
+    private_key: x509.PemConverter.encode(await crypto.subtle.exportKey("pkcs8", keys.privateKey), "PRIVATE KEY"),
+  };
 }
 
 export class Authority {
   private chain?: Promise<{ root: Issuer; intermediate: Issuer }>;
 
   async issue(csr: string, hostNames: string[], from: number, days: number): Promise<SandboxCertificate["issued"]> {
-    this.chain ??= makeIssuer("CN=Sandbox Root").then(async (root) => ({ root, intermediate: await makeIssuer("CN=Sandbox Intermediate", root) }));
+    this.chain ??= makeIssuer("CN=Sandbox Root").then(async (root) => ({
+      root,
+      intermediate: await makeIssuer("CN=Sandbox Intermediate", root),
+    }));
     const { root, intermediate } = await this.chain;
     const request = new x509.Pkcs10CertificateRequest(csr);
     const to = from + days * DAY_MS;
-    const certificate = await x509.X509CertificateGenerator.create({
-      subject: request.subjectName,
-      issuer: intermediate.certificate.subject,
-      notBefore: new Date(from),
-      notAfter: new Date(to),
-      publicKey: request.publicKey,
-      signingKey: intermediate.key,
-      signingAlgorithm: ECDSA,
-      extensions: [new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value })))],
-    }, crypto);
+    const certificate = await x509.X509CertificateGenerator.create(
+      {
+        subject: request.subjectName,
+        issuer: intermediate.certificate.subject,
+        notBefore: new Date(from),
+        notAfter: new Date(to),
+        publicKey: request.publicKey,
+        signingKey: intermediate.key,
+        signingAlgorithm: ECDSA,
+        extensions: [
+          new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value }))),
+        ],
+      },
+      crypto,
+    );
     return {
       certificate: certificate.toString("pem"),
       intermediate: intermediate.certificate.toString("pem"),

@@ -46,7 +46,23 @@ export interface Behaviour {
 }
 
 export const DEFAULT_BEHAVIOUR: Behaviour = {
-  dialect: "plain", latencyMs: 0, jitterMs: 0, orderMs: 300, taskMs: 100, transferMs: 1000, pageSize: 100,
-  patch: "replace-all", lagMs: 0, txtForm: "bare", ttlStep: 1, reverseLists: false, unicodeNames: false,
-  ignoreDomainUpdates: false, availabilityPerSecond: 10, certificateDays: 365, certificateAgeDays: 0, holdValidation: false, seed: 1,
+  dialect: "plain",
+  latencyMs: 0,
+  jitterMs: 0,
+  orderMs: 300,
+  taskMs: 100,
+  transferMs: 1000,
+  pageSize: 100,
+  patch: "replace-all",
+  lagMs: 0,
+  txtForm: "bare",
+  ttlStep: 1,
+  reverseLists: false,
+  unicodeNames: false,
+  ignoreDomainUpdates: false,
+  availabilityPerSecond: 10,
+  certificateDays: 365,
+  certificateAgeDays: 0,
+  holdValidation: false,
+  seed: 1,
 };

@@ -19,7 +19,11 @@ export interface Fault {
   /** How many it hits: one by default, or `Infinity`. */
   times?: number;
   /** What the caller gets: a broken connection, no answer, a web page, or this status. Omitted: the usual answer. */
-  answer?: "reset" | "hang" | "html" | { status: number; description?: string; body?: unknown; headers?: Record<string, string> };
+  answer?:
+    | "reset"
+    | "hang"
+    | "html"
+    | { status: number; description?: string; body?: unknown; headers?: Record<string, string> };
   /** The request is carried out all the same. */
   afterEffect?: boolean;
   /** Runs before the answer goes out: the moment to edit state, or to kill the caller. */
@@ -30,7 +34,9 @@ export interface Fault {
 export function takeFault(faults: Fault[], { method, path }: SandboxRequest): Fault | undefined {
   return faults.find((fault) => {
     const { skip = 0, times = 1 } = fault;
-    const fits = (fault.method ?? method) === method && (typeof fault.path === "object" ? fault.path.test(path) : (fault.path ?? path) === path);
+    const fits =
+      (fault.method ?? method) === method &&
+      (typeof fault.path === "object" ? fault.path.test(path) : (fault.path ?? path) === path);
     if (!fits || times === 0) return false;
     Object.assign(fault, skip > 0 ? { skip: skip - 1 } : { times: times - 1 });
     return skip === 0;

@@ -51,7 +51,9 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const account = world.addAccount(apiKey);
   for (const domain of domains) account.addDomain(domain);
   const observers = { faults: [] as Fault[], requests: [] as SandboxRequest[], onAnswer };
-  const server = createServer((request, response) => void serve(world, observers, request, response).catch(() => response.destroy()));
+  const server = createServer(
+    (request, response) => void serve(world, observers, request, response).catch(() => response.destroy()),
+  );
   await once(server.listen(port, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${BASE_PATH}`;
   return {

@@ -26,9 +26,11 @@ export class Reply {
   ) {}
 }
 
-export const success = (rest: object): Reply => new Reply(200, { status: 200, status_description: "Request successful", ...rest });
+export const success = (rest: object): Reply =>
+  new Reply(200, { status: 200, status_description: "Request successful", ...rest });
 
-export const failure = (status: number, description: string, headers?: Record<string, string>): Reply => new Reply(status, { status, status_description: description }, headers);
+export const failure = (status: number, description: string, headers?: Record<string, string>): Reply =>
+  new Reply(status, { status, status_description: description }, headers);
 
 export class Refused extends Error {
   constructor(
@@ -44,14 +46,22 @@ export function refuse(description: string, status?: number): never {
 }
 
 /** The body, if it has exactly these types: an id in a string is refused. */
-export function bodyOf<T extends z.ZodRawShape>({ body }: Pick<Call, "body">, shape: T, description?: string): z.output<z.ZodObject<T>> {
+export function bodyOf<T extends z.ZodRawShape>(
+  { body }: Pick<Call, "body">,
+  shape: T,
+  description?: string,
+): z.output<z.ZodObject<T>> {
   const result = z.object(shape).safeParse(body);
-  return result.success ? result.data : refuse(description ?? `Missing or invalid field: ${result.error.issues[0]?.path.join(".")}`);
+  return result.success
+    ? result.data
+    : refuse(description ?? `Missing or invalid field: ${result.error.issues[0]?.path.join(".")}`);
 }
 
-export const byId = <T extends { id: number }>(items: T[], id: string | number | undefined): T | undefined => items.find((item) => String(item.id) === String(id));
+export const byId = <T extends { id: number }>(items: T[], id: string | number | undefined): T | undefined =>
+  items.find((item) => String(item.id) === String(id));
 
-export const inListOrder = <T>({ reverseLists }: Behaviour, items: T[]): T[] => (reverseLists ? items.toReversed() : items);
+export const inListOrder = <T>({ reverseLists }: Behaviour, items: T[]): T[] =>
+  reverseLists ? items.toReversed() : items;
 
 export function paged(call: Call, key: string, all: object[], pageSize = call.behaviour.pageSize): object {
   const search = call.query.get("search")?.toLowerCase() ?? "";
@@ -60,7 +70,10 @@ export function paged(call: Call, key: string, all: object[], pageSize = call.be
   const page = Number(call.query.get("page")) || 1;
   const total_pages = Math.ceil(rows.length / limit);
   if (page > Math.max(total_pages, 1)) refuse("Page out of range");
-  return { [key]: rows.slice((page - 1) * limit, page * limit), pagination: { page, limit, total: rows.length, total_pages } };
+  return {
+    [key]: rows.slice((page - 1) * limit, page * limit),
+    pagination: { page, limit, total: rows.length, total_pages },
+  };
 }
 
 /** Finds the handler for a request. A fixed segment wins over a parameter, and a final slash does not count. */
@@ -68,7 +81,12 @@ export function router(routes: Routes) {
   const table = Object.entries(routes)
     .map(([key, handler]) => {
       const [method, path = ""] = key.split(" ");
-      return { method, handler, rank: path.includes(":") ? path.indexOf(":") : 1000, pattern: new RegExp(`^${path.replace(/:\w+/, "([^/]+)")}/?$`) };
+      return {
+        method,
+        handler,
+        rank: path.includes(":") ? path.indexOf(":") : 1000,
+        pattern: new RegExp(`^${path.replace(/:\w+/, "([^/]+)")}/?$`),
+      };
     })
     .sort((a, b) => b.rank - a.rank);
   return (method: string, path: string) => {

@@ -33,7 +33,8 @@ async function carryOut(world: World, key: unknown, url: URL, { method, path, bo
 }
 
 function faultyReply(answer: Exclude<Fault["answer"], "reset" | "hang" | undefined>): Reply {
-  if (answer === "html") return new Reply(200, "<html><body><h1>Maintenance</h1></body></html>", { "Content-Type": "text/html" });
+  if (answer === "html")
+    return new Reply(200, "<html><body><h1>Maintenance</h1></body></html>", { "Content-Type": "text/html" });
   const { status, description = status === 429 ? "Rate limit exceeded" : "Error", body, headers } = answer;
   return body === undefined ? failure(status, description, headers) : new Reply(status, body, headers);
 }
@@ -52,10 +53,21 @@ export interface Observers {
   onAnswer?: (request: SandboxRequest) => void;
 }
 
-export async function serve(world: World, { faults, requests, onAnswer }: Observers, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+export async function serve(
+  world: World,
+  { faults, requests, onAnswer }: Observers,
+  incoming: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const url = new URL(incoming.url ?? "/", "http://127.0.0.1");
   const raw = await text(incoming);
-  const request: SandboxRequest = { method: incoming.method ?? "GET", path: url.pathname.replace(BASE_PATH, ""), body: parseJson(raw), bytes: Buffer.byteLength(raw), at: Date.now() };
+  const request: SandboxRequest = {
+    method: incoming.method ?? "GET",
+    path: url.pathname.replace(BASE_PATH, ""),
+    body: parseJson(raw),
+    bytes: Buffer.byteLength(raw),
+    at: Date.now(),
+  };
   requests.push(request);
   const fault = takeFault(faults, request);
   const { latencyMs, jitterMs } = world.behaviour;

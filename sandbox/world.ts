@@ -27,10 +27,22 @@ export class World {
   }
 
   /** Charges at once. Nothing is known to merge a repeated order, so each is charged. */
-  placeOrder(account: SandboxAccount, order: Pick<SandboxOrder, "kind" | "name" | "deliver">, description: string, euros: number): { order_id: number } {
+  placeOrder(
+    account: SandboxAccount,
+    order: Pick<SandboxOrder, "kind" | "name" | "deliver">,
+    description: string,
+    euros: number,
+  ): { order_id: number } {
     const id = account.nextId();
     account.orders.push({ ...order, id, state: "open", placedAt: Date.now() });
-    this.ledger.push({ customerNumber: account.customerNumber, orderId: id, kind: order.kind, description, euros: Math.round(euros * 100) / 100, refunded: false });
+    this.ledger.push({
+      customerNumber: account.customerNumber,
+      orderId: id,
+      kind: order.kind,
+      description,
+      euros: Math.round(euros * 100) / 100,
+      refunded: false,
+    });
     return { order_id: id };
   }
 
@@ -38,9 +50,11 @@ export class World {
   advance(now = Date.now()): void {
     const { orderMs, transferMs } = this.behaviour;
     for (const account of this.accounts) {
-      for (const order of account.orders) if (order.state === "open" && !order.error && order.placedAt + orderMs <= now) this.process(order);
+      for (const order of account.orders)
+        if (order.state === "open" && !order.error && order.placedAt + orderMs <= now) this.process(order);
       for (const domain of account.domains) {
-        if (domain.status === "pending_transfer" && (domain.transferStartedAt ?? now) + transferMs <= now) domain.status = "active";
+        if (domain.status === "pending_transfer" && (domain.transferStartedAt ?? now) + transferMs <= now)
+          domain.status = "active";
       }
     }
   }

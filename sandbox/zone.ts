@@ -39,6 +39,8 @@ export class SandboxZone {
 
   /** The values of a set, sorted. */
   values(name: string, type: string): string[] {
-    return this.find(name, type).map(({ value }) => value).sort();
+    return this.find(name, type)
+      .map(({ value }) => value)
+      .sort();
   }
 }

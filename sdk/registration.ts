@@ -16,7 +16,11 @@ export function propsOf({ outputs, secrets }: Kind, args: object | undefined): p
 }
 
 /** `otherToken` is the kind's type under the other adapter. The alias lets a stack move by changing its import. */
-export function optionsOf({ secrets }: Kind, otherToken: string, opts: pulumi.CustomResourceOptions = {}): pulumi.CustomResourceOptions {
+export function optionsOf(
+  { secrets }: Kind,
+  otherToken: string,
+  opts: pulumi.CustomResourceOptions = {},
+): pulumi.CustomResourceOptions {
   return {
     ...opts,
     additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secrets, PRIVATE_OUTPUT],
@@ -25,8 +29,13 @@ export function optionsOf({ secrets }: Kind, otherToken: string, opts: pulumi.Cu
 }
 
 /** Pulumi passes over a provider of another package in silence, which would send an order to the default account. */
-export function refuseForeignProvider(provider: pulumi.ProviderResource | undefined, token: string, entry: string): void {
-  if (provider && (provider as { __pkg?: string }).__pkg !== token.split(":")[0]) {
+export function refuseForeignProvider(
+  provider: pulumi.ProviderResource | undefined,
+  token: string,
+  entry: string,
+): void {
+  const given = (provider as { getPackage(): string } | undefined)?.getPackage();
+  if (given !== undefined && given !== token.split(":")[0]) {
     throw new Error(`The provider given for ${token} is of another kind. Import Provider from "${entry}" too.`);
   }
 }

@@ -11,7 +11,9 @@ type Setting = GivenSettings[SettingName];
 
 function present(key: Setting): string {
   if (typeof key === "string" && key.trim() !== "") return key;
-  throw new Error("The apiKey of this Provider is empty, so it would act on the stack's default account. Give the key, or omit apiKey.");
+  throw new Error(
+    "The apiKey of this Provider is empty, so it would act on the stack's default account. Give the key, or omit apiKey.",
+  );
 }
 
 /** A `Provider`'s settings, as text. It inherits the stack's, and cannot lift the stack's `readOnly`. */
@@ -20,7 +22,11 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
   const given: Partial<Record<SettingName, pulumi.Input<Setting>>> = { ...args };
   const stray = Object.keys(given).find((name) => !(name in SETTINGS));
   if (stray) throw new Error(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
-  if ("apiKey" in given) given.apiKey = typeof given.apiKey === "object" && given.apiKey ? pulumi.output(given.apiKey).apply(present) : present(given.apiKey);
+  if ("apiKey" in given)
+    given.apiKey =
+      typeof given.apiKey === "object" && given.apiKey
+        ? pulumi.output(given.apiKey).apply(present)
+        : present(given.apiKey);
   if (readReadOnly(stack.readOnly)) given.readOnly = true;
   const settings = SETTING_NAMES.filter((name) => (given[name] ?? stack[name]) !== undefined).map((name) => {
     const text = pulumi.output(given[name]).apply((value) => String(value ?? stack[name] ?? ""));

@@ -7,16 +7,24 @@ import { Inventory } from "./inventory";
 import { Files, importFile, typescriptProject } from "./project";
 
 function refuseOverwriting(folder: string, files: Files): void {
-  if (existsSync(folder) && !statSync(folder).isDirectory()) throw new MijnHostError(`${folder} is a file. Give --out a folder.`);
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new MijnHostError(`${folder} is a file. Give --out a folder.`);
   const existing = Object.keys(files).filter((file) => existsSync(join(folder, file)));
-  if (existing.length > 0) throw new MijnHostError(`Nothing was written: ${folder} already has ${existing.join(", ")}. Give --out an empty or new folder.`);
+  if (existing.length > 0)
+    throw new MijnHostError(
+      `Nothing was written: ${folder} already has ${existing.join(", ")}. Give --out an empty or new folder.`,
+    );
 }
 
 export async function importCommand(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { out: { type: "string" }, domain: { type: "string", multiple: true }, format: { type: "string", default: "typescript" } },
+    options: {
+      out: { type: "string" },
+      domain: { type: "string", multiple: true },
+      format: { type: "string", default: "typescript" },
+    },
   });
   const folder = values.out;
   if (!folder) throw new MijnHostError("--out is missing. Give the folder to write to.");
@@ -41,7 +49,9 @@ export async function importCommand(args: string[]): Promise<number> {
     writeFileSync(join(folder, file), text, { flag: "wx" });
   }
   for (const note of inventory.notes) console.log(`Note: ${note}`);
-  const next = asProject ? "run `npm install` and `pulumi preview` there" : `run \`pulumi import --file ${join(folder, "import.json")}\``;
+  const next = asProject
+    ? "run `npm install` and `pulumi preview` there"
+    : `run \`pulumi import --file ${join(folder, "import.json")}\``;
   console.log(`Wrote ${inventory.items.length} resources to ${folder}. Next, ${next}.`);
   return 0;
 }

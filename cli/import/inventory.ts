@@ -2,9 +2,8 @@
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
 import { Props, traitsOf } from "../../provider/framework/field";
-import { parseOrThrow, proposalOf } from "../../provider/framework/inputs";
 import { Context, Refusal } from "../../provider/framework/lifecycle";
-import { read } from "../../provider/framework/operations";
+import { acceptInputs, read } from "../../provider/framework/operations";
 import { Session } from "../../provider/framework/session";
 import { only } from "../../provider/framework/state";
 import { resourceOf } from "../../provider/resources";
@@ -37,14 +36,26 @@ export class Inventory {
     this.progress(`Reading ${kind} ${label}`);
     const resource = resourceOf(kind);
     const found = (await read(resource, this.context(), id, {}))?.inputs ?? {};
-    const inputs = { ...only(found, Object.keys(found).filter((key) => !traitsOf(resource.inputs.shape[key]).secret)), ...extra };
+    const inputs = {
+      ...only(
+        found,
+        Object.keys(found).filter((key) => !traitsOf(resource.inputs.shape[key]).secret),
+      ),
+      ...extra,
+    };
     try {
-      resource.validate?.(proposalOf(parseOrThrow(resource.inputs, inputs)));
+      acceptInputs(resource, inputs);
     } catch (error) {
       if (!(error instanceof MijnHostError)) throw error;
-      return void this.notes.push(`${kind} ${label} is left out, as it cannot be declared as it is. ${messageOf(error)}`);
+      return void this.notes.push(
+        `${kind} ${label} is left out, as it cannot be declared as it is. ${messageOf(error)}`,
+      );
     }
-    const slug = label.toLowerCase().replace(/[^a-z0-9.]+/g, "-").replace(/^[-.]+|-$/g, "") || "unnamed";
+    const slug =
+      label
+        .toLowerCase()
+        .replace(/[^a-z0-9.]+/g, "-")
+        .replace(/^[-.]+|-$/g, "") || "unnamed";
     const taken = this.items.some((item) => item.kind === kind && item.name === slug);
     this.items.push({ kind, name: taken ? `${slug}-${this.items.length}` : slug, id, inputs });
   }
@@ -52,23 +63,39 @@ export class Inventory {
   private async addByAlias(kind: string, rows: { id: string; alias: string }[]): Promise<void> {
     for (const { id, alias } of rows) {
       const ambiguous = rows.filter((other) => other.alias.toLowerCase() === alias.toLowerCase()).length > 1;
-      if (ambiguous) this.notes.push(`${kind} ${id} is left out, as another has the same alias "${alias}". Rename one in the control panel.`);
+      if (ambiguous)
+        this.notes.push(
+          `${kind} ${id} is left out, as another has the same alias "${alias}". Rename one in the control panel.`,
+        );
       else await this.add(kind, id, alias);
     }
   }
 
   async readProfiles(): Promise<void> {
     const { contacts, nameservers, templates } = this.api;
-    await this.addByAlias("ContactProfile", (await contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })));
-    await this.addByAlias("NameserverProfile", (await nameservers.list()).map(({ alias }) => ({ id: alias, alias })));
-    await this.addByAlias("DnsTemplate", (await templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })));
+    await this.addByAlias(
+      "ContactProfile",
+      (await contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })),
+    );
+    await this.addByAlias(
+      "NameserverProfile",
+      (await nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
+    );
+    await this.addByAlias(
+      "DnsTemplate",
+      (await templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
+    );
   }
 
   async readServers(): Promise<void> {
     for (const { vpsId, hostname } of await this.api.vps.list()) {
       const { cancelled } = await this.api.vps.get(vpsId);
-      if (cancelled === undefined) this.notes.push(`The API does not show whether the server ${hostname} is cancelled. If it is, adopting it undoes that.`);
-      if (cancelled) this.notes.push(`The server ${hostname} is left out: it is cancelled, and adopting it would undo that.`);
+      if (cancelled === undefined)
+        this.notes.push(
+          `The API does not show whether the server ${hostname} is cancelled. If it is, adopting it undoes that.`,
+        );
+      if (cancelled)
+        this.notes.push(`The server ${hostname} is left out: it is cancelled, and adopting it would undo that.`);
       else await this.add("Vps", vpsId, hostname);
     }
   }
@@ -76,15 +103,28 @@ export class Inventory {
   async readCertificates(): Promise<void> {
     for (const found of await this.api.certificates.list()) {
       const id = found.certificateId;
-      if (!found.requested || isDead(found)) this.notes.push(`The certificate package ${id} is left out: it is ${found.requested ? "rejected or ended" : "unused"}.`);
-      else await this.add("Certificate", id, `${found.commonName ?? "certificate"} ${id}`, isIssued(found) ? {} : { waitForIssuance: false });
+      if (!found.requested || isDead(found))
+        this.notes.push(
+          `The certificate package ${id} is left out: it is ${found.requested ? "rejected or ended" : "unused"}.`,
+        );
+      else
+        await this.add(
+          "Certificate",
+          id,
+          `${found.commonName ?? "certificate"} ${id}`,
+          isIssued(found) ? {} : { waitForIssuance: false },
+        );
     }
   }
 
   async readDomains(wanted: string[] | undefined): Promise<void> {
     const held = (await this.api.domains.list()).map(({ domain }) => asciiName(domain)).sort();
     const missing = wanted?.filter((name) => !held.includes(name)) ?? [];
-    if (missing.length > 0) throw new Refusal("domain", `This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`);
+    if (missing.length > 0)
+      throw new Refusal(
+        "domain",
+        `This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`,
+      );
     for (const name of wanted ?? held) {
       const domain = await this.api.domains.get(name);
       if (!isHeld(domain)) {

@@ -3,7 +3,8 @@ import { isObject } from "../../provider/api/tolerant";
 
 const WIDTH = 110;
 
-const escapeBreaks = (text: string) => text.replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
+const escapeBreaks = (text: string) =>
+  text.replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
 
 export const comment = (text: string): string => `// ${escapeBreaks(text).replace(/\s+/g, " ")}`;
 
@@ -13,7 +14,9 @@ export function literal(value: unknown, indent = ""): string {
   const inner = `${indent}  `;
   const members = Array.isArray(value)
     ? value.map((item) => literal(item, inner))
-    : Object.entries(value).map(([key, item]) => `${/^[a-z]\w*$/i.test(key) ? key : literal(key)}: ${literal(item, inner)}`);
+    : Object.entries(value).map(
+        ([key, item]) => `${/^[a-z]\w*$/i.test(key) ? key : literal(key)}: ${literal(item, inner)}`,
+      );
   const [open, close] = Array.isArray(value) ? ["[", "]"] : ["{ ", " }"];
   const line = `${open}${members.join(", ")}${close}`;
   if (indent.length + line.length <= WIDTH && !line.includes("\n")) return line;

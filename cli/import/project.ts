@@ -23,21 +23,43 @@ const program = (head: string[], items: Item[]) => `${[head.join("\n"), ...items
 /** The package is on no registry, so the project takes it from where the current one does, or else from this copy. */
 function ownSource(): string {
   type Manifest = Partial<Record<"dependencies" | "devDependencies", Record<string, string>>>;
-  const manifest = (existsSync("package.json") ? JSON.parse(readFileSync("package.json", "utf8").trim()) : {}) as Manifest;
-  const source = { ...manifest.devDependencies, ...manifest.dependencies }["pulumi-mijnhost"] ?? `file:${dirname(require.resolve("pulumi-mijnhost/package.json"))}`;
-  return source.startsWith("file:") ? `file:${resolve(source.slice("file:".length))}` : source.replace(/^(git\+https?:\/\/|https?:\/\/)[^/@]*@/, "$1");
+  const manifest = (
+    existsSync("package.json") ? JSON.parse(readFileSync("package.json", "utf8").trim()) : {}
+  ) as Manifest;
+  const source =
+    { ...manifest.devDependencies, ...manifest.dependencies }["pulumi-mijnhost"] ??
+    `file:${dirname(require.resolve("pulumi-mijnhost/package.json"))}`;
+  return source.startsWith("file:")
+    ? `file:${resolve(source.slice("file:".length))}`
+    : source.replace(/^(git\+https?:\/\/|https?:\/\/)[^/@]*@/, "$1");
 }
 
 export function typescriptProject(folder: string, { items, notes }: Found): Files {
-  const name = basename(resolve(folder)).toLowerCase().replace(/[^a-z0-9_-]+/g, "-").replace(/^[^a-z]+/, "") || "mijnhost";
+  const name =
+    basename(resolve(folder))
+      .toLowerCase()
+      .replace(/[^a-z0-9_-]+/g, "-")
+      .replace(/^[^a-z]+/, "") || "mijnhost";
   const isOfDomain = ({ kind }: Item) => kind === "Domain" || kind === "DnsZone";
   const domains = [...new Set(items.filter(isOfDomain).map(({ id }) => id))];
   const others = items.filter((item) => !isOfDomain(item));
-  const head = [...notes.map(comment), ...(others.length > 0 ? [SDK_IMPORT] : []), ...domains.map((domain) => `import ${literal(`./domains/${domain}.domain`)};`)];
+  const head = [
+    ...notes.map(comment),
+    ...(others.length > 0 ? [SDK_IMPORT] : []),
+    ...domains.map((domain) => `import ${literal(`./domains/${domain}.domain`)};`),
+  ];
   return {
     "index.ts": program(head, others),
     // Without the suffix, a domain such as example.js would read as a file name.
-    ...Object.fromEntries(domains.map((domain) => [`domains/${domain}.domain.ts`, program([SDK_IMPORT], items.filter((item) => isOfDomain(item) && item.id === domain))])),
+    ...Object.fromEntries(
+      domains.map((domain) => [
+        `domains/${domain}.domain.ts`,
+        program(
+          [SDK_IMPORT],
+          items.filter((item) => isOfDomain(item) && item.id === domain),
+        ),
+      ]),
+    ),
     "Pulumi.yaml": `name: "${name}"\nruntime: nodejs\ndescription: A mijn.host account\n`,
     "package.json": json({
       name,
@@ -46,13 +68,20 @@ export function typescriptProject(folder: string, { items, notes }: Found): File
       dependencies: { "@pulumi/pulumi": "^3.216.0", "pulumi-mijnhost": ownSource() },
       devDependencies: { "@types/node": "^20.0.0", typescript: "^5.0.0" },
     }),
-    "tsconfig.json": json({ compilerOptions: { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true }, include: ["index.ts", "domains"] }),
+    "tsconfig.json": json({
+      compilerOptions: { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true },
+      include: ["index.ts", "domains"],
+    }),
     ".gitignore": "node_modules/\n",
   };
 }
 
 /** Code generation makes a variable of each name, so names must differ across kinds too. */
 export function importFile({ items }: Found): Files {
-  const resources = items.map(({ kind, name, id }) => ({ type: pluginToken(kind), name: `${kind.toLowerCase()}-${name}`, id }));
+  const resources = items.map(({ kind, name, id }) => ({
+    type: pluginToken(kind),
+    name: `${kind.toLowerCase()}-${name}`,
+    id,
+  }));
   return { "import.json": json({ resources }) };
 }

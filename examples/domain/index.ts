@@ -8,7 +8,14 @@ const template = new mijnhost.DnsTemplate("no-mail", {
 
 const shop = new mijnhost.Domain(
   "shop",
-  { domainName: "shop.example", orderType: "register", maxPrice: 10, dnsTemplateId: template.templateId, locked: true, tags: ["shop"] },
+  {
+    domainName: "shop.example",
+    orderType: "register",
+    maxPrice: 10,
+    dnsTemplateId: template.templateId,
+    locked: true,
+    tags: ["shop"],
+  },
   { protect: true },
 );
 

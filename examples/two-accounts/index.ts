@@ -11,6 +11,12 @@ const server = new mijnhost.Vps(
   { protect: true },
 );
 
-new mijnhost.DnsRecord("app", { domain: "example.org", name: "app", type: "A", values: [server.ipv4Address] }, { provider: customer });
+new mijnhost.DnsRecord(
+  "app",
+  { domain: "example.org", name: "app", type: "A", values: [server.ipv4Address] },
+  { provider: customer },
+);
 
-export const customerDomains = mijnhost.getDomainsOutput({}, { provider: customer }).apply(({ domains }) => domains.map(({ domain }) => domain));
+export const customerDomains = mijnhost
+  .getDomainsOutput({}, { provider: customer })
+  .apply(({ domains }) => domains.map(({ domain }) => domain));

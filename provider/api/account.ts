@@ -47,7 +47,17 @@ export interface NewTicket {
   productLink?: string;
 }
 
-const CLEARED_WHEN_OMITTED = ["firstname", "lastname", "address", "house_number", "zipcode", "city", "country_code", "phone", "email"];
+const CLEARED_WHEN_OMITTED = [
+  "firstname",
+  "lastname",
+  "address",
+  "house_number",
+  "zipcode",
+  "city",
+  "country_code",
+  "phone",
+  "email",
+];
 const OPTIONAL_IN_PROFILE = ["phone_country_code", "email_invoices", "company_vat_number"];
 
 export class AccountApi {
@@ -59,7 +69,9 @@ export class AccountApi {
     const customer = pick(data, "customer");
     return {
       ip: pickText(data, "ip", "ip_address", "remote_ip"),
-      customerNumber: pickText(data, "customer_number", "customer_nr", "customer_id", "customer", "klantnummer") ?? pickText(customer, "number", "id"),
+      customerNumber:
+        pickText(data, "customer_number", "customer_nr", "customer_id", "customer", "klantnummer") ??
+        pickText(customer, "number", "id"),
     };
   }
 
@@ -74,14 +86,17 @@ export class AccountApi {
     const present = new Set(Object.keys(current).map(foldKey));
     const merged = [...CLEARED_WHEN_OMITTED, ...OPTIONAL_IN_PROFILE].map((key) => {
       if (given[key] !== undefined) return [key, given[key]];
-      if (CLEARED_WHEN_OMITTED.includes(key)) need(present.has(foldKey(key)) || undefined, `"${key}", which an update would clear,`, current);
+      if (CLEARED_WHEN_OMITTED.includes(key))
+        need(present.has(foldKey(key)) || undefined, `"${key}", which an update would clear,`, current);
       return [key, pick(current, key)];
     });
     return this.transport.send("PUT", "/account/profile/", Object.fromEntries(merged));
   }
 
   async paymentMethods(): Promise<PaymentMethod[]> {
-    return (await listAll(this.transport, "/account/paymethods/", ["paymethods"])).map((row) => decode(shapes.PaymentMethod, row));
+    return (await listAll(this.transport, "/account/paymethods/", ["paymethods"])).map((row) =>
+      decode(shapes.PaymentMethod, row),
+    );
   }
 
   /** Takes a payment method's id, or `bank_transfer`. */
@@ -103,7 +118,9 @@ export class AccountApi {
   }
 
   async users(search?: string): Promise<AccountUser[]> {
-    return (await listAll(this.transport, "/account/users/", ["users"], { search })).map((row) => decode(shapes.AccountUser, row));
+    return (await listAll(this.transport, "/account/users/", ["users"], { search })).map((row) =>
+      decode(shapes.AccountUser, row),
+    );
   }
 
   user(id: string): Promise<unknown> {
@@ -120,7 +137,9 @@ export class AccountApi {
   }
 
   async tickets(search?: string): Promise<Ticket[]> {
-    return (await listAll(this.transport, "/account/tickets/", ["tickets"], { search })).map((row) => decode(shapes.Ticket, row));
+    return (await listAll(this.transport, "/account/tickets/", ["tickets"], { search })).map((row) =>
+      decode(shapes.Ticket, row),
+    );
   }
 
   ticket(ticketNumber: string): Promise<unknown> {

@@ -41,13 +41,21 @@ export class CertificatesApi {
 
   /** Charges the account at once. Returns the order id, if the answer holds one. */
   async order(productId: string, duration: number): Promise<string | undefined> {
-    return readOrderId(await this.transport.send("POST", "/certificates/order", { product_id: numericId(productId), duration }));
+    return readOrderId(
+      await this.transport.send("POST", "/certificates/order", { product_id: numericId(productId), duration }),
+    );
   }
 
   /** The list's rows are undescribed, so only their ids are taken from it. */
   async ids(): Promise<string[]> {
     const rows = await listAll(this.transport, "/certificates/", ["certificates", "packages"]);
-    return rows.map((raw) => need(pickText(unwrap(raw, ["certificate", "package"]), "id", "certificate_id", "package_id"), "a certificate's id", raw));
+    return rows.map((raw) =>
+      need(
+        pickText(unwrap(raw, ["certificate", "package"]), "id", "certificate_id", "package_id"),
+        "a certificate's id",
+        raw,
+      ),
+    );
   }
 
   /** One request for each package, apart from those in `except`. */
@@ -77,7 +85,11 @@ export class CertificatesApi {
 
   /** Uses up the package: the API has no reissue. */
   request(id: string, request: CertificateRequest): Promise<unknown> {
-    return this.transport.send("POST", path`/certificates/${id}/request`, toSnakeCase({ ...request, profileId: numericId(request.profileId) }));
+    return this.transport.send(
+      "POST",
+      path`/certificates/${id}/request`,
+      toSnakeCase({ ...request, profileId: numericId(request.profileId) }),
+    );
   }
 
   async generateCsr(subject: CsrSubject): Promise<GeneratedCsr> {

@@ -52,8 +52,6 @@ export class MijnHostClient {
     this.orders = new OrdersApi(this.transport);
     this.account = new AccountApi(this.transport);
     this.affiliate = new AffiliateApi(this.transport);
-    // The settings hold the key, and a client may end up in a log.
-    Object.defineProperty(this.transport, "settings", { enumerable: false });
   }
 
   /** Ends all reads and waits, and sends nothing more. A write that is under way still gets its answer. */

@@ -12,7 +12,10 @@ export type ContactFields = Partial<Omit<ContactDetails, "profileId">>;
 
 function requestBody({ alias, firstName, lastName, postalCode, defaultFor, ...rest }: ContactFields) {
   const defaults = defaultFor && Object.fromEntries(CONTACT_ROLES.map((role) => [role, defaultFor.includes(role)]));
-  return { name: alias, profile: { ...toSnakeCase(rest), firstname: firstName, lastname: lastName, zipcode: postalCode, defaults } };
+  return {
+    name: alias,
+    profile: { ...toSnakeCase(rest), firstname: firstName, lastname: lastName, zipcode: postalCode, defaults },
+  };
 }
 
 export class ContactsApi {
@@ -45,7 +48,13 @@ export class ContactsApi {
   async create(fields: ContactFields): Promise<string | undefined> {
     const { name, profile } = requestBody({ ...fields, defaultFor: fields.defaultFor ?? [] });
     // Public clients disagree on the company's key, so both are sent.
-    return pickText(await this.transport.send("POST", "/domains/contacts", { name, profile: { ...profile, company_name: fields.company } }), "id");
+    return pickText(
+      await this.transport.send("POST", "/domains/contacts", {
+        name,
+        profile: { ...profile, company_name: fields.company },
+      }),
+      "id",
+    );
   }
 
   /** Empty fields are left as they are. */

@@ -27,7 +27,10 @@ export class DnsApi {
     await this.send("PATCH", domain, { record }, "refused");
   }
 
-  async deleteRecord(domain: string, { name, type, value }: { name: string; type: string; value: string }): Promise<void> {
+  async deleteRecord(
+    domain: string,
+    { name, type, value }: { name: string; type: string; value: string },
+  ): Promise<void> {
     await this.send("DELETE", domain, { record: { name, type, value } }, "always");
   }
 

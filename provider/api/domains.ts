@@ -50,7 +50,8 @@ export class DomainsApi {
 
   async get(domain: string): Promise<DomainDetails> {
     const data = await this.transport.get(path`/domains/${asciiName(domain)}`);
-    const handle = (role: string) => pickText(pick(pick(data, "handles"), role), "handle_id")?.replace(/^0$/, "") || undefined;
+    const handle = (role: string) =>
+      pickText(pick(pick(data, "handles"), role), "handle_id")?.replace(/^0$/, "") || undefined;
     return decode(shapes.DomainDetails, data, {
       contacts: Object.fromEntries(Object.keys(shapes.DomainContactIds.shape).map((role) => [role, handle(role)])),
       forwarder: asFlag(pick(data, "forwarder_enabled")) ? pick(data, "forwarder") : undefined,
@@ -75,12 +76,22 @@ export class DomainsApi {
 
   /** A success does not prove a change: read the domain back. */
   async update(domain: string, { isLocked, profile, ...rest }: DomainUpdate): Promise<void> {
-    await this.transport.send("PUT", path`/domains/${asciiName(domain)}`, { ...rest, is_locked: isLocked, profile: roleIds(profile) }, "always");
+    await this.transport.send(
+      "PUT",
+      path`/domains/${asciiName(domain)}`,
+      { ...rest, is_locked: isLocked, profile: roleIds(profile) },
+      "always",
+    );
   }
 
   /** Charges the account at once. Returns the order id, if the answer holds one. */
   async order(order: DomainOrder): Promise<string | undefined> {
-    const body = { ...order, domain: asciiName(order.domain), dnsTemplateId: optionalId(order.dnsTemplateId), profile: roleIds(order.profile) };
+    const body = {
+      ...order,
+      domain: asciiName(order.domain),
+      dnsTemplateId: optionalId(order.dnsTemplateId),
+      profile: roleIds(order.profile),
+    };
     return readOrderId(await this.transport.send("POST", "/domains/order", toSnakeCase(body)));
   }
 
@@ -108,12 +119,15 @@ export class DomainsApi {
     await pace.sleep(this.lastAvailabilityAt + pace.scaled(this.availabilityGapMs) - Date.now());
     const data = await this.transport.send("GET", target, undefined, "never").catch((error: unknown) => {
       if (!isApiError(error) || !error.transient) throw error;
-      if (error.kind === "rate-limit") this.availabilityGapMs = Math.min(this.availabilityGapMs * 2, LONGEST_AVAILABILITY_GAP_MS);
+      if (error.kind === "rate-limit")
+        this.availabilityGapMs = Math.min(this.availabilityGapMs * 2, LONGEST_AVAILABILITY_GAP_MS);
       const wait = Math.min(error.retryAfterMs ?? pace.scaled(this.availabilityGapMs), 120_000);
       return pace.sleep(wait).then(() => this.transport.get(target));
     });
     this.lastAvailabilityAt = Date.now();
-    return decode(shapes.DomainAvailability, data, { available: /^(available|free)$/i.test(pickText(data, "status") ?? "") });
+    return decode(shapes.DomainAvailability, data, {
+      available: /^(available|free)$/i.test(pickText(data, "status") ?? ""),
+    });
   }
 
   async extensions(search?: string): Promise<DomainExtension[]> {

@@ -26,7 +26,9 @@ function foreignAnswer(request: string, { status, retryAfter }: RawResponse): Ap
   if (status === 429) return new ApiError("rate-limit", request, "Too many requests", status, retryAfterMs(retryAfter));
   if (status === 407) return new ApiError("unreachable", request, "The proxy wants credentials", status);
   const redirected = status >= 300 && status < 400;
-  const description = redirected ? "Got a redirect, which is not followed as it would carry the key" : "The answer is not the API's JSON";
+  const description = redirected
+    ? "Got a redirect, which is not followed as it would carry the key"
+    : "The answer is not the API's JSON";
   return new ApiError("malformed", request, description, status, retryAfterMs(retryAfter));
 }
 
@@ -35,7 +37,8 @@ export function openEnvelope(request: string, response: RawResponse, secrets: st
   const envelope = parseObject(response.body);
   const httpFailed = response.status >= 300;
   if (!envelope || (httpFailed && response.status < 400)) throw foreignAnswer(request, response);
-  if (!httpFailed && !["status", "data", "details"].some((key) => key in envelope)) throw foreignAnswer(request, response);
+  if (!httpFailed && !["status", "data", "details"].some((key) => key in envelope))
+    throw foreignAnswer(request, response);
 
   const innerCode = Number(envelope.status) >= 400 ? Number(envelope.status) : undefined;
   const innerFailed = innerCode !== undefined || /^(error|fail|false)/i.test(String(envelope.status));

@@ -4,16 +4,31 @@ export class MijnHostError extends Error {
 }
 
 export type ApiErrorKind =
-  | "invalid-key" | "expired-key" | "not-whitelisted" | "forbidden" | "credit-limit" | "duplicate-hostname"
-  | "not-found" | "dns-elsewhere" | "page-out-of-range" | "rate-limit" | "rejected"
-  | "read-only" | "unreachable" | "server" | "malformed" | "no-answer";
+  | "invalid-key"
+  | "expired-key"
+  | "not-whitelisted"
+  | "forbidden"
+  | "credit-limit"
+  | "duplicate-hostname"
+  | "not-found"
+  | "dns-elsewhere"
+  | "page-out-of-range"
+  | "rate-limit"
+  | "rejected"
+  | "read-only"
+  | "unreachable"
+  | "server"
+  | "malformed"
+  | "no-answer";
 
-const STALE_KEY = "Refresh and destroy use the key saved in state: after a rotation, run `pulumi up` first or add --run-program.";
+const STALE_KEY =
+  "Refresh and destroy use the key saved in state: after a rotation, run `pulumi up` first or add --run-program.";
 
 const REMEDIES: Partial<Record<ApiErrorKind, string>> = {
   "invalid-key": `Set mijnhost:apiKey or MIJNHOST_API_KEY to a key from the control panel. ${STALE_KEY}`,
   "expired-key": `Make a new key in the control panel. ${STALE_KEY}`,
-  "not-whitelisted": "Add this machine's address to the key's whitelist, or set mijnhost:proxyUrl to a proxy that is on it.",
+  "not-whitelisted":
+    "Add this machine's address to the key's whitelist, or set mijnhost:proxyUrl to a proxy that is on it.",
   forbidden: "Use a key that has permission for this operation.",
   "credit-limit": "Nothing was ordered. Pay open invoices or ask mijn.host for credit, then run again.",
   "duplicate-hostname": "Choose another hostname, or take the existing server over with adoptId.",
@@ -85,7 +100,8 @@ export function isApiError(error: unknown, ...kinds: ApiErrorKind[]): error is A
 export const isTransient = (error: unknown): boolean => isApiError(error) && error.transient;
 
 /** The request certainly had no effect. */
-export const isRefusal = (error: unknown): boolean => error instanceof Cancelled || (isApiError(error) && !error.unclear);
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof Cancelled || (isApiError(error) && !error.unclear);
 
 /** For `.catch`: turns errors of these kinds into `undefined`. */
 export function ignoring(...kinds: ApiErrorKind[]): (error: unknown) => undefined {
@@ -99,8 +115,13 @@ export function ignoring(...kinds: ApiErrorKind[]): (error: unknown) => undefine
 export class UnrecognisedResponse extends MijnHostError {
   override name = "UnrecognisedResponse";
 
-  constructor(readonly what: string, keys: string[]) {
-    super(`Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. Run \`mijnhost doctor\` and report its output.`);
+  constructor(
+    readonly what: string,
+    keys: string[],
+  ) {
+    super(
+      `Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. Run \`mijnhost doctor\` and report its output.`,
+    );
   }
 }
 

@@ -5,7 +5,8 @@ import { pick } from "./tolerant";
 import { path, Transport } from "./transport";
 import { NameserverHost, NameserverProfileDetails } from "./types";
 
-const hosts = (nameservers: NameserverHost[]) => nameservers.map(({ hostname, ipv4, ipv6 }) => ({ hostname, ipv4: ipv4 ?? "", ipv6: ipv6 ?? "" }));
+const hosts = (nameservers: NameserverHost[]) =>
+  nameservers.map(({ hostname, ipv4, ipv6 }) => ({ hostname, ipv4: ipv4 ?? "", ipv6: ipv6 ?? "" }));
 
 export class NameserversApi {
   /** @internal */
@@ -14,7 +15,9 @@ export class NameserversApi {
   /** The API may repeat an alias; each is returned once. */
   async list(): Promise<NameserverProfileDetails[]> {
     const rows = await listAll(this.transport, "/domains/nameservers", ["nameservers"]);
-    const profiles = rows.map((row) => decode(shapes.NameserverProfileDetails, row, { isDefault: pick(row, "default", "is_default") }));
+    const profiles = rows.map((row) =>
+      decode(shapes.NameserverProfileDetails, row, { isDefault: pick(row, "default", "is_default") }),
+    );
     return profiles.filter((profile, index) => profiles.findIndex(({ alias }) => alias === profile.alias) === index);
   }
 
@@ -28,11 +31,20 @@ export class NameserversApi {
   }
 
   create({ alias, nameservers, isDefault }: NameserverProfileDetails): Promise<unknown> {
-    return this.transport.send("POST", "/domains/nameservers", { alias, nameservers: hosts(nameservers), set_as_default: isDefault });
+    return this.transport.send("POST", "/domains/nameservers", {
+      alias,
+      nameservers: hosts(nameservers),
+      set_as_default: isDefault,
+    });
   }
 
   update({ alias, nameservers, isDefault }: NameserverProfileDetails): Promise<unknown> {
-    return this.transport.send("PUT", path`/domains/nameservers/${alias}`, { nameservers: hosts(nameservers), set_as_default: isDefault }, "always");
+    return this.transport.send(
+      "PUT",
+      path`/domains/nameservers/${alias}`,
+      { nameservers: hosts(nameservers), set_as_default: isDefault },
+      "always",
+    );
   }
 
   delete(alias: string): Promise<unknown> {

@@ -24,7 +24,9 @@ function readErrors(value: unknown): string[] {
   if (!isObject(value)) return [];
   return Object.entries(value).flatMap(([key, item]) =>
     /^(errors?|errormessage|fout(en|melding)?)$/.test(foldKey(key))
-      ? leaves(item).map(({ text }) => text).filter((text) => asFlag(text) === undefined && !/^(none|geen|-)$/i.test(text))
+      ? leaves(item)
+          .map(({ text }) => text)
+          .filter((text) => asFlag(text) === undefined && !/^(none|geen|-)$/i.test(text))
       : readErrors(item),
   );
 }
@@ -38,7 +40,9 @@ function readOrder(orderId: string, raw: unknown): OrderDetails {
     state: DONE.test(status ?? "") ? "done" : FAILED.test(status ?? "") ? "failed" : "open",
     status,
     errors: readErrors(raw),
-    kinds: KIND_WORDS.filter(([, word]) => words.some(({ key, text }) => KIND_KEY.test(key) && word.test(text))).map(([kind]) => kind),
+    kinds: KIND_WORDS.filter(([, word]) => words.some(({ key, text }) => KIND_KEY.test(key) && word.test(text))).map(
+      ([kind]) => kind,
+    ),
     names: words.filter(({ key }) => NAME_KEY.test(key)).map(({ text }) => asciiName(text)),
   };
 }
@@ -71,7 +75,15 @@ export class OrdersApi {
 
   /** Corrects an open domain or hosting order and has it processed again. */
   retry(id: string, { cartId, domain, hosting }: OrderCorrection): Promise<unknown> {
-    const corrected = domain && { ...domain, profile: roleIds(domain.profile), dnsTemplateId: optionalId(domain.dnsTemplateId) };
-    return this.transport.send("PUT", path`/orders/${id}`, toSnakeCase({ cartId: numericId(cartId), domain: corrected, hosting }));
+    const corrected = domain && {
+      ...domain,
+      profile: roleIds(domain.profile),
+      dnsTemplateId: optionalId(domain.dnsTemplateId),
+    };
+    return this.transport.send(
+      "PUT",
+      path`/orders/${id}`,
+      toSnakeCase({ cartId: numericId(cartId), domain: corrected, hosting }),
+    );
   }
 }

@@ -14,13 +14,19 @@ function lastPage(data: unknown): number {
 }
 
 /** Reads a list to its last page and no further. `wrappers[0]` names it in errors. */
-export async function listAll(transport: Transport, target: string, wrappers: string[], query: Query = {}): Promise<unknown[]> {
+export async function listAll(
+  transport: Transport,
+  target: string,
+  wrappers: string[],
+  query: Query = {},
+): Promise<unknown[]> {
   const rows: unknown[] = [];
   for (let page = 1, last = 1; page <= last; page++) {
     const data = await transport.get(target, { ...query, page, limit: PAGE_SIZE });
     rows.push(...findRows(data, wrappers[0] ?? "rows", wrappers));
     last = lastPage(data);
-    if (last > MOST_PAGES) throw new MijnHostError(`GET ${target} has ${last} pages; the limit is ${MOST_PAGES}. Narrow it with a search.`);
+    if (last > MOST_PAGES)
+      throw new MijnHostError(`GET ${target} has ${last} pages; the limit is ${MOST_PAGES}. Narrow it with a search.`);
   }
   return rows;
 }

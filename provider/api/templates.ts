@@ -17,7 +17,9 @@ export class TemplatesApi {
 
   async list(): Promise<DnsTemplateSummary[]> {
     const rows = await listAll(this.transport, "/domains/dns-templates", ["templates"]);
-    return rows.map((row) => decode(shapes.DnsTemplateSummary, row, { templateId: pick(row, "id"), isDefault: pick(row, "default") }));
+    return rows.map((row) =>
+      decode(shapes.DnsTemplateSummary, row, { templateId: pick(row, "id"), isDefault: pick(row, "default") }),
+    );
   }
 
   /** Undefined when the list lacks the template. */
@@ -33,7 +35,12 @@ export class TemplatesApi {
   }
 
   update(id: string, { alias, isDefault, records }: Partial<DnsTemplateFields>): Promise<unknown> {
-    return this.transport.send("PUT", path`/domains/dns-templates/${id}`, { alias, default: isDefault, records }, "always");
+    return this.transport.send(
+      "PUT",
+      path`/domains/dns-templates/${id}`,
+      { alias, default: isDefault, records },
+      "always",
+    );
   }
 
   delete(id: string): Promise<unknown> {

@@ -31,7 +31,11 @@ export const pickText = (source: unknown, ...names: string[]): string | undefine
   names.map((name) => asText(pick(source, name))).find((text) => text !== undefined);
 
 export function asNumber(value: unknown): number | undefined {
-  const number = Number(asText(value)?.replace(/^€\s*/, "").replace(/,(\d{1,2})$/, ".$1"));
+  const number = Number(
+    asText(value)
+      ?.replace(/^€\s*/, "")
+      .replace(/,(\d{1,2})$/, ".$1"),
+  );
   return Number.isFinite(number) ? number : undefined;
 }
 
@@ -55,7 +59,10 @@ const maskKey = (key: string) => (/^[a-z_][\w-]*$/i.test(key) && !/\d{3}/.test(k
 export function outline(value: unknown, withTypes = false, at = ""): string[] {
   let inner: string[] = [];
   if (Array.isArray(value)) inner = value.flatMap((item) => outline(item, withTypes, `${at}[]`));
-  if (isObject(value)) inner = Object.entries(value).flatMap(([key, item]) => outline(item, withTypes, `${at}${at && "."}${maskKey(key)}`));
+  if (isObject(value))
+    inner = Object.entries(value).flatMap(([key, item]) =>
+      outline(item, withTypes, `${at}${at && "."}${maskKey(key)}`),
+    );
   if (inner.length > 0 || at === "") return [...new Set(inner)];
   const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
   return [withTypes ? `${at}: ${type}` : at];
@@ -73,8 +80,11 @@ function rowsOf(data: unknown, wrappers: string[]): unknown[] | undefined {
   if (!isObject(data)) return undefined;
   const named = pick(data, ...wrappers, "items", "results", "rows", "list");
   if (named !== undefined) return isObject(named) && Object.keys(named).length === 0 ? [] : rowsOf(named, wrappers);
-  const contents = Object.entries(data).filter(([key, value]) => typeof value === "object" && value !== null && !PAGING_KEYS.has(key));
-  if (contents.length > 0 && contents.every(([key]) => /^\d+$/.test(key))) return contents.map(([id, row]) => ({ id, ...(row as Json) }));
+  const contents = Object.entries(data).filter(
+    ([key, value]) => typeof value === "object" && value !== null && !PAGING_KEYS.has(key),
+  );
+  if (contents.length > 0 && contents.every(([key]) => /^\d+$/.test(key)))
+    return contents.map(([id, row]) => ({ id, ...(row as Json) }));
   // Under an unknown name, only the sole content of the answer can be taken for the list.
   return contents.length === 1 ? rowsOf(contents[0]?.[1], wrappers) : undefined;
 }

@@ -30,7 +30,8 @@ const SECRET_KEY = /password|private_key|transfer_code|passport|social_security|
 export function path(parts: TemplateStringsArray, ...values: string[]): string {
   const segments = values.map((value) => {
     const text = String(value).trim();
-    if (/^\.{0,2}$/.test(text)) throw new MijnHostError(`"${text}" is not an id or name. Give the one that the API lists.`);
+    if (/^\.{0,2}$/.test(text))
+      throw new MijnHostError(`"${text}" is not an id or name. Give the one that the API lists.`);
     return encodeURIComponent(text);
   });
   return String.raw(parts, ...segments);
@@ -55,25 +56,33 @@ function makeAgent({ baseUrl, proxyUrl }: Settings, keepAlive: boolean): http.Ag
 export class Transport {
   /** Sees the payload of each successful answer. */
   onPayload?: (payload: unknown) => void;
-  private readonly pooled: http.Agent;
+  // These hold the key and the proxy's password, and a client may end up in a log.
+  readonly #settings: Settings;
+  readonly #pooled: http.Agent;
   // A pooled socket can be closed under a request, which would make an order needlessly unclear.
-  private readonly fresh: http.Agent;
+  readonly #fresh: http.Agent;
 
   constructor(
-    private readonly settings: Settings,
+    settings: Settings,
     readonly pace: Pace,
   ) {
-    this.pooled = makeAgent(settings, true);
-    this.fresh = makeAgent(settings, false);
+    this.#settings = settings;
+    this.#pooled = makeAgent(settings, true);
+    this.#fresh = makeAgent(settings, false);
   }
 
   get(target: string, query: Query = {}): Promise<unknown> {
     const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-    return this.send("GET", given.length ? `${target}?${new URLSearchParams(given).toString()}` : target, undefined, "always");
+    return this.send(
+      "GET",
+      given.length ? `${target}?${new URLSearchParams(given).toString()}` : target,
+      undefined,
+      "always",
+    );
   }
 
   send(method: Method, target: string, body?: unknown, repeat: Repeat = "refused"): Promise<unknown> {
-    const secrets = [this.settings.apiKey, ...secretsIn(body)];
+    const secrets = [this.#settings.apiKey, ...secretsIn(body)];
     return this.retrying(repeat, async () => {
       const payload = openEnvelope(`${method} ${target}`, await this.exchange(method, target, body, repeat), secrets);
       this.onPayload?.(payload);
@@ -85,7 +94,7 @@ export class Transport {
     return this.retrying("always", async () => {
       const response = await this.exchange("GET", target, undefined, "always");
       if (response.status === 200 && response.body.subarray(0, 5).toString() === "%PDF-") return response.body;
-      openEnvelope(`GET ${target}`, response, [this.settings.apiKey]);
+      openEnvelope(`GET ${target}`, response, [this.#settings.apiKey]);
       throw new ApiError("malformed", `GET ${target}`, "The answer is not a PDF");
     });
   }
@@ -109,8 +118,9 @@ export class Transport {
 
   private async exchange(method: Method, target: string, body: unknown, repeat: Repeat): Promise<RawResponse> {
     const request = `${method} ${target}`;
-    const { apiKey, baseUrl, readOnly, requestTimeout } = this.settings;
-    if (readOnly && method !== "GET") throw new ApiError("read-only", request, "Not sent, as the provider is read-only");
+    const { apiKey, baseUrl, readOnly, requestTimeout } = this.#settings;
+    if (readOnly && method !== "GET")
+      throw new ApiError("read-only", request, "Not sent, as the provider is read-only");
     if (this.pace.signal.aborted) throw new Cancelled();
 
     const stop = new AbortController();
@@ -118,7 +128,7 @@ export class Transport {
     const timer = setTimeout(abort, requestTimeout * 1000);
     // A write in flight outlives a cancellation: its answer may hold an order id.
     if (method === "GET") this.pace.signal.addEventListener("abort", abort);
-    const agent = repeat === "always" ? this.pooled : this.fresh;
+    const agent = repeat === "always" ? this.#pooled : this.#fresh;
     try {
       const response = await axios.request<Buffer>({
         method,
@@ -140,13 +150,18 @@ export class Transport {
         httpsAgent: agent,
         signal: stop.signal,
       });
-      return { status: response.status, body: response.data, retryAfter: response.headers["retry-after"] as string | undefined };
+      return {
+        status: response.status,
+        body: response.data,
+        retryAfter: response.headers["retry-after"] as string | undefined,
+      };
     } catch (error) {
       // An axios error holds the headers, so only its code leaves this method.
       if (method === "GET" && this.pace.signal.aborted) throw new Cancelled();
       if (stop.signal.aborted) throw new ApiError("no-answer", request, `No answer within ${requestTimeout} s`);
       const code = (axios.isAxiosError(error) && error.code) || "unknown error";
-      if (NEVER_CONNECTED.test(code)) throw new ApiError("unreachable", request, `Cannot connect to ${new URL(baseUrl).host}: ${code}`);
+      if (NEVER_CONNECTED.test(code))
+        throw new ApiError("unreachable", request, `Cannot connect to ${new URL(baseUrl).host}: ${code}`);
       throw new ApiError("no-answer", request, `The connection broke: ${code}`);
     } finally {
       clearTimeout(timer);

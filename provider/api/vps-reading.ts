@@ -46,7 +46,9 @@ function readAddresses(value: unknown): VpsAddress[] {
   const reverse = typeof stated === "string" ? asciiName(stated) : undefined;
   return Object.entries(value)
     .filter(([key]) => !NOT_OURS.test(foldKey(key)))
-    .flatMap(([, item]) => readAddresses(item).map((address) => (typeof item === "string" ? { ...address, reverse } : address)));
+    .flatMap(([, item]) =>
+      readAddresses(item).map((address) => (typeof item === "string" ? { ...address, reverse } : address)),
+    );
 }
 
 const CANCEL_DATES = ["canceldate", "cancellationdate", "cancelledat", "opzegdatum"];
@@ -60,11 +62,14 @@ function readCancelled(row: Json, words: string[]): boolean | undefined {
 
 export function readInstance(vpsId: string, raw: unknown): VpsInstance {
   const row = unwrap(need(isObject(raw) && Object.keys(raw).length > 0 ? raw : undefined, "a server", raw), WRAPPERS);
-  const words = ["power_state", "power_status", "power", "state", "status"].flatMap((key) => leaves(pick(row, key)).map(({ text }) => text));
+  const words = ["power_state", "power_status", "power", "state", "status"].flatMap((key) =>
+    leaves(pick(row, key)).map(({ text }) => text),
+  );
   const power = words.find((word) => RUNNING.test(word) || STOPPED.test(word));
   const tasks = pick(row, "tasks");
   const addresses = new Map<string, VpsAddress>();
-  for (const address of readAddresses(raw)) if (addresses.get(address.ip)?.reverse === undefined) addresses.set(address.ip, address);
+  for (const address of readAddresses(raw))
+    if (addresses.get(address.ip)?.reverse === undefined) addresses.set(address.ip, address);
   return {
     vpsId,
     hostname: readHostname(row),
@@ -73,7 +78,9 @@ export function readInstance(vpsId: string, raw: unknown): VpsInstance {
     productId: pickText(row, "product_id") ?? pickText(pick(row, "product"), "product_id", "id"),
     image: ["image_slug", "image", "os", "image_id"].flatMap((key) => leaves(pick(row, key)).map(({ text }) => text)),
     addresses: [...addresses.values()],
-    busy: asFlag(pick(row, "vps_locked", "locked")) ?? (Array.isArray(tasks) && tasks.some((task) => !DONE.test(pickText(task, "status", "state") ?? ""))),
+    busy:
+      asFlag(pick(row, "vps_locked", "locked")) ??
+      (Array.isArray(tasks) && tasks.some((task) => !DONE.test(pickText(task, "status", "state") ?? ""))),
     cancelled: readCancelled(row, words),
     keys: outline(raw),
   };

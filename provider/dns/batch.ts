@@ -57,7 +57,8 @@ export class Batch {
         const steps = this.singleSteps(job, zone);
         return steps ? [this.sendSingles(job, steps, zone)] : [];
       });
-      zone = singles.length > 0 ? await this.reader.read((await Promise.all(singles)).flat()) : await this.replaceZone();
+      zone =
+        singles.length > 0 ? await this.reader.read((await Promise.all(singles)).flat()) : await this.replaceZone();
     }
   }
 
@@ -70,7 +71,8 @@ export class Batch {
   private repair(zone: Zone): void {
     for (const edit of this.reader.undone(zone).filter((undone) => !this.touched.has(setKey(undone)))) {
       this.touched.add(setKey(edit));
-      const reject = (error: unknown) => this.warn?.(`${setKey(edit)} was undone by another writer; run \`pulumi up --refresh\`. ${messageOf(error)}`);
+      const reject = (error: unknown) =>
+        this.warn?.(`${setKey(edit)} was undone by another writer; run \`pulumi up --refresh\`. ${messageOf(error)}`);
       this.add({ edits: [edit], resolve: () => undefined, reject });
     }
   }
@@ -87,7 +89,9 @@ export class Batch {
         this.open.delete(job);
         job.resolve(zone);
       } else if (job.rounds >= MOST_ROUNDS) {
-        const cause = job.lastFault ? messageOf(job.lastFault) : "The API accepts the write, but reads do not show it. Check for other writers, then run again.";
+        const cause = job.lastFault
+          ? messageOf(job.lastFault)
+          : "The API accepts the write, but reads do not show it. Check for other writers, then run again.";
         this.fail(job, new MijnHostError(`Cannot write ${setKey(left)}. ${cause}`));
       }
     }
@@ -113,7 +117,8 @@ export class Batch {
   private async sendSingles(job: Progress, steps: Step[], zone: Zone): Promise<Edit[]> {
     job.rounds++;
     const sent: Step[] = [];
-    const inTheWay = (step: Step) => step.method === "DELETE" && steps.some((other) => other.method === "PATCH" && clash(other.effect, step.effect));
+    const inTheWay = (step: Step) =>
+      step.method === "DELETE" && steps.some((other) => other.method === "PATCH" && clash(other.effect, step.effect));
     const rank = (step: Step) => (inTheWay(step) ? 0 : step.method === "PATCH" ? 1 : 2);
     try {
       for (const step of [...steps].sort((a, b) => rank(a) - rank(b))) {
@@ -129,17 +134,28 @@ export class Batch {
 
   /** Fails the job, after putting back what it removed to make way for a record that was then refused. */
   private restore(job: Progress, removed: Step[], zone: Zone, error: unknown): void {
-    const edits = removed.map(({ effect }) => ({ ...effect, present: zone.valuesOf(effect), absent: [], ttl: zone.get(effect)?.ttl }));
+    const edits = removed.map(({ effect }) => ({
+      ...effect,
+      present: zone.valuesOf(effect),
+      absent: [],
+      ttl: zone.get(effect)?.ttl,
+    }));
     if (edits.length === 0) return this.fail(job, error);
     this.open.delete(job);
     const lost = removed.flatMap(({ effect }) => removals(zone, effect)).map(describeRow);
-    const reject = () => job.reject(new MijnHostError(`${messageOf(error)} These rows made way for it and could not be put back: ${lost.join("; ")}.`));
+    const reject = () =>
+      job.reject(
+        new MijnHostError(
+          `${messageOf(error)} These rows made way for it and could not be put back: ${lost.join("; ")}.`,
+        ),
+      );
     this.add({ edits, resolve: () => job.reject(error), reject });
   }
 
   private async send(step: Step, domain: string): Promise<void> {
     if (step.method === "PATCH") await this.api.dns.upsertRecord(domain, step.row);
-    if (step.method === "DELETE") for (const row of step.rows) await this.api.dns.deleteRecord(domain, row).catch(ignoring("not-found"));
+    if (step.method === "DELETE")
+      for (const row of step.rows) await this.api.dns.deleteRecord(domain, row).catch(ignoring("not-found"));
   }
 
   /** Throws only when the request certainly had no effect. Otherwise the read-back decides. */
@@ -157,7 +173,8 @@ export class Batch {
   private countTtlTry(job: Progress, effect: Edit, zone: Zone): void {
     if (effect.ttl === undefined || job.lastFault) return;
     // A write that brings a new value shows its TTL with it, so it need not be tried again.
-    const tries = valuesHold(zone, effect) && needsNewTtl(zone, effect) ? (job.ttlTries.get(setKey(effect)) ?? 0) + 1 : TTL_TRIES;
+    const tries =
+      valuesHold(zone, effect) && needsNewTtl(zone, effect) ? (job.ttlTries.get(setKey(effect)) ?? 0) + 1 : TTL_TRIES;
     job.ttlTries.set(setKey(effect), tries);
   }
 
@@ -178,7 +195,10 @@ export class Batch {
     for (const part of work) for (const edit of part.edits) this.countTtlTry(part.job, edit, base);
     const zone = await this.reader.read(edits);
     const lost = base.missingFrom(zone, new Set(edits.map(setKey)));
-    if (lost.length > 0) this.warn?.(`These rows were in ${zone.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(describeRow).join("; ")}`);
+    if (lost.length > 0)
+      this.warn?.(
+        `These rows were in ${zone.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(describeRow).join("; ")}`,
+      );
     return zone;
   }
 

@@ -33,7 +33,8 @@ export function removals(zone: Zone, edit: Edit): ZoneRow[] {
 export const needsNewTtl = (zone: Zone, edit: Edit): boolean =>
   edit.ttl !== undefined && edit.present.length > 0 && (zone.get(edit)?.rows ?? []).some(({ ttl }) => ttl !== edit.ttl);
 
-export const valuesHold = (zone: Zone, edit: Edit): boolean => additions(zone, edit).length === 0 && removals(zone, edit).length === 0;
+export const valuesHold = (zone: Zone, edit: Edit): boolean =>
+  additions(zone, edit).length === 0 && removals(zone, edit).length === 0;
 
 export const changes = (zone: Zone, edit: Edit): boolean => !valuesHold(zone, edit) || needsNewTtl(zone, edit);
 
@@ -44,7 +45,9 @@ function newRow(zone: Zone, edit: Edit, value: string): ZoneRow {
 /** The rows that the set ends with. Rows that stay keep the API's spelling. */
 function editedRows(zone: Zone, edit: Edit): ZoneRow[] {
   const absent = new Set(edit.absent);
-  const kept = new Map((zone.get(edit)?.rows ?? []).filter(({ meaning }) => !absent.has(meaning)).map((row) => [row.meaning, row]));
+  const kept = new Map(
+    (zone.get(edit)?.rows ?? []).filter(({ meaning }) => !absent.has(meaning)).map((row) => [row.meaning, row]),
+  );
   return [
     ...[...kept.values()].map(({ name, type, value, ttl }) => ({ name, type, value, ttl: edit.ttl ?? ttl })),
     ...additions(zone, edit).map((value) => newRow(zone, edit, value)),
@@ -55,7 +58,10 @@ function editedRows(zone: Zone, edit: Edit): ZoneRow[] {
 export function editedZone(zone: Zone, edits: Edit[]): ZoneRow[] {
   const edited = new Set(edits.map(setKey));
   const untouched = zone.sets.filter((set) => !edited.has(setKey(set))).flatMap(({ rows }) => rows);
-  return [...untouched.map(({ name, type, value, ttl }) => ({ name, type, value, ttl })), ...edits.flatMap((edit) => editedRows(zone, edit))];
+  return [
+    ...untouched.map(({ name, type, value, ttl }) => ({ name, type, value, ttl })),
+    ...edits.flatMap((edit) => editedRows(zone, edit)),
+  ];
 }
 
 /** The next request for an edit, and the part of the edit that it brings about. */
@@ -67,10 +73,13 @@ export type Step =
 /** For an edit that changes the zone. New values come before old ones go, so that the name never stops resolving. */
 export function nextStep(zone: Zone, edit: Edit): Step {
   const leaving = removals(zone, edit);
-  if (leaving.length > 0 && additions(zone, edit).length === 0) return { method: "DELETE", rows: leaving, effect: { ...edit, ttl: undefined } };
+  if (leaving.length > 0 && additions(zone, edit).length === 0)
+    return { method: "DELETE", rows: leaving, effect: { ...edit, ttl: undefined } };
   const [row, ...more] = editedRows(zone, edit);
   // What PATCH does to a set's other values is unknown, so it is used only when they must all go anyway.
-  return row && more.length === 0 ? { method: "PATCH", row, effect: { ...edit, absent: [] } } : { method: "PUT", effect: edit };
+  return row && more.length === 0
+    ? { method: "PATCH", row, effect: { ...edit, absent: [] } }
+    : { method: "PUT", effect: edit };
 }
 
 /** A first record for a zone that reads as empty. Only a read that shows it can be the base of a PUT. */

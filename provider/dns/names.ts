@@ -3,7 +3,8 @@ import { asciiName } from "../api/names";
 
 const LABEL = /^[a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?$/;
 
-export const isDnsName = (name: string): boolean => name.length <= 253 && name.split(".").every((label) => LABEL.test(label));
+export const isDnsName = (name: string): boolean =>
+  name.length <= 253 && name.split(".").every((label) => LABEL.test(label));
 
 export const isWithin = (name: string, domain: string): boolean => name === domain || name.endsWith(`.${domain}`);
 
@@ -14,7 +15,9 @@ export const excerpt = (text: string): string => JSON.stringify(text.length > 80
 export function parseHostName(text: string): string {
   const name = asciiName(text);
   if (!isDnsName(name) || !name.includes(".") || name.includes("_")) {
-    throw new MijnHostError(`${excerpt(text)} is not a host or domain name. Write it like example.com, without a scheme, path or spaces.`);
+    throw new MijnHostError(
+      `${excerpt(text)} is not a host or domain name. Write it like example.com, without a scheme, path or spaces.`,
+    );
   }
   return name;
 }
@@ -29,9 +32,14 @@ export function fullName(text: string, domain: string): string {
 export function parseRecordName(text: string, domain: string): string {
   const name = fullName(text, domain);
   if (!isDnsName(name.replace(/^\*\./, "x."))) {
-    throw new MijnHostError(`${excerpt(text)} is not a record name. Use labels of up to 63 letters, digits, "-" and "_", "@" for the apex, or "*" as the first label.`);
+    throw new MijnHostError(
+      `${excerpt(text)} is not a record name. Use labels of up to 63 letters, digits, "-" and "_", "@" for the apex, or "*" as the first label.`,
+    );
   }
-  if (!isWithin(name, domain)) throw new MijnHostError(`${excerpt(text)} lies outside ${domain}. Drop the final dot to make it relative, or correct it.`);
+  if (!isWithin(name, domain))
+    throw new MijnHostError(
+      `${excerpt(text)} lies outside ${domain}. Drop the final dot to make it relative, or correct it.`,
+    );
   return name;
 }
 

@@ -65,7 +65,9 @@ export class ZoneReader {
       const zone = await this.read();
       if (first?.zone.equals(zone) && this.undone(zone).length === 0) return zone;
     } while (Date.now() < giveUpAt);
-    throw new MijnHostError(`The zone ${this.domain} keeps changing or lacks our earlier writes, so replacing it could lose records. Wait for other writers to finish, then run again.`);
+    throw new MijnHostError(
+      `The zone ${this.domain} keeps changing or lacks our earlier writes, so replacing it could lose records. Wait for other writers to finish, then run again.`,
+    );
   }
 
   private get patience(): number {

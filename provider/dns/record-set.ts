@@ -21,17 +21,23 @@ export interface RecordSet extends SetName {
 export const setKey = ({ name, type }: SetName): string => `${name} ${type}`;
 
 /** The SOA and apex NS belong to the host, and the API does not list them. */
-export const isHostsOwn = ({ name, type }: SetName, domain: string): boolean => type === "SOA" || (type === "NS" && name === domain);
+export const isHostsOwn = ({ name, type }: SetName, domain: string): boolean =>
+  type === "SOA" || (type === "NS" && name === domain);
 
 /** A CNAME cannot share its name with any other type. */
-export const clash = (a: SetName, b: SetName): boolean => a.name === b.name && a.type !== b.type && (a.type === "CNAME" || b.type === "CNAME");
+export const clash = (a: SetName, b: SetName): boolean =>
+  a.name === b.name && a.type !== b.type && (a.type === "CNAME" || b.type === "CNAME");
 
 export function checkSet(set: RecordSet, domain: string): RecordSet {
   const refuse = (problem: string) => new MijnHostError(`${setKey(set)} ${problem}`);
-  if (isHostsOwn(set, domain)) throw refuse("is managed by mijn.host. To change nameservers, use a Domain's nameserverProfile.");
-  if (set.type === "CNAME" && set.name === domain) throw refuse("cannot exist: the apex takes no CNAME. Use ALIAS, or A and AAAA.");
-  if (set.type === "CNAME" && set.values.length > 1) throw refuse("has several values, and a CNAME takes one. Keep one.");
-  if (set.values.filter((value) => isSpf(set.type, value)).length > 1) throw refuse("would hold two SPF values, which makes mail fail SPF. Merge them into one.");
+  if (isHostsOwn(set, domain))
+    throw refuse("is managed by mijn.host. To change nameservers, use a Domain's nameserverProfile.");
+  if (set.type === "CNAME" && set.name === domain)
+    throw refuse("cannot exist: the apex takes no CNAME. Use ALIAS, or A and AAAA.");
+  if (set.type === "CNAME" && set.values.length > 1)
+    throw refuse("has several values, and a CNAME takes one. Keep one.");
+  if (set.values.filter((value) => isSpf(set.type, value)).length > 1)
+    throw refuse("would hold two SPF values, which makes mail fail SPF. Merge them into one.");
   return set;
 }
 
@@ -48,17 +54,22 @@ export function mergeSets(sets: RecordSet[], domain: string): RecordSet[] {
   for (const set of sets) {
     const known = merged.get(setKey(set)) ?? { ...set, values: [] };
     if (set.ttl !== undefined && known.ttl !== undefined && set.ttl !== known.ttl) {
-      throw new MijnHostError(`${setKey(set)} is given the TTLs ${known.ttl} and ${set.ttl}, and a set has one. Make them equal.`);
+      throw new MijnHostError(
+        `${setKey(set)} is given the TTLs ${known.ttl} and ${set.ttl}, and a set has one. Make them equal.`,
+      );
     }
     known.ttl ??= set.ttl;
     for (const value of set.values) known.values.push(value);
     merged.set(setKey(set), known);
     size += set.values.length;
   }
-  if (size > MOST_ZONE_RECORDS) throw new MijnHostError(`The zone has ${size} records; the limit is ${MOST_ZONE_RECORDS}. Delegate a part of it.`);
+  if (size > MOST_ZONE_RECORDS)
+    throw new MijnHostError(`The zone has ${size} records; the limit is ${MOST_ZONE_RECORDS}. Delegate a part of it.`);
   return [...merged.values()].map((set) => {
     if (set.type !== "CNAME" && merged.has(setKey({ name: set.name, type: "CNAME" }))) {
-      throw new MijnHostError(`${set.name} has both a CNAME and a ${set.type} record, and a CNAME must stand alone. Remove one.`);
+      throw new MijnHostError(
+        `${set.name} has both a CNAME and a ${set.type} record, and a CNAME must stand alone. Remove one.`,
+      );
     }
     return checkSet({ ...set, values: [...new Set(set.values)] }, domain);
   });

@@ -32,9 +32,11 @@ export function unquote(text: string): string | undefined {
 /** Bare text, as the API takes it. Text that would be misread bare stays quoted. */
 export function canonicalTxt(value: string): string {
   const unquoted = unquote(value);
-  if (unquoted === undefined && value.search(CONTROL) >= 0) throw new MijnHostError("it holds a line break or control character; join it into one line");
+  if (unquoted === undefined && value.search(CONTROL) >= 0)
+    throw new MijnHostError("it holds a line break or control character; join it into one line");
   const text = unquoted ?? value;
-  if (Buffer.byteLength(text) > LONGEST_TXT_BYTES) throw new MijnHostError(`it is longer than the ${LONGEST_TXT_BYTES} bytes that DNS can carry`);
+  if (Buffer.byteLength(text) > LONGEST_TXT_BYTES)
+    throw new MijnHostError(`it is longer than the ${LONGEST_TXT_BYTES} bytes that DNS can carry`);
   const misreadBare = text === "" || text !== text.trim() || text.search(CONTROL) >= 0 || unquote(text) !== undefined;
   return misreadBare ? quote(text) : text;
 }

@@ -27,23 +27,43 @@ export function validationRows(entries: ValidationEntry[], domain: string): Vali
     if (!dnsRecord || !dnsType || !dnsValue || !isWithin(host, domain)) return [];
     const type = dnsType.toUpperCase();
     // A lone label lies under the host that is being validated.
-    return [{ domain, name: fullName(dnsRecord, dnsRecord.includes(".") ? domain : host), type, value: valueMeaning(type, dnsValue, domain) }];
+    return [
+      {
+        domain,
+        name: fullName(dnsRecord, dnsRecord.includes(".") ? domain : host),
+        type,
+        value: valueMeaning(type, dnsValue, domain),
+      },
+    ];
   });
   return [...new Map(rows.map((row) => [rowKey(row, row.value), row])).values()];
 }
 
 const expectedEntries = perAccount(
-  (api) => new SharedRead(async () => ((await api.certificates.list().catch(ignoring("forbidden"))) ?? []).flatMap(({ validations }) => validations)),
+  (api) =>
+    new SharedRead(async () =>
+      ((await api.certificates.list().catch(ignoring("forbidden"))) ?? []).flatMap(({ validations }) => validations),
+    ),
 );
 
 /** Tells validation rows by their name, or by the account's certificates if an undeclared row could be one. */
-export async function validationTest(api: MijnHostClient, zone: Zone | undefined, isDeclared: (set: SetName, value: string) => boolean) {
+export async function validationTest(
+  api: MijnHostClient,
+  zone: Zone | undefined,
+  isDeclared: (set: SetName, value: string) => boolean,
+) {
   const couldBeOne = zone?.sets.some(
-    (set) => (set.type === "TXT" || set.type === "CNAME") && set.name.startsWith("_") && !WELL_KNOWN_NAME.test(set.name) && set.values.some((value) => !isDeclared(set, value)),
+    (set) =>
+      (set.type === "TXT" || set.type === "CNAME") &&
+      set.name.startsWith("_") &&
+      !WELL_KNOWN_NAME.test(set.name) &&
+      set.values.some((value) => !isDeclared(set, value)),
   );
   const expected = zone && couldBeOne ? validationRows(await expectedEntries(api).since(), zone.domain) : [];
   const keys = new Set(expected.map((row) => rowKey(row, row.value)));
-  return (set: SetName, value: string): boolean => keys.has(rowKey(set, value)) || rowsWritten(api).has(rowKey(set, value));
+  return (set: SetName, value: string): boolean =>
+    keys.has(rowKey(set, value)) || rowsWritten(api).has(rowKey(set, value));
 }
 
-export const hasValidationName = ({ name, type }: SetName): boolean => (type === "TXT" || type === "CNAME") && WELL_KNOWN_NAME.test(name);
+export const hasValidationName = ({ name, type }: SetName): boolean =>
+  (type === "TXT" || type === "CNAME") && WELL_KNOWN_NAME.test(name);

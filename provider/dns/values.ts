@@ -7,11 +7,15 @@ import { canonicalTxt, quote, unquote } from "./text-values";
 /** Gives the one spelling of a part of a value, or undefined when it is not valid. */
 type Part = (text: string, domain: string) => string | undefined;
 
-const upTo = (max: number): Part => (text) => (/^\d{1,10}$/.test(text) && Number(text) <= max ? String(Number(text)) : undefined);
+const upTo =
+  (max: number): Part =>
+  (text) =>
+    /^\d{1,10}$/.test(text) && Number(text) <= max ? String(Number(text)) : undefined;
 const byte = upTo(255);
 const short = upTo(65535);
 const ipv4: Part = (text) => (isIPv4(text) ? text : undefined);
-const ipv6: Part = (text) => (isIPv6(text) && !text.includes("%") ? new URL(`http://[${text}]`).hostname.slice(1, -1) : undefined);
+const ipv6: Part = (text) =>
+  isIPv6(text) && !text.includes("%") ? new URL(`http://[${text}]`).hostname.slice(1, -1) : undefined;
 const tag: Part = (text) => (/^[a-z0-9]+$/i.test(text) ? text.toLowerCase() : undefined);
 
 const hex: Part = (text) => {
@@ -41,10 +45,16 @@ const FORMS: Partial<Record<string, { parts: Part[]; form: string }>> = {
   NS: HOST_FORM,
   PTR: HOST_FORM,
   MX: { parts: [short, hostOrNone], form: "a priority and a host name, such as 10 mail.example.com" },
-  SRV: { parts: [short, short, short, hostOrNone], form: "priority, weight, port and host name, such as 10 5 443 sip.example.com" },
+  SRV: {
+    parts: [short, short, short, hostOrNone],
+    form: "priority, weight, port and host name, such as 10 5 443 sip.example.com",
+  },
   CAA: { parts: [byte, tag, caaValue], form: 'flags, tag and value, such as 0 issue "letsencrypt.org"' },
   TLSA: { parts: [byte, byte, byte, hex], form: "usage, selector, matching type and hex data, such as 3 1 1 ab12" },
-  DS: { parts: [short, byte, byte, hex], form: "key tag, algorithm, digest type and hex digest, such as 2371 13 2 ab12" },
+  DS: {
+    parts: [short, byte, byte, hex],
+    form: "key tag, algorithm, digest type and hex digest, such as 2371 13 2 ab12",
+  },
   SSHFP: { parts: [byte, byte, hex], form: "algorithm, fingerprint type and hex fingerprint, such as 4 2 ab12" },
 };
 
@@ -87,7 +97,8 @@ export function valueMeaning(type: string, text: string, domain: string): string
 
 export function parseType(text: string): string {
   const type = text.trim().toUpperCase();
-  if (!/^[A-Z][A-Z0-9]{0,15}$/.test(type)) throw new MijnHostError(`${excerpt(text)} is not a record type. Use one such as A, CNAME, MX or TXT.`);
+  if (!/^[A-Z][A-Z0-9]{0,15}$/.test(type))
+    throw new MijnHostError(`${excerpt(text)} is not a record type. Use one such as A, CNAME, MX or TXT.`);
   return type;
 }
 

@@ -30,7 +30,9 @@ class Footprint {
 
   tryAdd(edits: Edit[]): boolean {
     const overlaps = (edit: Edit) =>
-      edit.type === "CNAME" ? this.names.has(edit.name) : this.keys.has(setKey(edit)) || this.keys.has(setKey({ ...edit, type: "CNAME" }));
+      edit.type === "CNAME"
+        ? this.names.has(edit.name)
+        : this.keys.has(setKey(edit)) || this.keys.has(setKey({ ...edit, type: "CNAME" }));
     if (edits.some(overlaps)) return false;
     for (const edit of edits) {
       this.keys.add(setKey(edit));
@@ -82,7 +84,9 @@ export class ZoneWriter {
     let unseen: { name: string; type: string; value: string }[] = [];
     const plan = (zone: Zone) => {
       unseen = edits.flatMap(({ name, type, absent }) =>
-        absent.filter((value) => !zone.valuesOf({ name, type }).includes(value)).map((value) => ({ name: `${name}.`, type, value })),
+        absent
+          .filter((value) => !zone.valuesOf({ name, type }).includes(value))
+          .map((value) => ({ name: `${name}.`, type, value })),
       );
       return edits;
     };
@@ -91,7 +95,8 @@ export class ZoneWriter {
     } catch (error) {
       if (!(error instanceof ZoneGone)) throw error;
     }
-    for (const row of unseen) await this.turns.take(() => this.api.dns.deleteRecord(this.domain, row).catch(ignoring("not-found")));
+    for (const row of unseen)
+      await this.turns.take(() => this.api.dns.deleteRecord(this.domain, row).catch(ignoring("not-found")));
   }
 
   private enqueue(change: Queued): void {
@@ -111,13 +116,18 @@ export class ZoneWriter {
     const { latest } = this.reader;
     if (latest && Date.now() - Math.min(latest.at, this.wroteAt) < READ_BACK_LIFE_MS) return latest.zone;
     const zone = await this.api.domains.unlessGone(this.domain, this.reader.read());
-    if (!zone) throw new ZoneGone(`The domain ${this.domain} is not in this account. Check its spelling and the API key, or register it with a Domain resource.`);
+    if (!zone)
+      throw new ZoneGone(
+        `The domain ${this.domain} is not in this account. Check its spelling and the API key, or register it with a Domain resource.`,
+      );
     return zone;
   }
 
   private async writeQueue(): Promise<void> {
     await delay(GATHER_MS);
-    const base = await this.base().catch((error: unknown) => this.queue.splice(0).forEach(({ reject }) => reject(error)));
+    const base = await this.base().catch((error: unknown) =>
+      this.queue.splice(0).forEach(({ reject }) => reject(error)),
+    );
     if (!base) return;
     const footprint = new Footprint();
     const jobs: Job[] = [];

@@ -31,7 +31,10 @@ export function refuseClashes(zone: Zone, edits: Edit[]): void {
   const stays = (set: LiveSet) => without(set.values, edited.get(setKey(set))?.absent ?? []).length > 0;
   for (const edit of edits.filter(({ present }) => present.length > 0)) {
     const rival = zone.clashingWith(edit).find(stays);
-    if (rival) throw new MijnHostError(`${setKey(edit)} cannot stand beside ${setKey(rival)}, which is ignored: a CNAME must stand alone. Remove one.`);
+    if (rival)
+      throw new MijnHostError(
+        `${setKey(edit)} cannot stand beside ${setKey(rival)}, which is ignored: a CNAME must stand alone. Remove one.`,
+      );
   }
 }
 
@@ -40,15 +43,24 @@ export const alters = (zone: Zone, edit: Edit): boolean => removals(zone, edit).
 /** A value that is swapped for another does not count as removed. */
 export function massDelete(zone: Zone, edits: Edit[]): { removed: number; size: number } | undefined {
   const size = zone.sets.reduce((sum, { rows }) => sum + rows.length, 0);
-  const removed = edits.reduce((sum, edit) => sum + Math.max(removals(zone, edit).length - additions(zone, edit).length, 0), 0);
+  const removed = edits.reduce(
+    (sum, edit) => sum + Math.max(removals(zone, edit).length - additions(zone, edit).length, 0),
+    0,
+  );
   return size >= MASS_DELETE_FROM && removed > size * MASS_DELETE_SHARE ? { removed, size } : undefined;
 }
 
 function describeEdit(zone: Zone, edit: Edit): string {
-  const leaving = removals(zone, edit).map(({ value }) => excerpt(value)).join(", ");
+  const leaving = removals(zone, edit)
+    .map(({ value }) => excerpt(value))
+    .join(", ");
   if (!zone.get(edit)) return `add ${setKey(edit)}`;
   if (edit.present.length === 0) return `remove ${setKey(edit)} ${leaving}`;
-  const details = [leaving && `drops ${leaving}`, additions(zone, edit).length > 0 && "gains a value", needsNewTtl(zone, edit) && `TTL ${zone.get(edit)?.ttl} to ${edit.ttl}`];
+  const details = [
+    leaving && `drops ${leaving}`,
+    additions(zone, edit).length > 0 && "gains a value",
+    needsNewTtl(zone, edit) && `TTL ${zone.get(edit)?.ttl} to ${edit.ttl}`,
+  ];
   return `change ${setKey(edit)} (${details.filter(Boolean).join(", ")})`;
 }
 

@@ -25,14 +25,18 @@ export class Zone {
       const type = row.type.toUpperCase();
       const set = this.get({ name, type }) ?? { name, type, ttl: row.ttl, values: [], rows: [] };
       // A full name without its dot would be read as relative when it is sent back.
-      set.rows.push({ ...row, name: row.name.endsWith(".") ? row.name : `${name}.`, meaning: valueMeaning(type, row.value, domain) });
+      set.rows.push({
+        ...row,
+        name: row.name.endsWith(".") ? row.name : `${name}.`,
+        meaning: valueMeaning(type, row.value, domain),
+      });
       set.ttl = Math.min(set.ttl, row.ttl);
       this.byKey.set(setKey(set), set);
     }
     for (const set of this.byKey.values()) {
- set.values = [...new Set(set.rows.map(({ meaning }) => meaning))].sort();
- this.byName.set(set.name, [...(this.byName.get(set.name) ?? []), set]);
-}
+      set.values = [...new Set(set.rows.map(({ meaning }) => meaning))].sort();
+      this.byName.set(set.name, [...(this.byName.get(set.name) ?? []), set]);
+    }
   }
 
   get(name: SetName): LiveSet | undefined {
@@ -64,7 +68,11 @@ export class Zone {
   }
 
   equals(other: Zone): boolean {
-    const content = (set?: LiveSet) => set?.rows.map(({ meaning, ttl }) => `${ttl} ${meaning}`).sort().join("\n");
+    const content = (set?: LiveSet) =>
+      set?.rows
+        .map(({ meaning, ttl }) => `${ttl} ${meaning}`)
+        .sort()
+        .join("\n");
     return this.byKey.size === other.byKey.size && this.sets.every((set) => content(set) === content(other.get(set)));
   }
 

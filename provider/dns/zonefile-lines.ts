@@ -16,14 +16,18 @@ export interface Entry {
   words: Word[];
 }
 
-export const lineError = (line: number, problem: string): MijnHostError => new MijnHostError(`zonefile line ${line}: ${problem}`);
+export const lineError = (line: number, problem: string): MijnHostError =>
+  new MijnHostError(`zonefile line ${line}: ${problem}`);
 
 const TOKEN = /\s+|;.*|[()]|"(?:[^"\\]|\\.)*"|(?:[^\s;()"\\]|\\.)+/sy;
 const LONGEST_LINE = 100_000;
 
 /** Text in a program's template literal is indented as a whole. */
 function dedent(lines: string[]): string[] {
-  const margin = lines.reduce((least, line) => (/^\s*(;|$)/.test(line) ? least : Math.min(least, line.search(/\S/))), Infinity);
+  const margin = lines.reduce(
+    (least, line) => (/^\s*(;|$)/.test(line) ? least : Math.min(least, line.search(/\S/))),
+    Infinity,
+  );
   return lines.map((line) => line.slice(Math.min(margin, Math.max(line.search(/\S/), 0))));
 }
 
@@ -32,21 +36,27 @@ export function readEntries(text: string): Entry[] {
   let open: Entry | undefined;
   // Files from DOS tools end in a Ctrl-Z, and joined files can hold a BOM on any line.
   // eslint-disable-next-line no-control-regex
-  const lines = text.replace(/\x1a\s*$/, "").split(/\r*\n|\r/).map((line) => line.replace(/^\uFEFF+/, ""));
+  const lines = text
+    .replace(/\x1a\s*$/, "")
+    .split(/\r*\n|\r/)
+    .map((line) => line.replace(/^\uFEFF+/, ""));
   dedent(lines).forEach((content, index) => {
     const line = index + 1;
-    if (content.length > LONGEST_LINE) throw lineError(line, `it is longer than the limit of ${LONGEST_LINE} characters. Split it with parentheses.`);
+    if (content.length > LONGEST_LINE)
+      throw lineError(line, `it is longer than the limit of ${LONGEST_LINE} characters. Split it with parentheses.`);
     const entry = open ?? { line, indented: /^\s/.test(content), words: [] };
-    for (let at = 0; at < content.length; ) {
+    for (let at = 0; at < content.length;) {
       TOKEN.lastIndex = at;
       const token = TOKEN.exec(content)?.[0];
       if (token === undefined) throw lineError(line, "a quote or backslash is left open. Close it on the same line.");
       at += token.length;
       if (token === "(" || token === ")") {
-        if ((token === "(") === (open !== undefined)) throw lineError(line, `this "${token}" has no partner. Remove it, or quote it.`);
+        if ((token === "(") === (open !== undefined))
+          throw lineError(line, `this "${token}" has no partner. Remove it, or quote it.`);
         open = token === "(" ? entry : undefined;
       } else if (!/^[\s;]/.test(token)) {
-        if (token.includes("\0") || token.includes("\uFFFD")) throw lineError(line, "it is not UTF-8 text. Save the file as UTF-8.");
+        if (token.includes("\0") || token.includes("\uFFFD"))
+          throw lineError(line, "it is not UTF-8 text. Save the file as UTF-8.");
         entry.words.push({ text: token, quoted: token.startsWith('"'), touchesComment: content[at] === ";" });
       }
     }

@@ -20,16 +20,25 @@ export interface ParsedZone {
 
 function readTtl(text: string): number {
   const valid = text.length < 40 && /^(\d+[smhdw])*\d+[smhdw]?$/i.test(text);
-  const ttl = [...text.toLowerCase().matchAll(/(\d+)([smhdw]?)/g)].reduce((sum, [, count, unit]) => sum + Number(count) * (UNIT_SECONDS[unit ?? ""] ?? 1), 0);
-  if (!valid || ttl > LONGEST_TTL) throw new MijnHostError(`${excerpt(text)} is not a TTL. Write seconds up to ${LONGEST_TTL}, or units such as 1h30m.`);
+  const ttl = [...text.toLowerCase().matchAll(/(\d+)([smhdw]?)/g)].reduce(
+    (sum, [, count, unit]) => sum + Number(count) * (UNIT_SECONDS[unit ?? ""] ?? 1),
+    0,
+  );
+  if (!valid || ttl > LONGEST_TTL)
+    throw new MijnHostError(
+      `${excerpt(text)} is not a TTL. Write seconds up to ${LONGEST_TTL}, or units such as 1h30m.`,
+    );
   return ttl;
 }
 
 /** Unquoted words keep the spaces between them, as their writer means; quoted strings are joined. */
 function readTxt(words: Word[]): string {
-  if (words.some(({ quoted, touchesComment }) => !quoted && touchesComment)) throw new MijnHostError('the ";" would cut this TXT value short. Put the value in quotes.');
-  if (/^[“”„‘’]/.test(words[0]?.text ?? "")) throw new MijnHostError('this TXT value is in curly quotes. Use straight ones (").');
-  if (words.some(({ quoted }) => quoted !== words[0]?.quoted)) throw new MijnHostError("this TXT value is only partly quoted. Quote all of it, or start a comment with \";\".");
+  if (words.some(({ quoted, touchesComment }) => !quoted && touchesComment))
+    throw new MijnHostError('the ";" would cut this TXT value short. Put the value in quotes.');
+  if (/^[“”„‘’]/.test(words[0]?.text ?? ""))
+    throw new MijnHostError('this TXT value is in curly quotes. Use straight ones (").');
+  if (words.some(({ quoted }) => quoted !== words[0]?.quoted))
+    throw new MijnHostError('this TXT value is only partly quoted. Quote all of it, or start a comment with ";".');
   const joined = words.map(({ text }) => text).join(" ");
   return words[0]?.quoted ? joined : `"${joined}"`;
 }
@@ -50,7 +59,8 @@ class ZoneText {
     const [first, argument, ...extra] = entry.words.map(({ text }) => text);
     if (!first?.startsWith("$")) return this.readRecord(entry);
     const directive = first.toUpperCase();
-    if (directive !== "$ORIGIN" && directive !== "$TTL") throw new MijnHostError(`${excerpt(first)} is not supported. Write its records out.`);
+    if (directive !== "$ORIGIN" && directive !== "$TTL")
+      throw new MijnHostError(`${excerpt(first)} is not supported. Write its records out.`);
     if (argument === undefined || extra.length > 0) throw new MijnHostError(`${directive} takes one value.`);
     if (directive === "$TTL") this.defaultTtl = readTtl(argument);
     else this.origin = this.absolute(argument);
@@ -66,7 +76,8 @@ class ZoneText {
   private readRecord({ line, indented, words: all }: Entry): void {
     const words = [...all];
     if (!indented) this.owner = this.absolute(words.shift()?.text ?? "");
-    if (this.owner === undefined) throw new MijnHostError("the first record has no name. Start it with a name, or with @ for the apex.");
+    if (this.owner === undefined)
+      throw new MijnHostError("the first record has no name. Start it with a name, or with @ for the apex.");
     let ttl: number | undefined;
     while (words[0] && (/^in$/i.test(words[0].text) || (ttl === undefined && /^\d/.test(words[0].text)))) {
       const { text } = words.shift() as Word;
@@ -74,14 +85,21 @@ class ZoneText {
     }
     const type = words.shift()?.text.toUpperCase() ?? "";
     if (!TYPES.test(type)) {
-      throw new MijnHostError(`${excerpt(type)} is not a record type. A line reads: name, TTL, IN, type, value${indented ? "; one that starts with a space has no name" : ""}.`);
+      throw new MijnHostError(
+        `${excerpt(type)} is not a record type. A line reads: name, TTL, IN, type, value${indented ? "; one that starts with a space has no name" : ""}.`,
+      );
     }
     if (words.length === 0) throw new MijnHostError(`this ${type} record has no value. Add it, or remove the line.`);
     if (isHostsOwn({ name: this.owner, type }, this.domain)) {
       this.notices.push(`line ${line}: the ${type === "NS" ? "apex NS" : type} record is mijn.host's and is left out`);
       return;
     }
-    const declared = { name: `${this.owner}.`, type, values: [this.readValue(line, type, words)], ttl: ttl ?? this.defaultTtl ?? this.lastTtl };
+    const declared = {
+      name: `${this.owner}.`,
+      type,
+      values: [this.readValue(line, type, words)],
+      ttl: ttl ?? this.defaultTtl ?? this.lastTtl,
+    };
     this.add(line, parseSet(declared, this.domain));
   }
 
@@ -92,7 +110,8 @@ class ZoneText {
     if (target === undefined) return texts.join(" ");
     if (/^[\d.]+$/.test(target)) return [...texts, target].join(" ");
     const full = this.absolute(target);
-    if (target.includes(".") && full !== asciiName(target)) this.notices.push(`line ${line}: ${target} has no final dot, so it means ${full}`);
+    if (target.includes(".") && full !== asciiName(target))
+      this.notices.push(`line ${line}: ${target} has no final dot, so it means ${full}`);
     return [...texts, `${full}.`].join(" ");
   }
 
@@ -101,14 +120,18 @@ class ZoneText {
     if (!known) return void this.sets.set(setKey(set), set);
     known.values.push(...set.values);
     if (set.ttl === undefined || set.ttl === known.ttl) return;
-    if (known.ttl !== undefined) this.notices.push(`line ${line}: ${setKey(set)} has several TTLs, and the lowest is used`);
+    if (known.ttl !== undefined)
+      this.notices.push(`line ${line}: ${setKey(set)} has several TTLs, and the lowest is used`);
     known.ttl = Math.min(known.ttl ?? Infinity, set.ttl);
   }
 }
 
 /** Reads BIND zone text. Every line is either read or named in an error. */
 export function parseZonefile(text: string, domain: string): ParsedZone {
-  if (text.length > LONGEST_ZONEFILE) throw new MijnHostError(`zonefile is longer than the limit of ${LONGEST_ZONEFILE} characters. Delegate a part of the zone.`);
+  if (text.length > LONGEST_ZONEFILE)
+    throw new MijnHostError(
+      `zonefile is longer than the limit of ${LONGEST_ZONEFILE} characters. Delegate a part of the zone.`,
+    );
   const zone = new ZoneText(domain);
   for (const entry of readEntries(text)) {
     try {

@@ -8,6 +8,7 @@ import { Props } from "../framework/field";
 import { Log, Unfinished } from "../framework/lifecycle";
 import * as operations from "../framework/operations";
 import { exitWithEngine } from "../framework/orphan";
+import { secretKeys, wrapSecrets } from "../framework/secrets";
 import { Session } from "../framework/session";
 import { only } from "../framework/state";
 import { resourceOf } from "../resources";
@@ -23,7 +24,8 @@ const carried = (props: Props) => only(props, [NAME_INPUT, TIMEOUTS_INPUT, STUB_
 
 function logFor(kind: string, props: Props): Log {
   // The engine shows a provider's stdout; `pulumi.log` reaches nothing from here.
-  const say = (level: string) => (message: string) => void process.stdout.write(`${level}${kind} ${nameIn(props)}: ${message}\n`);
+  const say = (level: string) => (message: string) =>
+    void process.stdout.write(`${level}${kind} ${nameIn(props)}: ${message}\n`);
   return { progress: say(""), notice: say(""), warn: say("warning: ") };
 }
 
@@ -33,7 +35,11 @@ async function reporting<T>(props: Props, work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (!(error instanceof MijnHostError)) throw error;
-    const saved = error instanceof Unfinished && { id: error.id, properties: { ...error.outputs, ...carried(props) }, reasons: [error.message] };
+    const saved = error instanceof Unfinished && {
+      id: error.id,
+      properties: { ...error.outputs, ...carried(props) },
+      reasons: [error.message],
+    };
     throw Object.assign(new Error(error.message), { stack: "" }, saved);
   }
 }
@@ -41,7 +47,10 @@ async function reporting<T>(props: Props, work: () => Promise<T>): Promise<T> {
 export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvider<Props, Props>> {
   const resource = resourceOf(kind);
   const context = (props: Props, operation: string, log = logFor(kind, props)) =>
-    (session ??= new Session({})).context(log, timeoutSeconds(props, operation) ?? operations.defaultTimeoutSeconds(resource));
+    (session ??= new Session({})).context(
+      log,
+      timeoutSeconds(props, operation) ?? operations.defaultTimeoutSeconds(resource),
+    );
 
   return {
     configure({ config }) {
@@ -51,7 +60,13 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
 
     async check(olds, news) {
       const contextWith = (log: Log) => context(news, "check", log);
-      const { inputs, failures } = await check(resource, { owner: nameIn(news), olds, news, contextWith, log: logFor(kind, news) });
+      const { inputs, failures } = await check(resource, {
+        owner: nameIn(news),
+        olds,
+        news,
+        contextWith,
+        log: logFor(kind, news),
+      });
       return { inputs: { ...inputs, ...carried(news) }, failures };
     },
 
@@ -60,7 +75,11 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       // State that the plugin wrote has no stub, and only an update can give it one.
       const forced = outstanding || replaces.length > 0 || olds[STUB_INPUT] === undefined;
       // Left undefined, `changes` makes the engine name the changed keys.
-      return Promise.resolve({ changes: forced || (changed.length > 0 ? undefined : false), replaces, deleteBeforeReplace: false });
+      return Promise.resolve({
+        changes: forced || (changed.length > 0 ? undefined : false),
+        replaces,
+        deleteBeforeReplace: false,
+      });
     },
 
     create: (news) =>
@@ -78,7 +97,9 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
     read: (id, props = {}) =>
       reporting(props, async () => {
         const found = await operations.read(resource, context(props, "read"), id, props);
-        return found ? { id: found.id, props: { ...found.outputs, ...carried(props) }, inputs: { ...found.inputs, ...carried(props) } } : {};
+        // The engine wraps only what was secret in the old state, and a read can bring keys that it lacked.
+        const answer = (values: Props) => ({ ...wrapSecrets(values, secretKeys(resource)), ...carried(props) });
+        return found ? { id: found.id, props: answer(found.outputs), inputs: answer(found.inputs) } : {};
       }),
 
     delete: (id, props) => reporting(props, () => operations.remove(resource, context(props, "delete"), id, props)),

@@ -10,7 +10,10 @@ const stubs = new Map<string, pulumi.dynamic.ResourceProvider>();
 export function stubFor(kind: string): pulumi.dynamic.ResourceProvider {
   let stub = stubs.get(kind);
   if (!stub) {
-    const methods = METHODS.map((method) => `${method}: function (...args) { return require("pulumi-mijnhost/runtime").providerFor("${kind}").${method}(...args); }`);
+    const methods = METHODS.map(
+      (method) =>
+        `${method}: function (...args) { return require("pulumi-mijnhost/runtime").providerFor("${kind}").${method}(...args); }`,
+    );
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- see above
     stub = (new Function(`return { ${methods.join(", ")} };`) as () => pulumi.dynamic.ResourceProvider)();
     stubs.set(kind, stub);

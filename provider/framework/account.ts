@@ -21,7 +21,8 @@ const accountRead = perAccount(
 
 export const currentAccount = (api: MijnHostClient): Promise<Account> => accountRead(api).since();
 
-const describe = ({ host, customer }: Account) => `${customer ? `customer ${customer}` : "an unknown customer"} at ${host}`;
+const describe = ({ host, customer }: Account) =>
+  `${customer ? `customer ${customer}` : "an unknown customer"} at ${host}`;
 
 export function wrongAccount(saved: Account, current: Account): MijnHostError {
   return new MijnHostError(
@@ -34,6 +35,7 @@ export function wrongAccount(saved: Account, current: Account): MijnHostError {
 export async function confirmAccount(api: MijnHostClient, saved: Account | undefined): Promise<Account> {
   const current = await currentAccount(api);
   if (!saved) return current;
-  if (saved.host !== current.host || (saved.customer && current.customer && saved.customer !== current.customer)) throw wrongAccount(saved, current);
+  if (saved.host !== current.host || (saved.customer && current.customer && saved.customer !== current.customer))
+    throw wrongAccount(saved, current);
   return { ...current, customer: current.customer ?? saved.customer };
 }

@@ -26,8 +26,14 @@ export class ByAlias {
   readonly claims = ({ alias }: Named): string[] => (alias === undefined ? [] : [this.label(alias)]);
 
   async find(context: Context, alias = ""): Promise<string | undefined> {
-    const ids = (await this.list(context)).filter((row) => this.label(row.alias) === this.label(alias)).map(({ id }) => id);
-    if (ids.length > 1) throw new Refusal("alias", `Both ${ids.join(" and ")} are ${this.label(alias)}. Rename one in the control panel.`);
+    const ids = (await this.list(context))
+      .filter((row) => this.label(row.alias) === this.label(alias))
+      .map(({ id }) => id);
+    if (ids.length > 1)
+      throw new Refusal(
+        "alias",
+        `Both ${ids.join(" and ")} are ${this.label(alias)}. Rename one in the control panel.`,
+      );
     return ids[0];
   }
 
@@ -37,15 +43,22 @@ export class ByAlias {
   }
 
   /** Gives the draft its id. An adopted object enters state only once it has been made as declared. */
-  async adoptOrCreate(context: Context, wanted: Named, draft: Pick<Draft, "id" | "exists">, send: () => Promise<string | undefined>): Promise<string> {
+  async adoptOrCreate(
+    context: Context,
+    wanted: Named,
+    draft: Pick<Draft, "id" | "exists">,
+    send: () => Promise<string | undefined>,
+  ): Promise<string> {
     const existing = await this.findToAdopt(context, wanted);
-    draft.id = existing ?? (await createOnce(context, this.label(wanted.alias), send(), () => this.find(context, wanted.alias)));
+    draft.id =
+      existing ?? (await createOnce(context, this.label(wanted.alias), send(), () => this.find(context, wanted.alias)));
     draft.exists = existing === undefined;
     return draft.id;
   }
 
   async refuseTaken(context: Context, id: string, alias: string): Promise<void> {
-    if (((await this.find(context, alias)) ?? id) !== id) throw new Refusal("alias", `Another ${this.what} already has the alias "${alias}". Choose another.`);
+    if (((await this.find(context, alias)) ?? id) !== id)
+      throw new Refusal("alias", `Another ${this.what} already has the alias "${alias}". Choose another.`);
   }
 
   /** Whether a delete must leave the object alone, because the program still declares it under another name. */
@@ -59,6 +72,9 @@ export class ByAlias {
   private async findToAdopt(context: Context, { alias, adopt }: Named): Promise<string | undefined> {
     const id = await this.find(context, alias);
     if (id === undefined || adopt || context.claims.releasedBy(this.label(alias))?.id === id) return id;
-    throw new Refusal("adopt", `Nothing was changed: ${this.label(alias)} already exists, and may be someone else's. Set adopt: true to take it over. ${ALIAS_HINT}`);
+    throw new Refusal(
+      "adopt",
+      `Nothing was changed: ${this.label(alias)} already exists, and may be someone else's. Set adopt: true to take it over. ${ALIAS_HINT}`,
+    );
   }
 }

@@ -24,7 +24,13 @@ function failureOf(error: unknown) {
   return { property: error instanceof Refusal ? error.property : "", reason: messageOf(error) };
 }
 
-function noteClaims(resource: Resource, { claims }: Context, owner: string, olds: Props | undefined, inputs: Props): void {
+function noteClaims(
+  resource: Resource,
+  { claims }: Context,
+  owner: string,
+  olds: Props | undefined,
+  inputs: Props,
+): void {
   const keys = resource.claims?.(inputs) ?? [];
   for (const key of keys) claims.claim(key, owner, inputs);
   if (olds) for (const key of resource.claims?.(olds) ?? []) if (!keys.includes(key)) claims.release(key, olds);
@@ -34,7 +40,7 @@ export async function check(resource: Resource, request: CheckRequest): Promise<
   const { inputs, refusals } = parseInputs(resource.inputs, request.news);
   if (refusals.length > 0) return { inputs, failures: refusals.map(failureOf) };
 
-  // A dynamic provider's output is hidden under --diff, but an input is shown there.
+  // Under --diff, messages go to stderr, which pipelines often drop. An input shows in the diff itself.
   const notices: string[] = [];
   const context = request.contextWith({
     ...request.log,
@@ -51,7 +57,10 @@ export async function check(resource: Resource, request: CheckRequest): Promise<
     noteClaims(resource, context, request.owner, olds, proposal.inputs);
     const changed = (key: string) => proposal.known(key) && inputChanged(resource.inputs, key, last, inputs);
     const hidden = await resource.review?.(context, { ...proposal, olds, changed });
-    return { inputs: withoutUndefined({ ...inputs, ...hidden, [NOTICE_INPUT]: notices.join(" ") || undefined }), failures: [] };
+    return {
+      inputs: withoutUndefined({ ...inputs, ...hidden, [NOTICE_INPUT]: notices.join(" ") || undefined }),
+      failures: [],
+    };
   } catch (error) {
     return { inputs, failures: [failureOf(error)] };
   }

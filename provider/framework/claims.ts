@@ -12,7 +12,10 @@ export class Claims {
   claim(key: string, owner: string, inputs: Props): void {
     const other = this.held.get(key)?.owner;
     if (other !== undefined && other !== owner) {
-      throw new Refusal("", `The resource "${other}" already declares ${key}, and the two would undo each other. Merge them, or remove one.`);
+      throw new Refusal(
+        "",
+        `The resource "${other}" already declares ${key}, and the two would undo each other. Merge them, or remove one.`,
+      );
     }
     this.held.set(key, { owner, inputs });
   }

@@ -15,7 +15,8 @@ export interface DataSource<A extends z.ZodObject = z.ZodObject, R extends z.Zod
   read(api: MijnHostClient, args: z.output<A>): Promise<z.output<R>>;
 }
 
-export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(source: DataSource<A, R>): DataSource => source as DataSource;
+export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(source: DataSource<A, R>): DataSource =>
+  source as DataSource;
 
 export async function invoke(source: DataSource, api: MijnHostClient, args: Props): Promise<Props> {
   return withoutUndefined(await source.read(api, parseOrThrow(source.args, args)));

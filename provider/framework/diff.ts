@@ -15,7 +15,9 @@ export interface Difference {
 }
 
 const fingerprint = (value: unknown) =>
-  JSON.stringify(value, (_, item: unknown) => (isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item));
+  JSON.stringify(value, (_, item: unknown) =>
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
 
 /** Whether one input means the same in two sets of values. */
 export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props): boolean {
@@ -46,7 +48,9 @@ export function diff(resource: Resource, context: Context, id: string, outputs: 
     const state = loadState(resource, id, outputs);
     const known = knownPart(news);
     const changed = inputKeys(resource).filter(
-      (key) => inputChanged(resource.inputs, key, state.values, news) && !(key in known && resource.equivalent?.(key, known, state)),
+      (key) =>
+        inputChanged(resource.inputs, key, state.values, news) &&
+        !(key in known && resource.equivalent?.(key, known, state)),
     );
     return {
       changed,

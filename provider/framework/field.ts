@@ -21,7 +21,11 @@ export interface Traits<T = unknown> {
 
 const declaredTraits = new WeakMap<z.core.$ZodType, Traits>();
 
-export function field<S extends z.ZodType>(schema: S, description: string, traits: Traits<NonNullable<z.output<S>>> = {}): S {
+export function field<S extends z.ZodType>(
+  schema: S,
+  description: string,
+  traits: Traits<NonNullable<z.output<S>>> = {},
+): S {
   const described = schema.describe(description);
   declaredTraits.set(described, traits as Traits);
   return described;
@@ -30,4 +34,5 @@ export function field<S extends z.ZodType>(schema: S, description: string, trait
 export const traitsOf = (schema: z.core.$ZodType | undefined): Traits => (schema && declaredTraits.get(schema)) ?? {};
 
 /** An object nested in an input. A misspelt key is an error. */
-export const nested = <T extends z.ZodRawShape>(title: string, description: string, fields: T) => z.strictObject(fields).meta({ title, description });
+export const nested = <T extends z.ZodRawShape>(title: string, description: string, fields: T) =>
+  z.strictObject(fields).meta({ title, description });

@@ -7,15 +7,21 @@ import { field } from "./field";
 const asString = (value: unknown) => (typeof value === "number" ? String(value) : value);
 const numeric = (value: unknown) => (typeof value === "string" ? (asNumber(value) ?? value) : value);
 
-export const textUpTo = (length: number) => z.preprocess(asString, z.string().trim().max(length, `is longer than the limit of ${length} characters`));
+export const textUpTo = (length: number) =>
+  z.preprocess(asString, z.string().trim().max(length, `is longer than the limit of ${length} characters`));
 export const maybeEmpty = textUpTo(1000);
 export const text = maybeEmpty.refine((value) => value !== "", "must not be empty");
-export const bool = z.preprocess((value) => (typeof value === "string" ? (asFlag(value.trim()) ?? value) : value), z.boolean());
+export const bool = z.preprocess(
+  (value) => (typeof value === "string" ? (asFlag(value.trim()) ?? value) : value),
+  z.boolean(),
+);
 export const int = (min: number, max = 2 ** 31 - 1) => z.preprocess(numeric, z.int().min(min).max(max));
 export const euros = z.preprocess(numeric, z.number().min(0));
 export const id = text.refine((value) => /^\d{1,15}$/.test(value), "must be an id, in digits");
 export const email = text.refine((value) => /^[^\s@]+@[^\s@.]+\.[^\s@]+$/.test(value), "must be an email address");
-export const country = text.transform((value) => value.toUpperCase()).refine((value) => /^[A-Z]{2}$/.test(value), "must be a two-letter country code, such as NL");
+export const country = text
+  .transform((value) => value.toUpperCase())
+  .refine((value) => /^[A-Z]{2}$/.test(value), "must be a two-letter country code, such as NL");
 
 export const oneOf = <const T extends readonly [string, ...string[]]>(...values: T) =>
   z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(values));
@@ -37,4 +43,8 @@ export const lowerCase = (value: string): string => value.toLowerCase();
 export const asSet = (values: unknown[]): string[] => [...new Set(values.map((value) => JSON.stringify(value)))].sort();
 
 export const adopt = (what: string) =>
-  field(bool.optional(), `Lets the create take over ${what}. From then on it is treated like a created one, on destroy too.`, { neverDiffs: true });
+  field(
+    bool.optional(),
+    `Lets the create take over ${what}. From then on it is treated like a created one, on destroy too.`,
+    { neverDiffs: true },
+  );

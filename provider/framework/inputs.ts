@@ -10,12 +10,15 @@ export function hasUnknown(value: unknown): boolean {
   return isObject(value) ? Object.values(value).some(hasUnknown) : value === UNKNOWN;
 }
 
-export const knownPart = (props: Props): Props => Object.fromEntries(Object.entries(props).filter(([, value]) => !hasUnknown(value)));
+export const knownPart = (props: Props): Props =>
+  Object.fromEntries(Object.entries(props).filter(([, value]) => !hasUnknown(value)));
 
 function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isObject(value)) return value ?? undefined;
-  return Object.fromEntries(Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])));
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])),
+  );
 }
 
 function refusalFor(key: string, issue: z.core.$ZodIssue): Refusal {

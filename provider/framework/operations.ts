@@ -15,21 +15,32 @@ export interface Result {
 
 export const defaultTimeoutSeconds = (resource: Resource): number => (resource.slow ? 3600 : 600);
 
-function acceptInputs(resource: Resource, news: Props): Props {
+export function acceptInputs(resource: Resource, news: Props): Props {
   const inputs = parseOrThrow(resource.inputs, news);
   resource.validate?.(proposalOf(inputs));
   return inputs;
 }
 
-const accountFor = (resource: Resource, context: Context, state?: Saved) => (resource.local ? undefined : confirmAccount(context.api, state?.account));
+const accountFor = (resource: Resource, context: Context, state?: Saved) =>
+  resource.local ? undefined : confirmAccount(context.api, state?.account);
 
-async function converge(resource: Resource, inputs: Props, draft: Saved & Draft, work: () => Promise<Props | void>): Promise<Result> {
+async function converge(
+  resource: Resource,
+  inputs: Props,
+  draft: Saved & Draft,
+  work: () => Promise<Props | void>,
+): Promise<Result> {
   const before = JSON.stringify(draft);
   try {
     const overrides = await work();
-    const omitted = inputKeys(resource).filter((key) => traitsOf(resource.inputs.shape[key]).omissionCounts).map((key) => [key, undefined]);
+    const omitted = inputKeys(resource)
+      .filter((key) => traitsOf(resource.inputs.shape[key]).omissionCounts)
+      .map((key) => [key, undefined]);
     const values = { ...draft.values, ...(Object.fromEntries(omitted) as Props), ...inputs, ...overrides };
-    return { id: draft.id, outputs: saveState(resource, { ...draft, values, declared: Object.keys(inputs), unfinished: undefined }) };
+    return {
+      id: draft.id,
+      outputs: saveState(resource, { ...draft, values, declared: Object.keys(inputs), unfinished: undefined }),
+    };
   } catch (error) {
     if (!draft.exists || JSON.stringify(draft) === before) throw error;
     throw new Unfinished(messageOf(error), draft.id, saveState(resource, { ...draft, unfinished: true }));
@@ -43,7 +54,13 @@ export async function create(resource: Resource, context: Context, news: Props):
   return converge(resource, inputs, draft, () => resource.create(context, inputs, draft));
 }
 
-export async function update(resource: Resource, context: Context, id: string, outputs: Props, news: Props): Promise<Result> {
+export async function update(
+  resource: Resource,
+  context: Context,
+  id: string,
+  outputs: Props,
+  news: Props,
+): Promise<Result> {
   const state = loadState(resource, id, outputs);
   const inputs = acceptInputs(resource, news);
   const draft = { ...state, exists: true, account: await accountFor(resource, context, state) };
@@ -51,7 +68,10 @@ export async function update(resource: Resource, context: Context, id: string, o
 }
 
 async function refresh(resource: Resource, context: Context, state: Saved) {
-  const [confirmed, found] = await Promise.allSettled([accountFor(resource, context, state), resource.read(context, state)]);
+  const [confirmed, found] = await Promise.allSettled([
+    accountFor(resource, context, state),
+    resource.read(context, state),
+  ]);
   if (confirmed.status === "rejected") throw confirmed.reason;
   if (found.status === "rejected") throw found.reason;
   if (!found.value && state.account?.customer) {
@@ -66,18 +86,31 @@ async function refresh(resource: Resource, context: Context, state: Saved) {
 }
 
 async function lookUp(resource: Resource, context: Context, id: string): Promise<Saved> {
-  if (!resource.identify) throw new MijnHostError(`A ${resource.kind} exists only in state, so it cannot be imported or looked up. Declare a new one.`);
+  if (!resource.identify)
+    throw new MijnHostError(
+      `A ${resource.kind} exists only in state, so it cannot be imported or looked up. Declare a new one.`,
+    );
   const state = await refresh(resource, context, { ...resource.identify(id.trim()), declared: [] });
-  if (!state) throw new MijnHostError(`This account has no ${resource.kind} with the id "${id}". The id is ${resource.idForm}`);
+  if (!state)
+    throw new MijnHostError(`This account has no ${resource.kind} with the id "${id}". The id is ${resource.idForm}`);
   const omitted = (key: string) => (resource.inputs.shape[key] as z.ZodType).safeParse(undefined);
-  const declared = inputKeys(resource).filter((key) => state.values[key] !== undefined && (state.values[key] !== "" || !omitted(key).success));
+  const declared = inputKeys(resource).filter(
+    (key) => state.values[key] !== undefined && (state.values[key] !== "" || !omitted(key).success),
+  );
   const defaults = inputKeys(resource).map((key) => [key, state.values[key] ?? omitted(key).data]);
   return { ...state, declared, values: { ...state.values, ...(Object.fromEntries(defaults) as Props) } };
 }
 
 /** A refresh or, when there is no state yet, an import or `get`. Undefined means gone. */
-export async function read(resource: Resource, context: Context, id: string, outputs: Props): Promise<(Result & { inputs: Props }) | undefined> {
-  const state = hasState(outputs) ? await refresh(resource, context, loadState(resource, id, outputs)) : await lookUp(resource, context, id);
+export async function read(
+  resource: Resource,
+  context: Context,
+  id: string,
+  outputs: Props,
+): Promise<(Result & { inputs: Props }) | undefined> {
+  const state = hasState(outputs)
+    ? await refresh(resource, context, loadState(resource, id, outputs))
+    : await lookUp(resource, context, id);
   if (!state) return undefined;
   const hidden = inputKeys(resource).filter((key) => traitsOf(resource.inputs.shape[key]).hidden);
   const saved = saveState(resource, state);

@@ -17,19 +17,31 @@ export interface Saved extends State {
 /** Pulumi loses the id of a resource whose outputs hold an `undefined`. */
 export const withoutUndefined = (props: Props): Props => JSON.parse(JSON.stringify(props)) as Props;
 
-export const only = (props: Props, keys: string[]): Props => Object.fromEntries(keys.filter((key) => props[key] !== undefined).map((key) => [key, props[key]]));
+export const only = (props: Props, keys: string[]): Props =>
+  Object.fromEntries(keys.filter((key) => props[key] !== undefined).map((key) => [key, props[key]]));
 
 export const inputKeys = (resource: Resource): string[] => Object.keys(resource.inputs.shape);
 
 export const hasState = (outputs: Props): boolean => typeof outputs[PRIVATE_OUTPUT] === "string";
 
 export function loadState(resource: Resource, id: string, outputs: Props): Saved {
-  if (!hasState(outputs)) throw new MijnHostError(`The state of ${id} lacks its ${PRIVATE_OUTPUT} output. Restore the state from a backup, or delete the resource from state and adopt it.`);
-  const { version, ...rest } = JSON.parse(outputs[PRIVATE_OUTPUT] as string) as Omit<Saved, "id" | "values"> & { version: number };
+  if (!hasState(outputs))
+    throw new MijnHostError(
+      `The state of ${id} lacks its ${PRIVATE_OUTPUT} output. Restore the state from a backup, or delete the resource from state and adopt it.`,
+    );
+  const { version, ...rest } = JSON.parse(outputs[PRIVATE_OUTPUT] as string) as Omit<Saved, "id" | "values"> & {
+    version: number;
+  };
   if (version > STATE_VERSION) {
-    throw new MijnHostError(`The state of ${id} has format ${version}, and this release reads up to ${STATE_VERSION}. Upgrade pulumi-mijnhost.`);
+    throw new MijnHostError(
+      `The state of ${id} has format ${version}, and this release reads up to ${STATE_VERSION}. Upgrade pulumi-mijnhost.`,
+    );
   }
-  return { ...rest, id, values: structuredClone(only(outputs, [...inputKeys(resource), ...Object.keys(resource.outputs.shape)])) };
+  return {
+    ...rest,
+    id,
+    values: structuredClone(only(outputs, [...inputKeys(resource), ...Object.keys(resource.outputs.shape)])),
+  };
 }
 
 export function saveState(resource: Resource, { values, memo, account, declared, unfinished }: Saved): Props {

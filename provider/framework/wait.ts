@@ -20,7 +20,12 @@ async function before<T>(deadline: number, work: Promise<T>): Promise<T | undefi
  * Polls until the probe gives a value, through passing faults of the API. Probes must only read. With `patienceMs`
  * it gives up sooner than the deadline, by returning undefined.
  */
-export async function waitAWhile<T>(context: Context, what: string, patienceMs: number, probe: Probe<T>): Promise<T | undefined> {
+export async function waitAWhile<T>(
+  context: Context,
+  what: string,
+  patienceMs: number,
+  probe: Probe<T>,
+): Promise<T | undefined> {
   const { pace } = context.api;
   const started = Date.now();
   let toldAt = 0;
@@ -40,7 +45,9 @@ export async function waitAWhile<T>(context: Context, what: string, patienceMs: 
     const seconds = Math.round((now - started) / 1000);
     if (now >= context.deadline) {
       const last = fault ? ` The last poll failed: ${messageOf(fault)}` : "";
-      throw new TimedOut(`Timed out after ${seconds} s waiting for ${what}. Run \`pulumi up\` again to keep waiting, or raise customTimeouts.${last}`);
+      throw new TimedOut(
+        `Timed out after ${seconds} s waiting for ${what}. Run \`pulumi up\` again to keep waiting, or raise customTimeouts.${last}`,
+      );
     }
     if (poll >= 2 && probedAt - started >= patienceMs) {
       if (fault) throw fault;

@@ -6,7 +6,12 @@ import { waitAWhile } from "./wait";
 const PATIENCE_MS = 30_000;
 
 /** Reads until the API shows what was just written, since an accepted write may change nothing. */
-export async function readBack<T>(context: Context, what: string, read: () => Promise<T>, unmet: (found: T) => string[]): Promise<T> {
+export async function readBack<T>(
+  context: Context,
+  what: string,
+  read: () => Promise<T>,
+  unmet: (found: T) => string[],
+): Promise<T> {
   let left: string[] = [];
   const found = await waitAWhile(context, `the change to ${what}`, context.api.pace.scaled(PATIENCE_MS), async () => {
     const value = await read();
@@ -14,7 +19,9 @@ export async function readBack<T>(context: Context, what: string, read: () => Pr
     return left.length === 0 ? { value } : undefined;
   });
   if (found) return found.value;
-  throw new MijnHostError(`The API accepted the change to ${what}, but does not show it for: ${left.join(", ")}. Check the control panel, then run \`pulumi up\` again.`);
+  throw new MijnHostError(
+    `The API accepted the change to ${what}, but does not show it for: ${left.join(", ")}. Check the control panel, then run \`pulumi up\` again.`,
+  );
 }
 
 /** A failed write is no failure when its effect is there: its answer was lost, or it was done before. */
@@ -28,7 +35,12 @@ export async function writeUnlessDone(write: Promise<unknown>, done: () => Promi
 }
 
 /** Sends a create once and returns the new id: from the answer or, if that lacks it or is lost, from `find`. */
-export async function createOnce(context: Context, what: string, create: Promise<string | undefined>, find: () => Promise<string | undefined>): Promise<string> {
+export async function createOnce(
+  context: Context,
+  what: string,
+  create: Promise<string | undefined>,
+  find: () => Promise<string | undefined>,
+): Promise<string> {
   let lost: Error | undefined;
   const answered = await create.catch((error: unknown) => {
     if (!isApiError(error) || !error.unclear) throw error;
@@ -37,5 +49,10 @@ export async function createOnce(context: Context, what: string, create: Promise
   });
   const id = answered ?? (await waitAWhile(context, what, context.api.pace.scaled(PATIENCE_MS), find));
   if (id !== undefined) return id;
-  throw lost ?? new MijnHostError(`The API accepted ${what}, but does not list it. Check the control panel; if it is there, set adopt: true.`);
+  throw (
+    lost ??
+    new MijnHostError(
+      `The API accepted ${what}, but does not list it. Check the control panel; if it is there, set adopt: true.`,
+    )
+  );
 }

@@ -13,7 +13,10 @@ export default [
     result: shapes.Caller,
     read: (api) => api.account.whoami(),
   }),
-  listSource({ name: "getOrders", description: "The open orders.", args: noArgs, key: "orders", item: shapes.OrderDetails }, (api) => api.orders.list()),
+  listSource(
+    { name: "getOrders", description: "The open orders.", args: noArgs, key: "orders", item: shapes.OrderDetails },
+    (api) => api.orders.list(),
+  ),
   defineDataSource({
     name: "getOrder",
     description: "One order. A finished order may no longer be readable.",
@@ -29,8 +32,26 @@ export default [
     result: undescribed,
     read: async (api) => ({ raw: await api.account.profile() }),
   }),
-  listSource({ name: "getPaymentMethods", description: "The account's ways to pay.", args: noArgs, key: "paymentMethods", item: shapes.PaymentMethod }, (api) => api.account.paymentMethods()),
-  listSource({ name: "getInvoices", description: "The invoices, as the API's undocumented rows.", args: searchArg, key: "invoices", item: z.unknown() }, (api, { search }) => api.account.invoices(search)),
+  listSource(
+    {
+      name: "getPaymentMethods",
+      description: "The account's ways to pay.",
+      args: noArgs,
+      key: "paymentMethods",
+      item: shapes.PaymentMethod,
+    },
+    (api) => api.account.paymentMethods(),
+  ),
+  listSource(
+    {
+      name: "getInvoices",
+      description: "The invoices, as the API's undocumented rows.",
+      args: searchArg,
+      key: "invoices",
+      item: z.unknown(),
+    },
+    (api, { search }) => api.account.invoices(search),
+  ),
   defineDataSource({
     name: "getInvoice",
     description: "One invoice.",
@@ -39,7 +60,16 @@ export default [
     result: shapes.Invoice,
     read: (api, { invoiceNr }) => api.account.invoice(invoiceNr),
   }),
-  listSource({ name: "getUsers", description: "The account's sub-users.", args: searchArg, key: "users", item: shapes.AccountUser }, (api, { search }) => api.account.users(search)),
+  listSource(
+    {
+      name: "getUsers",
+      description: "The account's sub-users.",
+      args: searchArg,
+      key: "users",
+      item: shapes.AccountUser,
+    },
+    (api, { search }) => api.account.users(search),
+  ),
   defineDataSource({
     name: "getUser",
     description: "One sub-user, with permissions.",

@@ -9,11 +9,21 @@ import { parsed, text } from "../framework/input-types";
 export const noArgs = z.object({});
 export const domainArg = z.object({ domain: field(parsed(parseHostName), "The domain, such as `example.com`.") });
 export const searchArg = z.object({ search: field(text.optional(), "Text to narrow the list by.") });
-export const undescribed = z.object({ raw: field(z.unknown(), "The API's answer as it is; its form is not documented.") });
+export const undescribed = z.object({
+  raw: field(z.unknown(), "The API's answer as it is; its form is not documented."),
+});
 
 /** A data source whose result is one list, under `key`. */
 export function listSource<A extends z.ZodObject, T extends z.ZodType>(
-  declared: { name: string; description: string; args: A; key: string; item: T; example?: z.input<A>; secret?: boolean },
+  declared: {
+    name: string;
+    description: string;
+    args: A;
+    key: string;
+    item: T;
+    example?: z.input<A>;
+    secret?: boolean;
+  },
   list: (api: MijnHostClient, args: z.output<A>) => Promise<z.output<T>[]>,
 ): DataSource {
   const { key, item, ...rest } = declared;
@@ -27,8 +37,14 @@ export function found<T>(value: T | undefined, what: string): T {
 }
 
 /** For look-ups that take either an id or a name. */
-export async function idOrLookUp(what: string, id: string | undefined, name: string | undefined, list: () => Promise<[id: string, name: string][]>): Promise<string> {
-  if ((id === undefined) === (name === undefined)) throw new MijnHostError(`Give exactly one of the arguments to find a ${what} by.`);
+export async function idOrLookUp(
+  what: string,
+  id: string | undefined,
+  name: string | undefined,
+  list: () => Promise<[id: string, name: string][]>,
+): Promise<string> {
+  if ((id === undefined) === (name === undefined))
+    throw new MijnHostError(`Give exactly one of the arguments to find a ${what} by.`);
   if (id !== undefined) return id;
   const [match, other] = (await list()).filter(([, each]) => each.toLowerCase() === name?.toLowerCase());
   if (other) throw new MijnHostError(`More than one ${what} is named "${name}". Give its id.`);

@@ -20,8 +20,15 @@ const DnsRecordSet = shape("DnsRecordSet", "All values of one name and type.", {
 });
 
 export default [
-  listSource({ name: "getDomainExtensions", description: "The extensions on offer, with their prices.", args: searchArg, key: "extensions", item: shapes.DomainExtension }, (api, { search }) =>
-    api.domains.extensions(search),
+  listSource(
+    {
+      name: "getDomainExtensions",
+      description: "The extensions on offer, with their prices.",
+      args: searchArg,
+      key: "extensions",
+      item: shapes.DomainExtension,
+    },
+    (api, { search }) => api.domains.extensions(search),
   ),
   defineDataSource({
     name: "getDomainExtension",
@@ -70,7 +77,10 @@ export default [
     {
       name: "getDnsRecords",
       description: "The record sets of a zone, sorted, with values in their canonical spelling.",
-      args: domainArg.extend({ name: field(maybeEmpty.optional(), "Only this name."), type: field(parsed(parseType).optional(), "Only this type.") }),
+      args: domainArg.extend({
+        name: field(maybeEmpty.optional(), "Only this name."),
+        type: field(parsed(parseType).optional(), "Only this type."),
+      }),
       example,
       key: "records",
       item: DnsRecordSet,

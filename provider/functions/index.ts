@@ -10,6 +10,9 @@ export const DATA_SOURCES: DataSource[] = [...vps, ...certificates, ...domains, 
 
 export function dataSourceOf(name: string): DataSource {
   const source = DATA_SOURCES.find((each) => each.name === name);
-  if (!source) throw new MijnHostError(`This release of pulumi-mijnhost has no function "${name}". Check its spelling, or upgrade.`);
+  if (!source)
+    throw new MijnHostError(
+      `This release of pulumi-mijnhost has no function "${name}". Check its spelling, or upgrade.`,
+    );
   return source;
 }

@@ -9,9 +9,11 @@ export interface Named {
 
 const fold = (text: string) => text.trim().toLowerCase().replace(/\s+/g, " ");
 
-export const spellings = ({ id, name, slug }: Named): string[] => [id, slug, name].flatMap((text) => (text ? [fold(text)] : []));
+export const spellings = ({ id, name, slug }: Named): string[] =>
+  [id, slug, name].flatMap((text) => (text ? [fold(text)] : []));
 
-export const isSpelt = (known: string[] | undefined, text: string): boolean => known?.map(fold).includes(fold(text)) ?? false;
+export const isSpelt = (known: string[] | undefined, text: string): boolean =>
+  known?.map(fold).includes(fold(text)) ?? false;
 
 export const labelOf = ({ id, name, slug }: Named): string => `${slug ?? name ?? "id"} (${id})`;
 
@@ -23,12 +25,23 @@ export function matching<T extends Named>(entries: T[], text: string): T[] {
 
 export function choose<T extends Named>(entries: T[], text: string, property: string): T {
   const [entry, ...others] = matching(entries, text);
-  if (!entry) throw new Refusal(property, `${property}: "${text}" is not on offer. Choose from: ${entries.map(labelOf).join(", ") || "(nothing)"}.`);
-  if (others.length > 0) throw new Refusal(property, `${property}: "${text}" fits ${[entry, ...others].map(labelOf).join(" and ")}. Give the id.`);
+  if (!entry)
+    throw new Refusal(
+      property,
+      `${property}: "${text}" is not on offer. Choose from: ${entries.map(labelOf).join(", ") || "(nothing)"}.`,
+    );
+  if (others.length > 0)
+    throw new Refusal(
+      property,
+      `${property}: "${text}" fits ${[entry, ...others].map(labelOf).join(" and ")}. Give the id.`,
+    );
   return entry;
 }
 
-export const withId = <T extends { productId: string }>(product: T): T & { id: string } => ({ ...product, id: product.productId });
+export const withId = <T extends { productId: string }>(product: T): T & { id: string } => ({
+  ...product,
+  id: product.productId,
+});
 
 /** Whether two spellings name different entries. When the old one has left the catalogue, only state can tell. */
 export function namesAnother(entries: Named[], old: string, now: string): boolean {

@@ -48,7 +48,11 @@ export function refuseOpenOrders(api: MijnHostClient, orders: OrderDetails[], su
  * Looks until nothing is in the way, and throws the obstacle if it stays. `look` must only read. A `turn` is held on
  * return, but is given up between looks: the resource that will clear the way may be waiting for it.
  */
-export async function waitForClearWay<T>(context: Context, look: (since: number) => Promise<T>, turn?: Turn): Promise<T> {
+export async function waitForClearWay<T>(
+  context: Context,
+  look: (since: number) => Promise<T>,
+  turn?: Turn,
+): Promise<T> {
   let obstacle: Obstacle | undefined;
   const patience = Math.min(context.api.pace.scaled(PATIENCE_MS), (context.deadline - Date.now()) / 2);
   const clear = await waitAWhile(context, "earlier orders to be accounted for", patience, async (since) => {
@@ -62,6 +66,7 @@ export async function waitForClearWay<T>(context: Context, look: (since: number)
       return undefined;
     }
   });
-  if (clear === undefined) throw obstacle ?? new Obstacle("Nothing was ordered: the account could not be read in time. Run again.");
+  if (clear === undefined)
+    throw obstacle ?? new Obstacle("Nothing was ordered: the account could not be read in time. Run again.");
   return clear;
 }

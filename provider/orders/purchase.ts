@@ -40,7 +40,10 @@ export async function placeOrder<T>(
   details: Omit<PendingOrder, "phase">,
   send: () => Promise<string | undefined>,
 ): Promise<PendingOrder> {
-  if (Date.now() >= context.deadline) throw new MijnHostError(`Nothing was ordered: the timeout passed before ${goods.label} could be. Raise customTimeouts and run again.`);
+  if (Date.now() >= context.deadline)
+    throw new MijnHostError(
+      `Nothing was ordered: the timeout passed before ${goods.label} could be. Raise customTimeouts and run again.`,
+    );
   const before = { exists: draft.exists, order: draft.memo.order };
   const order: PendingOrder = { ...details, phase: "unclear" };
   draft.exists = true;
@@ -55,7 +58,9 @@ export async function placeOrder<T>(
       draft.memo.order = before.order;
       throw error;
     }
-    context.log.warn(`The answer to the order for ${goods.label} was lost; looking for its effect instead of ordering again. ${messageOf(error)}`);
+    context.log.warn(
+      `The answer to the order for ${goods.label} was lost; looking for its effect instead of ordering again. ${messageOf(error)}`,
+    );
   }
   draft.values.orderId = order.orderId;
   noteOrder(context.api, order.orderId, goods);
@@ -72,7 +77,9 @@ function judge(order: OrderDetails | undefined): OrderSighting {
 async function lookAtOrder({ api }: Context, goods: Subject, order: PendingOrder): Promise<OrderSighting> {
   // A finished order may stop being readable, so a refusal here proves nothing.
   if (order.orderId) return judge(await api.orders.get(order.orderId).catch(ignoring("rejected", "not-found")));
-  const candidates = possibleOrders(api, await api.orders.list(), goods).filter(({ orderId }) => !order.openBefore.includes(orderId));
+  const candidates = possibleOrders(api, await api.orders.list(), goods).filter(
+    ({ orderId }) => !order.openBefore.includes(orderId),
+  );
   return { state: candidates.length > 0 ? "open" : "unknown" };
 }
 
@@ -89,7 +96,8 @@ async function lookCarefully<T>(context: Context, goods: Goods<T>, order: Pendin
   return delivered === undefined ? sighting : { delivered };
 }
 
-const orderName = (goods: Goods<unknown>, { orderId }: PendingOrder) => `order${orderId ? ` ${orderId}` : ""} for ${goods.label}`;
+const orderName = (goods: Goods<unknown>, { orderId }: PendingOrder) =>
+  `order${orderId ? ` ${orderId}` : ""} for ${goods.label}`;
 
 /** An end to the wait whose message already gives the remedy. */
 class Verdict extends MijnHostError {}
@@ -104,15 +112,25 @@ export async function followOrder<T>(context: Context, goods: Goods<T>, order: P
     if (!("reason" in sighting)) return sighting;
     if (sighting.state === "failed") order.phase = "failed";
     const verdict = sighting.state === "failed" ? "failed" : "is held up by an error";
-    throw new Verdict(`The ${what} ${verdict}: ${sighting.reason}. Check the order and any refund in the control panel; if it will not deliver, ${ORDER_AGAIN}.`);
+    throw new Verdict(
+      `The ${what} ${verdict}: ${sighting.reason}. Check the order and any refund in the control panel; if it will not deliver, ${ORDER_AGAIN}.`,
+    );
   };
   try {
     if (order.phase === "unclear") {
-      const trace = await waitAWhile(context, `a sign of the ${what}`, context.api.pace.scaled(LOST_ANSWER_PATIENCE_MS), async (since) => {
-        const sighting = await probe(since);
-        return "state" in sighting && sighting.state === "unknown" ? undefined : sighting;
-      });
-      if (!trace) throw new Verdict(`It is unclear whether the ${what} was placed: its answer was lost and nothing shows. Check the account's orders and invoices. If it is not there, ${ORDER_AGAIN}; if it delivered, ${goods.settleByHand}.`);
+      const trace = await waitAWhile(
+        context,
+        `a sign of the ${what}`,
+        context.api.pace.scaled(LOST_ANSWER_PATIENCE_MS),
+        async (since) => {
+          const sighting = await probe(since);
+          return "state" in sighting && sighting.state === "unknown" ? undefined : sighting;
+        },
+      );
+      if (!trace)
+        throw new Verdict(
+          `It is unclear whether the ${what} was placed: its answer was lost and nothing shows. Check the account's orders and invoices. If it is not there, ${ORDER_AGAIN}; if it delivered, ${goods.settleByHand}.`,
+        );
       if ("delivered" in trace) return trace.delivered;
     }
     return await waitFor(context, `the ${what}`, async (since) => {
@@ -122,12 +140,19 @@ export async function followOrder<T>(context: Context, goods: Goods<T>, order: P
   } catch (error) {
     if (error instanceof Verdict) throw error;
     const lapsed = error instanceof TimedOut ? ` If the account shows that it came to nothing, ${ORDER_AGAIN}.` : "";
-    throw new MijnHostError(`${messageOf(error)} The ${what} is saved in state and is not placed again. If it has delivered, ${goods.settleByHand}.${lapsed}`);
+    throw new MijnHostError(
+      `${messageOf(error)} The ${what} is saved in state and is not placed again. If it has delivered, ${goods.settleByHand}.${lapsed}`,
+    );
   }
 }
 
 /** The saved order to go on with, or undefined when the user asked for another and this one shows no life. */
-export async function orderToResume<T>(context: Context, goods: Goods<T>, order: PendingOrder | undefined, retryOrder: string | undefined): Promise<PendingOrder | undefined> {
+export async function orderToResume<T>(
+  context: Context,
+  goods: Goods<T>,
+  order: PendingOrder | undefined,
+  retryOrder: string | undefined,
+): Promise<PendingOrder | undefined> {
   if (!order) return undefined;
   noteOrder(context.api, order.orderId, goods);
   if (retryOrder === undefined || retryOrder === order.retryOrder) return order;
@@ -137,7 +162,9 @@ export async function orderToResume<T>(context: Context, goods: Goods<T>, order:
     if (order.orderId) context.api.ignoreOrders.push(order.orderId);
     return undefined;
   }
-  context.log.warn(`retryOrder changed, but the ${orderName(goods, order)} is still open or has delivered, so nothing is ordered again.`);
+  context.log.warn(
+    `retryOrder changed, but the ${orderName(goods, order)} is still open or has delivered, so nothing is ordered again.`,
+  );
   order.retryOrder = retryOrder;
   return order;
 }
@@ -150,7 +177,11 @@ export async function hasFailed<T>(context: Context, goods: Goods<T>, order: Pen
 }
 
 /** For destroy: what the order delivered, or undefined if it failed. An order that may still deliver is an error. */
-export async function deliveryToDestroy<T>(context: Context, goods: Goods<T>, order: PendingOrder): Promise<T | undefined> {
+export async function deliveryToDestroy<T>(
+  context: Context,
+  goods: Goods<T>,
+  order: PendingOrder,
+): Promise<T | undefined> {
   const sighting = await lookCarefully(context, goods, order);
   if ("delivered" in sighting) return sighting.delivered;
   if (sighting.state === "failed" || (sighting.state === "unknown" && order.phase === "failed")) return undefined;

@@ -16,14 +16,21 @@ export interface VpsWish {
 
 export interface VpsQuote {
   product: VpsProduct & { id: string };
-  options: Pick<VpsOrder, "productId" | "customizations" | "extraSoftware" | "backupsuiteStorage" | "uplinkSpeed" | "ddosProtection">;
+  options: Pick<
+    VpsOrder,
+    "productId" | "customizations" | "extraSoftware" | "backupsuiteStorage" | "uplinkSpeed" | "ddosProtection"
+  >;
   /** Euros a month at the regular price, and with the offer applied. */
   regular: number;
   monthly: number;
   warnings: string[];
 }
 
-function customizationsPrice(catalogue: VpsCatalogue, product: VpsProduct, totals: VpsWish["customizations"] = {}): number {
+function customizationsPrice(
+  catalogue: VpsCatalogue,
+  product: VpsProduct,
+  totals: VpsWish["customizations"] = {},
+): number {
   let price = 0;
   for (const [key, total] of Object.entries(totals) as [keyof typeof totals, number][]) {
     const included = product[key];
@@ -31,12 +38,19 @@ function customizationsPrice(catalogue: VpsCatalogue, product: VpsProduct, total
     const refuse = (problem: string) => new Refusal("customizations", `customizations.${key}: ${problem}`);
     const options = catalogue.customizations.filter((option) => option.key === key);
     const option = options.find(({ productId }) => productId === product.productId) ?? options[0];
-    if (!option) throw refuse(`this cannot be customized. Choose from: ${catalogue.customizations.map((each) => each.key).join(", ")}.`);
-    if (total < included) throw refuse(`${total} is below the ${included} that ${product.name} includes. Give the total you want, not the extra.`);
+    if (!option)
+      throw refuse(
+        `this cannot be customized. Choose from: ${catalogue.customizations.map((each) => each.key).join(", ")}.`,
+      );
+    if (total < included)
+      throw refuse(
+        `${total} is below the ${included} that ${product.name} includes. Give the total you want, not the extra.`,
+      );
     if (total > option.maxTotal) throw refuse(`${total} is above the maximum of ${option.maxTotal}. Lower it.`);
     const step = Math.max(option.step, 1);
     const below = total - ((total - included) % step);
-    if (below !== total) throw refuse(`it grows from ${included} in steps of ${step}. Use ${below} or ${below + step}.`);
+    if (below !== total)
+      throw refuse(`it grows from ${included} in steps of ${step}. Use ${below} or ${below + step}.`);
     price += ((total - included) / step) * option.price;
   }
   return price;
@@ -44,15 +58,27 @@ function customizationsPrice(catalogue: VpsCatalogue, product: VpsProduct, total
 
 function checkSoftware(software: VpsSoftware, product: VpsProduct, image: VpsImage | undefined): void {
   const refuse = (problem: string) => new Refusal("extraSoftware", `extraSoftware: ${software.name} ${problem}`);
-  if (image?.slug && !software.compatibleImages.includes(image.slug)) throw refuse(`does not run on ${image.slug}. Use one of these images: ${software.compatibleImages.join(", ")}.`);
-  if (software.compatibleProductIds?.includes(product.productId) === false) throw refuse(`is not offered with ${product.name}. Use one of these products: ${software.compatibleProductIds.join(", ")}.`);
+  if (image?.slug && !software.compatibleImages.includes(image.slug))
+    throw refuse(`does not run on ${image.slug}. Use one of these images: ${software.compatibleImages.join(", ")}.`);
+  if (software.compatibleProductIds?.includes(product.productId) === false)
+    throw refuse(
+      `is not offered with ${product.name}. Use one of these products: ${software.compatibleProductIds.join(", ")}.`,
+    );
 }
 
 function storagePrice(software: VpsSoftware[], quantity: number | undefined): number {
   if (quantity === undefined) return 0;
   const backup = software.find(({ storageQuantities }) => storageQuantities.length > 0);
-  if (!backup) throw new Refusal("backupStorage", "backupStorage needs the backup software. Add it to extraSoftware, or omit backupStorage.");
-  if (!backup.storageQuantities.includes(quantity)) throw new Refusal("backupStorage", `backupStorage: ${quantity} is not on offer. Choose from: ${backup.storageQuantities.join(", ")}.`);
+  if (!backup)
+    throw new Refusal(
+      "backupStorage",
+      "backupStorage needs the backup software. Add it to extraSoftware, or omit backupStorage.",
+    );
+  if (!backup.storageQuantities.includes(quantity))
+    throw new Refusal(
+      "backupStorage",
+      `backupStorage: ${quantity} is not on offer. Choose from: ${backup.storageQuantities.join(", ")}.`,
+    );
   return quantity * (backup.storagePrice ?? 0);
 }
 
@@ -62,19 +88,27 @@ function pairingWarnings(catalogue: VpsCatalogue, software: VpsSoftware[]): stri
   const [chosen, second] = software.filter(isPaired);
   const partners = catalogue.extraSoftware.filter((other) => isPaired(other) && other.id !== chosen?.id);
   if (!chosen || second || partners.length === 0) return [];
-  return [`${chosen.name} probably must be ordered together with ${partners.map(labelOf).join(" or ")}; the API may refuse the order.`];
+  return [
+    `${chosen.name} probably must be ordered together with ${partners.map(labelOf).join(" or ")}; the API may refuse the order.`,
+  ];
 }
 
 export function quoteVps(catalogue: VpsCatalogue, wish: VpsWish, image: VpsImage | undefined): VpsQuote {
   const product = choose(catalogue.products.map(withId), wish.product, "product");
-  const software = [...new Set(wish.extraSoftware?.map((name) => choose(catalogue.extraSoftware, name, "extraSoftware")))];
+  const software = [
+    ...new Set(wish.extraSoftware?.map((name) => choose(catalogue.extraSoftware, name, "extraSoftware"))),
+  ];
   for (const each of software) checkSoftware(each, product, image);
-  const option = (key: "uplinkSpeed" | "ddosProtection") => (wish[key] === undefined ? undefined : choose(catalogue[key], wish[key], key));
+  const option = (key: "uplinkSpeed" | "ddosProtection") =>
+    wish[key] === undefined ? undefined : choose(catalogue[key], wish[key], key);
   const uplink = option("uplinkSpeed");
   const ddos = option("ddosProtection");
   const extras =
     customizationsPrice(catalogue, product, wish.customizations) +
-    software.reduce((sum, { price, unmanagedPrice }) => sum + (product.managed ? price : (unmanagedPrice ?? price)), 0) +
+    software.reduce(
+      (sum, { price, unmanagedPrice }) => sum + (product.managed ? price : (unmanagedPrice ?? price)),
+      0,
+    ) +
     storagePrice(software, wish.backupStorage) +
     (uplink?.price ?? 0) +
     (ddos?.price ?? 0);
@@ -96,9 +130,13 @@ export function quoteVps(catalogue: VpsCatalogue, wish: VpsWish, image: VpsImage
 
 export function checkCredentials(product: VpsProduct, hasKey: boolean, hasPassword: boolean): void {
   if (product.managed && (hasKey || hasPassword)) {
-    throw new Refusal(hasKey ? "sshKeyId" : "rootPassword", `${product.name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`);
+    throw new Refusal(
+      hasKey ? "sshKeyId" : "rootPassword",
+      `${product.name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`,
+    );
   }
-  if (!product.managed && !hasKey && !hasPassword) throw new Refusal("sshKeyId", `${product.name} is unmanaged and needs a way in. Set sshKeyId or rootPassword.`);
+  if (!product.managed && !hasKey && !hasPassword)
+    throw new Refusal("sshKeyId", `${product.name} is unmanaged and needs a way in. Set sshKeyId or rootPassword.`);
 }
 
 export function describeVpsPrice({ product, monthly, regular }: VpsQuote): string {

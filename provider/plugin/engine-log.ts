@@ -16,9 +16,15 @@ export class EngineLog {
     const say = (severity: LogSeverity, ephemeral: boolean) => (message: string) => {
       const request = new LogRequest().setUrn(urn).setSeverity(severity).setEphemeral(ephemeral).setMessage(message);
       // A message that cannot be delivered must not fail the work it is about.
-      this.sent = this.sent.then(() => new Promise((resolve) => (this.engine ? this.engine.log(request, resolve) : resolve(undefined))));
+      this.sent = this.sent.then(
+        () => new Promise((resolve) => (this.engine ? this.engine.log(request, resolve) : resolve(undefined))),
+      );
     };
-    return { progress: say(LogSeverity.INFO, true), notice: say(LogSeverity.INFO, false), warn: say(LogSeverity.WARNING, false) };
+    return {
+      progress: say(LogSeverity.INFO, true),
+      notice: say(LogSeverity.INFO, false),
+      warn: say(LogSeverity.WARNING, false),
+    };
   }
 
   async flush(): Promise<void> {

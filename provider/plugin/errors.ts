@@ -13,7 +13,10 @@ export class InitFailed extends Error {
   constructor({ message, id, outputs }: Unfinished, secrets: string[]) {
     super(message);
     const detail = new Any();
-    const failure = new ErrorResourceInitFailed().setId(id).setProperties(encode(outputs, secrets)).setReasonsList([message]);
+    const failure = new ErrorResourceInitFailed()
+      .setId(id)
+      .setProperties(encode(outputs, secrets))
+      .setReasonsList([message]);
     detail.pack(failure.serializeBinary(), "pulumirpc.ErrorResourceInitFailed");
     const details = new Status().setCode(status.UNKNOWN).setMessage(message).setDetailsList([detail]);
     this.metadata.add("grpc-status-details-bin", Buffer.from(details.serializeBinary()));
@@ -21,5 +24,9 @@ export class InitFailed extends Error {
 }
 
 export function toStatus(error: unknown): Partial<StatusObject> {
-  return { code: status.UNKNOWN, details: messageOf(error), metadata: error instanceof InitFailed ? error.metadata : undefined };
+  return {
+    code: status.UNKNOWN,
+    details: messageOf(error),
+    metadata: error instanceof InitFailed ? error.metadata : undefined,
+  };
 }

@@ -14,7 +14,10 @@ export function main(args: string[]): void {
   // Flags for logging and tracing may come before the engine's address.
   const address = args.findLast((arg) => /^[^-].*:\d+$/.test(arg));
   if (address) engineLog.attach(address);
-  else console.error("This is a Pulumi plugin, which the pulumi CLI starts. For the command-line tools, run `mijnhost --help`.");
+  else
+    console.error(
+      "This is a Pulumi plugin, which the pulumi CLI starts. For the command-line tools, run `mijnhost --help`.",
+    );
 
   const unary =
     (handler: (request: never) => unknown): handleUnaryCall<unknown, unknown> =>
@@ -22,10 +25,16 @@ export function main(args: string[]): void {
       Promise.resolve(call.request as never)
         .then(handler)
         .finally(() => engineLog.flush())
-        .then((response) => respond(null, response), (error: unknown) => respond(toStatus(error)));
+        .then(
+          (response) => respond(null, response),
+          (error: unknown) => respond(toStatus(error)),
+        );
     };
   const server = new Server({ "grpc.max_receive_message_length": LARGEST_MESSAGE_BYTES });
-  server.addService(ResourceProviderService, Object.fromEntries(Object.entries(providerService(engineLog)).map(([name, handler]) => [name, unary(handler)])));
+  server.addService(
+    ResourceProviderService,
+    Object.fromEntries(Object.entries(providerService(engineLog)).map(([name, handler]) => [name, unary(handler)])),
+  );
   server.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (error, port) => {
     if (error) throw error;
     // The engine reads the port from the first line.

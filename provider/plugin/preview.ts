@@ -1,16 +1,22 @@
 import { Difference } from "../framework/diff";
 import { Props, traitsOf } from "../framework/field";
 import { Resource } from "../framework/lifecycle";
-import { UNKNOWN } from "../framework/wire";
+import { NOTICE_INPUT, UNKNOWN } from "../framework/wire";
 
 /** The outputs to show for a create or update that is not carried out. What it cannot change stays known. */
-export function previewOutputs(resource: Resource, news: Props, before?: { outputs: Props; difference: Difference }): Props {
+export function previewOutputs(
+  resource: Resource,
+  news: Props,
+  before?: { outputs: Props; difference: Difference },
+): Props {
   const mayChange = (key: string) => {
     if (!before) return true;
     const { changed, outstanding, unfinished } = before.difference;
     const { changesWith = [] } = traitsOf(resource.outputs.shape[key]);
     return unfinished || changesWith.some((input) => outstanding || changed.includes(input));
   };
-  const unknowns = Object.keys(resource.outputs.shape).filter(mayChange).map((key) => [key, UNKNOWN]);
-  return { ...before?.outputs, ...(Object.fromEntries(unknowns) as Props), ...news };
+  const unknowns = Object.keys(resource.outputs.shape)
+    .filter(mayChange)
+    .map((key) => [key, UNKNOWN]);
+  return { ...before?.outputs, ...(Object.fromEntries(unknowns) as Props), ...news, [NOTICE_INPUT]: undefined };
 }

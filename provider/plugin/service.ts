@@ -8,12 +8,12 @@ import { VERSION } from "../api/version";
 import { check } from "../framework/check";
 import { invoke } from "../framework/data-source";
 import { diff } from "../framework/diff";
-import { traitsOf } from "../framework/field";
 import { Log, Resource, Unfinished } from "../framework/lifecycle";
 import * as operations from "../framework/operations";
+import { secretKeys } from "../framework/secrets";
 import { Session } from "../framework/session";
 import { only } from "../framework/state";
-import { NOTICE_INPUT, PRIVATE_OUTPUT } from "../framework/wire";
+import { NOTICE_INPUT } from "../framework/wire";
 import { dataSourceOf } from "../functions";
 import { resourceOf } from "../resources";
 import { EngineLog } from "./engine-log";
@@ -28,14 +28,11 @@ const lastPart = (token: string) => token.slice(token.lastIndexOf(":") + 1);
 const resourceAt = (urn: string) => resourceOf(lastPart(urn.split("::")[2] ?? ""));
 const nameAt = (urn: string) => urn.split("::").slice(3).join("::");
 
-/** The keys to wrap: those declared secret, those given as secrets, and outputs that are made from these. */
-function secretKeys(resource: Resource, ...sources: Decoded[]): string[] {
-  const given = sources.flatMap(({ secrets }) => secrets);
-  const declared = [resource.inputs, resource.outputs].flatMap(({ shape }) =>
-    Object.keys(shape).filter((key) => traitsOf(shape[key]).secret || traitsOf(shape[key]).changesWith?.some((input) => given.includes(input))),
+const secretsOf = (resource: Resource, ...sources: Decoded[]) =>
+  secretKeys(
+    resource,
+    sources.flatMap(({ secrets }) => secrets),
   );
-  return [PRIVATE_OUTPUT, ...given, ...declared];
-}
 
 function saving(work: Promise<operations.Result>, secrets: string[]): Promise<operations.Result> {
   return work.catch((error: unknown) => {
@@ -45,12 +42,14 @@ function saving(work: Promise<operations.Result>, secrets: string[]): Promise<op
 
 export function providerService(engineLog: EngineLog) {
   let session = new Session({});
-  const context = (urn: string, timeout = 0, log = engineLog.about(urn)) => session.context(log, timeout || operations.defaultTimeoutSeconds(resourceAt(urn)));
+  const context = (urn: string, timeout = 0, log = engineLog.about(urn)) =>
+    session.context(log, timeout || operations.defaultTimeoutSeconds(resourceAt(urn)));
 
   return {
     getPluginInfo: () => new PluginInfo().setVersion(VERSION),
 
-    getSchema: () => new rpc.GetSchemaResponse().setSchema(readFileSync(require.resolve("pulumi-mijnhost/schema.json"), "utf8")),
+    getSchema: () =>
+      new rpc.GetSchemaResponse().setSchema(readFileSync(require.resolve("pulumi-mijnhost/schema.json"), "utf8")),
 
     attach(request: PluginAttach) {
       engineLog.attach(request.getAddress());
@@ -59,7 +58,9 @@ export function providerService(engineLog: EngineLog) {
 
     checkConfig(request: rpc.CheckRequest) {
       const { values, secrets } = decode(request.getNews());
-      return new rpc.CheckResponse().setInputs(encode(values, [...secrets, ...SETTING_NAMES.filter((name) => SETTINGS[name].secret)]));
+      return new rpc.CheckResponse().setInputs(
+        encode(values, [...secrets, ...SETTING_NAMES.filter((name) => SETTINGS[name].secret)]),
+      );
     },
 
     // Asking for a replacement here would replace every resource. A key for another account is caught by the state's own note.
@@ -85,9 +86,15 @@ export function providerService(engineLog: EngineLog) {
       const urn = request.getUrn();
       const [resource, news] = [resourceAt(urn), decode(request.getNews())];
       const contextWith = (log: Log) => context(urn, 0, log);
-      const { inputs, failures } = await check(resource, { owner: nameAt(urn), olds: decode(request.getOlds()).values, news: news.values, contextWith, log: engineLog.about(urn) });
+      const { inputs, failures } = await check(resource, {
+        owner: nameAt(urn),
+        olds: decode(request.getOlds()).values,
+        news: news.values,
+        contextWith,
+        log: engineLog.about(urn),
+      });
       return new rpc.CheckResponse()
-        .setInputs(encode({ ...inputs, [NOTICE_INPUT]: undefined }, secretKeys(resource, news)))
+        .setInputs(encode(inputs, secretsOf(resource, news)))
         .setFailuresList(failures.map(({ reason }) => new rpc.CheckFailure().setReason(reason)));
     },
 
@@ -100,9 +107,11 @@ export function providerService(engineLog: EngineLog) {
         .setDiffsList(changed)
         .setReplacesList(replaces)
         .setHasdetaileddiff(changed.length > 0);
-      for (const key of changed) {
+      for (const key of changed.length > 0 && NOTICE_INPUT in news ? [...changed, NOTICE_INPUT] : changed) {
         const kind = olds[key] === undefined ? "ADD" : news[key] === undefined ? "DELETE" : "UPDATE";
-        response.getDetaileddiffMap().set(key, new rpc.PropertyDiff().setKind(Kind[replaces.includes(key) ? (`${kind}_REPLACE` as const) : kind]));
+        response
+          .getDetaileddiffMap()
+          .set(key, new rpc.PropertyDiff().setKind(Kind[replaces.includes(key) ? (`${kind}_REPLACE` as const) : kind]));
       }
       return response;
     },
@@ -110,7 +119,7 @@ export function providerService(engineLog: EngineLog) {
     async create(request: rpc.CreateRequest) {
       const urn = request.getUrn();
       const [resource, news] = [resourceAt(urn), decode(request.getProperties())];
-      const secrets = secretKeys(resource, news);
+      const secrets = secretsOf(resource, news);
       const { id, outputs } = request.getPreview()
         ? { id: "", outputs: previewOutputs(resource, news.values) }
         : await saving(operations.create(resource, context(urn, request.getTimeout()), news.values), secrets);
@@ -120,10 +129,18 @@ export function providerService(engineLog: EngineLog) {
     async update(request: rpc.UpdateRequest) {
       const [urn, id] = [request.getUrn(), request.getId()];
       const [resource, olds, news] = [resourceAt(urn), decode(request.getOlds()), decode(request.getNews())];
-      const secrets = secretKeys(resource, olds, news);
+      const secrets = secretsOf(resource, olds, news);
       const outputs = request.getPreview()
-        ? previewOutputs(resource, news.values, { outputs: olds.values, difference: diff(resource, context(urn), id, olds.values, news.values) })
-        : (await saving(operations.update(resource, context(urn, request.getTimeout()), id, olds.values, news.values), secrets)).outputs;
+        ? previewOutputs(resource, news.values, {
+            outputs: olds.values,
+            difference: diff(resource, context(urn), id, olds.values, news.values),
+          })
+        : (
+            await saving(
+              operations.update(resource, context(urn, request.getTimeout()), id, olds.values, news.values),
+              secrets,
+            )
+          ).outputs;
       return new rpc.UpdateResponse().setProperties(encode(outputs, secrets));
     },
 
@@ -132,13 +149,21 @@ export function providerService(engineLog: EngineLog) {
       const [resource, state] = [resourceAt(urn), decode(request.getProperties())];
       const found = await operations.read(resource, context(urn), request.getId(), state.values);
       if (!found) return new rpc.ReadResponse();
-      const secrets = secretKeys(resource, state, decode(request.getInputs()));
-      return new rpc.ReadResponse().setId(found.id).setProperties(encode(found.outputs, secrets)).setInputs(encode(found.inputs, secrets));
+      const secrets = secretsOf(resource, state, decode(request.getInputs()));
+      return new rpc.ReadResponse()
+        .setId(found.id)
+        .setProperties(encode(found.outputs, secrets))
+        .setInputs(encode(found.inputs, secrets));
     },
 
     async delete(request: rpc.DeleteRequest) {
       const urn = request.getUrn();
-      await operations.remove(resourceAt(urn), context(urn, request.getTimeout()), request.getId(), decode(request.getProperties()).values);
+      await operations.remove(
+        resourceAt(urn),
+        context(urn, request.getTimeout()),
+        request.getId(),
+        decode(request.getProperties()).values,
+      );
       return new Empty();
     },
   };

@@ -2,11 +2,10 @@
 import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { isObject } from "../api/tolerant";
 import { Props } from "../framework/field";
+import { SECRET_SIGNATURE, SIGNATURE_KEY, wrapSecrets } from "../framework/secrets";
 import { withoutUndefined } from "../framework/state";
 import { UNKNOWN } from "../framework/wire";
 
-const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
-const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 /** The engine has an unknown for each type: boolean, number, array, object, asset and archive. */
 const TYPED_UNKNOWNS = new Set([
   "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
@@ -28,14 +27,19 @@ export function decode(struct: Struct | undefined): Decoded {
   const plain = (key: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((item) => plain(key, item));
     if (!isObject(value)) return typeof value === "string" && TYPED_UNKNOWNS.has(value) ? UNKNOWN : value;
-    if (value[SIGNATURE_KEY] !== SECRET_SIGNATURE) return Object.fromEntries(Object.entries(value).map(([inner, item]) => [inner, plain(key, item)]));
+    if (value[SIGNATURE_KEY] !== SECRET_SIGNATURE)
+      return Object.fromEntries(Object.entries(value).map(([inner, item]) => [inner, plain(key, item)]));
     secrets.push(key);
     return plain(key, value.value);
   };
-  return { values: Object.fromEntries(Object.entries(struct?.toJavaScript() ?? {}).map(([key, value]) => [key, plain(key, value)])), secrets };
+  return {
+    values: Object.fromEntries(
+      Object.entries(struct?.toJavaScript() ?? {}).map(([key, value]) => [key, plain(key, value)]),
+    ),
+    secrets,
+  };
 }
 
 export function encode(values: Props, secrets: string[]): Struct {
-  const wrapped = Object.entries(withoutUndefined(values)).map(([key, value]) => [key, secrets.includes(key) ? { [SIGNATURE_KEY]: SECRET_SIGNATURE, value } : value]);
-  return Struct.fromJavaScript(Object.fromEntries(wrapped) as Record<string, JavaScriptValue>);
+  return Struct.fromJavaScript(wrapSecrets(withoutUndefined(values), secrets) as Record<string, JavaScriptValue>);
 }

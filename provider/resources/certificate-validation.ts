@@ -7,9 +7,15 @@ import { issuedFields } from "./certificate/fields";
 import { awaitPackage } from "./certificate/issuance";
 import { digits } from "./common-fields";
 
-const inputs = z.object({ certificateId: field(id, "The `certificateId` of a `Certificate` with `waitForIssuance: false`.", { replaces: true }) });
+const inputs = z.object({
+  certificateId: field(id, "The `certificateId` of a `Certificate` with `waitForIssuance: false`.", { replaces: true }),
+});
 
-async function awaitIssuance(context: Context, { certificateId }: z.output<typeof inputs>, draft: Draft): Promise<void> {
+async function awaitIssuance(
+  context: Context,
+  { certificateId }: z.output<typeof inputs>,
+  draft: Draft,
+): Promise<void> {
   const found = await awaitPackage(context, certificateId, `the certificate ${certificateId} to be issued`, isIssued);
   draft.id = certificateId;
   if (isIssued(found)) Object.assign(draft.values, issuedOutputs(found));
@@ -17,7 +23,8 @@ async function awaitIssuance(context: Context, { certificateId }: z.output<typeo
 
 export default defineResource({
   kind: "CertificateValidation",
-  description: "Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation.",
+  description:
+    "Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation.",
   onDelete: "Forgets it.",
   idForm: "the API's id of an issued certificate.",
   example: { certificateId: "${certificate.certificateId}" },

@@ -9,14 +9,21 @@ import { int, maybeEmpty, parsed, text, textUpTo } from "../framework/input-type
 
 export const hostName = parsed(parseHostName);
 
-export const retryOrder = field(text.optional(), "After a failed or unclear order, any new string here orders again. At other times it does nothing.", { neverDiffs: true });
+export const retryOrder = field(
+  text.optional(),
+  "After a failed or unclear order, any new string here orders again. At other times it does nothing.",
+  { neverDiffs: true },
+);
 
 export const output = z.string().default("");
 export const outputList = z.array(z.string()).default([]);
 
 export const recordName = maybeEmpty;
 export const recordType = parsed(parseType);
-export const recordValues = z.array(textUpTo(300_000)).min(1, "needs at least one value").max(1000, "has more than the limit of 1000 values");
+export const recordValues = z
+  .array(textUpTo(300_000))
+  .min(1, "needs at least one value")
+  .max(1000, "has more than the limit of 1000 values");
 export const ttl = int(1, LONGEST_TTL);
 
 export const RecordSetInput = nested("RecordSet", "All values of one name and type.", {

@@ -13,9 +13,11 @@ import { digits, output } from "./common-fields";
 
 const compact = (value: string) => value.replace(/[\s().-]/g, "").toUpperCase();
 const significant = (value: string) => compact(value).replace(/^[+0]+/, "");
-const phonePart = (base: typeof text) => base.transform(compact).refine((value) => /^\d*$/.test(value), "must be digits; the country goes in phoneCountry");
+const phonePart = (base: typeof text) =>
+  base.transform(compact).refine((value) => /^\d*$/.test(value), "must be digits; the country goes in phoneCountry");
 const callingCode = parsed((value) => {
-  if (!/^[1-9]\d{0,3}$/.test(significant(value))) throw new MijnHostError("must be a country calling code, such as +31");
+  if (!/^[1-9]\d{0,3}$/.test(significant(value)))
+    throw new MijnHostError("must be a country calling code, such as +31");
   return `+${significant(value)}`;
 });
 const isDate = (value: string) => value === "" || z.iso.date().safeParse(value).success;
@@ -44,8 +46,14 @@ const inputs = z.object({
   companyUrl: optional("The company's website."),
   socialSecurityNumber: optional("The social security number, which some registries ask for.", true),
   passportNumber: optional("The passport number, which some registries ask for.", true),
-  birthDate: field(maybeEmpty.refine(isDate, "must be a date written as YYYY-MM-DD").optional(), "The birth date, as `YYYY-MM-DD`.", { secret: true }),
-  defaultFor: field(z.array(oneOf(...CONTACT_ROLES)).optional(), "The roles in which new domains get this profile.", { meaning: asSet }),
+  birthDate: field(
+    maybeEmpty.refine(isDate, "must be a date written as YYYY-MM-DD").optional(),
+    "The birth date, as `YYYY-MM-DD`.",
+    { secret: true },
+  ),
+  defaultFor: field(z.array(oneOf(...CONTACT_ROLES)).optional(), "The roles in which new domains get this profile.", {
+    meaning: asSet,
+  }),
   adopt: adopt("the profile with this alias"),
 });
 
@@ -54,15 +62,25 @@ const outputs = z.object({ profileId: field(output, "The API's id, for a `Domain
 type Inputs = z.output<typeof inputs>;
 
 const FIXED_KEYS = ["firstName", "lastName", "company"] as const;
-const byAlias = new ByAlias("contact profile", async ({ api }) => (await api.contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })));
+const byAlias = new ByAlias("contact profile", async ({ api }) =>
+  (await api.contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })),
+);
 
 /** The inputs to write. Refuses those that the API would ignore. */
 function writable(current: Partial<Inputs>, wanted: Partial<Inputs>): string[] {
   const unmet = unmetInputs(inputs, current, wanted);
   const fixed = FIXED_KEYS.find((key) => unmet.includes(key));
-  if (fixed) throw new Refusal(fixed, `The ${fixed} of the profile "${current.alias}" cannot be changed. Give this resource a new alias, which makes a new profile.`);
+  if (fixed)
+    throw new Refusal(
+      fixed,
+      `The ${fixed} of the profile "${current.alias}" cannot be changed. Give this resource a new alias, which makes a new profile.`,
+    );
   const cleared = unmet.find((key) => wanted[key as keyof Inputs] === "" && current[key as keyof Inputs]);
-  if (cleared) throw new Refusal(cleared, `${cleared} cannot be cleared, as the API ignores empty fields. Clear it in the control panel, or omit it to stop managing it.`);
+  if (cleared)
+    throw new Refusal(
+      cleared,
+      `${cleared} cannot be cleared, as the API ignores empty fields. Clear it in the control panel, or omit it to stop managing it.`,
+    );
   return unmet;
 }
 
@@ -87,12 +105,23 @@ async function domainUsing({ api }: Context, profileId: string): Promise<string 
 
 export default defineResource({
   kind: "ContactProfile",
-  description: "A person or company that domains and certificates are registered to. The API cannot clear a field once it is set.",
+  description:
+    "A person or company that domains and certificates are registered to. The API cannot clear a field once it is set.",
   onDelete: "Deletes the profile. One that a domain still uses is forgotten, with a warning.",
   idForm: "the API's profile id.",
   example: {
-    alias: "office", firstName: "Example", lastName: "Owner", street: "Voorbeeldstraat", streetNumber: "1", postalCode: "1234 AB", city: "Amsterdam",
-    country: "NL", email: "owner@example.com", phoneCountry: "+31", phoneArea: "20", phoneNumber: "1234567",
+    alias: "office",
+    firstName: "Example",
+    lastName: "Owner",
+    street: "Voorbeeldstraat",
+    streetNumber: "1",
+    postalCode: "1234 AB",
+    city: "Amsterdam",
+    country: "NL",
+    email: "owner@example.com",
+    phoneCountry: "+31",
+    phoneArea: "20",
+    phoneNumber: "1234567",
   },
   inputs,
   outputs,
@@ -100,14 +129,20 @@ export default defineResource({
   claims: byAlias.claims,
 
   async review(context, { inputs: known, olds, changed }) {
-    if (!olds) return byAlias.reviewCreate(context, known, async (id) => writable(await context.api.contacts.get(id), known));
+    if (!olds)
+      return byAlias.reviewCreate(context, known, async (id) => writable(await context.api.contacts.get(id), known));
     const replaced = FIXED_KEYS.some(changed) && byAlias.label(olds.alias) !== byAlias.label(known.alias);
     if (!replaced) writable({ ...known, ...olds }, known);
   },
 
   async create(context, wanted, draft) {
-    const fields = only(wanted, Object.keys(wanted).filter((key) => key !== "adopt"));
-    draft.values.profileId = await byAlias.adoptOrCreate(context, wanted, draft, () => context.api.contacts.create(fields));
+    const fields = only(
+      wanted,
+      Object.keys(wanted).filter((key) => key !== "adopt"),
+    );
+    draft.values.profileId = await byAlias.adoptOrCreate(context, wanted, draft, () =>
+      context.api.contacts.create(fields),
+    );
     await update(context, wanted, draft);
   },
 
@@ -122,7 +157,9 @@ export default defineResource({
     } catch (error) {
       const domain = isApiError(error, "rejected") ? await domainUsing(context, id) : undefined;
       if (domain === undefined) throw error;
-      context.log.warn(`The profile "${values.alias}" (${id}) stays in the account, as ${domain} still uses it. It is no longer managed.`);
+      context.log.warn(
+        `The profile "${values.alias}" (${id}) stays in the account, as ${domain} still uses it. It is no longer managed.`,
+      );
     }
   },
 });

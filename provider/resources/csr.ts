@@ -8,39 +8,70 @@ import { Context, defineResource, Draft } from "../framework/lifecycle";
 import { makeCsr } from "../x509/csr";
 import { output } from "./common-fields";
 
-const certificateName = parsed((name) => (name.startsWith("*.") ? `*.${parseHostName(name.slice(2))}` : parseHostName(name)));
-const subjectPart = (schema: z.ZodType<string>, what: string) => field(schema.optional(), `The subject's ${what}.`, { omissionCounts: true });
+const certificateName = parsed((name) =>
+  name.startsWith("*.") ? `*.${parseHostName(name.slice(2))}` : parseHostName(name),
+);
+const subjectPart = (schema: z.ZodType<string>, what: string) =>
+  field(schema.optional(), `The subject's ${what}.`, { omissionCounts: true });
 
 const inputs = z.object({
   commonName: field(
-    certificateName.refine((name) => name.length <= 64, "is longer than the 64 characters that a common name takes; put it in dnsNames"),
+    certificateName.refine(
+      (name) => name.length <= 64,
+      "is longer than the 64 characters that a common name takes; put it in dnsNames",
+    ),
     "The main host name, such as `example.com` or `*.example.com`.",
   ),
-  dnsNames: field(z.array(certificateName).max(250).optional(), "Further host names, at most 250.", { omissionCounts: true, meaning: asSet }),
+  dnsNames: field(z.array(certificateName).max(250).optional(), "Further host names, at most 250.", {
+    omissionCounts: true,
+    meaning: asSet,
+  }),
   organization: subjectPart(maybeEmpty, "organization"),
   unit: subjectPart(maybeEmpty, "unit"),
-  email: subjectPart(email.refine((address) => /^[ -~]+$/.test(address), "must be ASCII in a CSR"), "email address"),
+  email: subjectPart(
+    email.refine((address) => /^[ -~]+$/.test(address), "must be ASCII in a CSR"),
+    "email address",
+  ),
   country: subjectPart(country, "two-letter country code"),
   state: subjectPart(maybeEmpty, "state or province"),
   locality: subjectPart(maybeEmpty, "city"),
-  rsaBits: field(int(2048).refine((bits) => [2048, 3072, 4096].includes(bits), "must be 2048, 3072 or 4096").default(2048), "The key size: 2048, 3072 or 4096. Changing it makes a new key."),
+  rsaBits: field(
+    int(2048)
+      .refine((bits) => [2048, 3072, 4096].includes(bits), "must be 2048, 3072 or 4096")
+      .default(2048),
+    "The key size: 2048, 3072 or 4096. Changing it makes a new key.",
+  ),
   keyVersion: field(text.optional(), "Any new string here makes a new key. Removing it keeps the key."),
 });
 
 const outputs = z.object({
   csrPem: field(output, "The request, for a `Certificate`.", { changesWith: Object.keys(inputs.shape) }),
-  privateKeyPem: field(output, "The private key, as PKCS #8. It exists only in state.", { secret: true, changesWith: ["rsaBits", "keyVersion"] }),
+  privateKeyPem: field(output, "The private key, as PKCS #8. It exists only in state.", {
+    secret: true,
+    changesWith: ["rsaBits", "keyVersion"],
+  }),
 });
 
 type Inputs = z.output<typeof inputs>;
 
 async function sign(_: Context, wanted: Inputs, draft: Draft<Inputs & z.output<typeof outputs>>): Promise<void> {
   const { values } = draft;
-  const rotated = values.rsaBits !== wanted.rsaBits || (wanted.keyVersion !== undefined && wanted.keyVersion !== values.keyVersion);
+  const rotated =
+    values.rsaBits !== wanted.rsaBits || (wanted.keyVersion !== undefined && wanted.keyVersion !== values.keyVersion);
   const privateKeyPem =
     (!rotated && values.privateKeyPem) ||
-    (await promisify(generateKeyPair)("rsa", { modulusLength: wanted.rsaBits })).privateKey.export({ type: "pkcs8", format: "pem" }).toString();
-  const subject = { C: wanted.country, ST: wanted.state, L: wanted.locality, O: wanted.organization, OU: wanted.unit, CN: wanted.commonName, E: wanted.email };
+    (await promisify(generateKeyPair)("rsa", { modulusLength: wanted.rsaBits })).privateKey
+      .export({ type: "pkcs8", format: "pem" })
+      .toString();
+  const subject = {
+    C: wanted.country,
+    ST: wanted.state,
+    L: wanted.locality,
+    O: wanted.organization,
+    OU: wanted.unit,
+    CN: wanted.commonName,
+    E: wanted.email,
+  };
   const names = new Set([wanted.commonName, ...(wanted.dnsNames ?? []).toSorted()]);
   Object.assign(values, { privateKeyPem, csrPem: await makeCsr(privateKeyPem, subject, [...names]) });
   draft.id ||= `csr-${randomUUID()}`;
@@ -48,7 +79,8 @@ async function sign(_: Context, wanted: Inputs, draft: Draft<Inputs & z.output<t
 
 export default defineResource({
   kind: "Csr",
-  description: "A private key and a certificate signing request, made locally. The key stays when the subject or names change.",
+  description:
+    "A private key and a certificate signing request, made locally. The key stays when the subject or names change.",
   onDelete: "Forgets the key.",
   example: { commonName: "example.com", dnsNames: ["www.example.com"] },
   local: true,

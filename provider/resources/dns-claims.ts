@@ -13,11 +13,16 @@ interface Declared extends Partial<RecordSet> {
 }
 
 const setClaim = (domain: string, set: SetName) => `${setKey(set)} in ${domain}`;
-const valueClaim = (domain: string, set: SetName, value: string) => `${setClaim(domain, set)}, value ${createHash("sha256").update(value).digest("hex").slice(0, 12)}`;
+const valueClaim = (domain: string, set: SetName, value: string) =>
+  `${setClaim(domain, set)}, value ${createHash("sha256").update(value).digest("hex").slice(0, 12)}`;
 
 /** What a DnsRecord's inputs or state stand for. State may hold values that no program could declare. */
 export function ownedSet({ domain = "", name = "", type = "", values = [] }: Declared): RecordSet {
-  return { name: fullName(name, domain), type, values: [...new Set(values.map((value) => valueMeaning(type, value, domain)))] };
+  return {
+    name: fullName(name, domain),
+    type,
+    values: [...new Set(values.map((value) => valueMeaning(type, value, domain)))],
+  };
 }
 
 export function claimsOf(record: Declared): string[] {
@@ -37,7 +42,9 @@ export function claimedValues({ api, claims }: Context, domain: string, set: Rec
 export function releasedValues({ claims }: Context, zone: Zone, set: SetName): string[] {
   const owner = claims.releasedBy(setClaim(zone.domain, set));
   const owned = owner ? ownedSet(owner).values : [];
-  return zone.valuesOf(set).filter((value) => owned.includes(value) || claims.releasedBy(valueClaim(zone.domain, set, value)));
+  return zone
+    .valuesOf(set)
+    .filter((value) => owned.includes(value) || claims.releasedBy(valueClaim(zone.domain, set, value)));
 }
 
 export interface DeclaredZone {
@@ -45,12 +52,18 @@ export interface DeclaredZone {
   ignores(set: SetName): boolean;
 }
 
-export function declaredZone(domain: string, sets: SetName[], ignoreRecords: { name: string; type?: string }[] = []): DeclaredZone {
+export function declaredZone(
+  domain: string,
+  sets: SetName[],
+  ignoreRecords: { name: string; type?: string }[] = [],
+): DeclaredZone {
   const keys = new Set(sets.map(setKey));
   const patterns = ignoreRecords.map(({ name, type }) => ({ name: fullName(name, domain), type }));
   return {
     declares: (set) => keys.has(setKey(set)),
-    ignores: (set) => !keys.has(setKey(set)) && patterns.some(({ name, type = "*" }) => (type === "*" || type === set.type) && matchesPattern(set.name, name)),
+    ignores: (set) =>
+      !keys.has(setKey(set)) &&
+      patterns.some(({ name, type = "*" }) => (type === "*" || type === set.type) && matchesPattern(set.name, name)),
   };
 }
 
@@ -69,7 +82,10 @@ function declarations(api: Context["api"], domain: string): Declarations {
 
 function refuseFight(zone: DeclaredZone | undefined, set: SetName): void {
   if (!zone || zone.ignores(set)) return;
-  throw new Refusal("", `${setKey(set)} is declared by a DnsRecord in a zone that a DnsZone owns, and the two would fight. Move it into the DnsZone, or list it in ignoreRecords.`);
+  throw new Refusal(
+    "",
+    `${setKey(set)} is declared by a DnsRecord in a zone that a DnsZone owns, and the two would fight. Move it into the DnsZone, or list it in ignoreRecords.`,
+  );
 }
 
 /** Notes a DnsRecord, and refuses it when another resource of the stack would undo it. */
@@ -78,8 +94,16 @@ export function refuseRivals({ api }: Context, record: Declared): void {
   const set = { ...ownedSet(record), shared: record.shared === true };
   refuseFight(zone, set);
   for (const other of records) {
-    if (clash(set, other)) throw new Refusal("type", `This stack declares both ${setKey(set)} and ${setKey(other)}, and a CNAME must stand alone. Remove one.`);
-    if (setKey(set) === setKey(other) && set.shared !== other.shared) throw new Refusal("shared", `This stack declares ${setKey(set)} both whole and shared. Set shared: true on both, or merge them.`);
+    if (clash(set, other))
+      throw new Refusal(
+        "type",
+        `This stack declares both ${setKey(set)} and ${setKey(other)}, and a CNAME must stand alone. Remove one.`,
+      );
+    if (setKey(set) === setKey(other) && set.shared !== other.shared)
+      throw new Refusal(
+        "shared",
+        `This stack declares ${setKey(set)} both whole and shared. Set shared: true on both, or merge them.`,
+      );
   }
   records.push(set);
 }

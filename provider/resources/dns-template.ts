@@ -21,7 +21,10 @@ const canonical = (set: RecordSet): RecordSet => ({ ...ownedSet({ ...set, domain
 const inputs = z.object({
   alias: field(text, "The template's name."),
   records: field(z.array(RecordSetInput).max(1000), "The records that a new domain starts with. Names are relative.", {
-    meaning: (sets) => asSet(sets.map(canonical).flatMap(({ name, type, values, ttl }) => values.map((value) => [name, type, value, ttl]))),
+    meaning: (sets) =>
+      asSet(
+        sets.map(canonical).flatMap(({ name, type, values, ttl }) => values.map((value) => [name, type, value, ttl])),
+      ),
   }),
   isDefault: field(bool.optional(), "Whether new domains get this template."),
   adopt: adopt("the template with this alias"),
@@ -31,7 +34,9 @@ const outputs = z.object({ templateId: field(output, "The API's id, for a `Domai
 
 type Inputs = z.output<typeof inputs>;
 
-const byAlias = new ByAlias("DNS template", async ({ api }) => (await api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })));
+const byAlias = new ByAlias("DNS template", async ({ api }) =>
+  (await api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
+);
 
 /** Host names go as they are written, since a lone label must stay relative. An MX priority has its own field here. */
 function toRows(sets: RecordSet[]): DnsTemplateRow[] {
@@ -51,7 +56,9 @@ function toRows(sets: RecordSet[]): DnsTemplateRow[] {
 
 /** The template as far as `declared` manages it: an omitted TTL is not compared. */
 function observe({ alias, templateId, isDefault, records: rows }: DnsTemplateDetails, declared: Partial<Inputs>) {
-  const unmanaged = new Set(declared.records?.filter(({ ttl }) => ttl === undefined).map((set) => setKey(canonical(set))));
+  const unmanaged = new Set(
+    declared.records?.filter(({ ttl }) => ttl === undefined).map((set) => setKey(canonical(set))),
+  );
   const sets = new Map<string, RecordSet>();
   for (const row of rows) {
     const fresh: RecordSet = { name: row.name || "@", type: row.type.toUpperCase(), values: [] };
@@ -63,7 +70,8 @@ function observe({ alias, templateId, isDefault, records: rows }: DnsTemplateDet
   return { alias, templateId, isDefault: isDefault ?? declared.isDefault, records: [...sets.values()] };
 }
 
-const unmet = (found: DnsTemplateDetails | undefined, wanted: Partial<Inputs>) => unmetInputs(inputs, found ? observe(found, wanted) : {}, wanted);
+const unmet = (found: DnsTemplateDetails | undefined, wanted: Partial<Inputs>) =>
+  unmetInputs(inputs, found ? observe(found, wanted) : {}, wanted);
 
 async function update(context: Context, wanted: Inputs, { id }: Pick<Draft, "id">): Promise<void> {
   const { templates } = context.api;
@@ -72,7 +80,12 @@ async function update(context: Context, wanted: Inputs, { id }: Pick<Draft, "id"
   if (unmet(current, wanted).length === 0) return;
   if (current.alias !== wanted.alias) await byAlias.refuseTaken(context, id, wanted.alias);
   await templates.update(id, { ...wanted, records: toRows(wanted.records) });
-  await readBack(context, byAlias.label(wanted.alias), () => templates.find(id), (found) => unmet(found, wanted));
+  await readBack(
+    context,
+    byAlias.label(wanted.alias),
+    () => templates.find(id),
+    (found) => unmet(found, wanted),
+  );
 }
 
 export default defineResource({
@@ -85,17 +98,22 @@ export default defineResource({
   outputs,
 
   validate({ inputs: { records = [] } }) {
-    mergeSets(records.map((set) => parseSet(set, ANY_ZONE)), ANY_ZONE);
+    mergeSets(
+      records.map((set) => parseSet(set, ANY_ZONE)),
+      ANY_ZONE,
+    );
   },
 
   claims: byAlias.claims,
 
   async review(context, { inputs: known, olds }) {
-    if (!olds) await byAlias.reviewCreate(context, known, async (id) => unmet(await context.api.templates.find(id), known));
+    if (!olds)
+      await byAlias.reviewCreate(context, known, async (id) => unmet(await context.api.templates.find(id), known));
   },
 
   async create(context, wanted, draft) {
-    const send = () => context.api.templates.create({ ...wanted, records: toRows(wanted.records) }).then(() => undefined);
+    const send = () =>
+      context.api.templates.create({ ...wanted, records: toRows(wanted.records) }).then(() => undefined);
     draft.values.templateId = await byAlias.adoptOrCreate(context, wanted, draft, send);
     await update(context, wanted, draft);
   },
@@ -112,6 +130,9 @@ export default defineResource({
   async delete(context, { id, values }) {
     if (await byAlias.handedOver(context, id, values.alias)) return;
     const { templates } = context.api;
-    await writeUnlessDone(templates.delete(id), async () => !(await templates.list()).some(({ templateId }) => templateId === id));
+    await writeUnlessDone(
+      templates.delete(id),
+      async () => !(await templates.list()).some(({ templateId }) => templateId === id),
+    );
   },
 });

@@ -19,6 +19,9 @@ const LOADERS: Record<string, () => unknown> = {
 export const KINDS = Object.keys(LOADERS);
 
 export function resourceOf(kind: string): Resource {
-  if (!KINDS.includes(kind)) throw new MijnHostError(`This release of pulumi-mijnhost has no resource "${kind}". Use one of ${KINDS.join(", ")}, or upgrade it.`);
+  if (!KINDS.includes(kind))
+    throw new MijnHostError(
+      `This release of pulumi-mijnhost has no resource "${kind}". Use one of ${KINDS.join(", ")}, or upgrade it.`,
+    );
   return (LOADERS[kind]?.() as { default: Resource }).default;
 }

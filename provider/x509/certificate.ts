@@ -8,12 +8,15 @@ function read(pem: string): X509Certificate {
   try {
     return new X509Certificate(pem);
   } catch {
-    throw new MijnHostError("The API's certificate is not readable PEM. Download it from the control panel, and report this.");
+    throw new MijnHostError(
+      "The API's certificate is not readable PEM. Download it from the control panel, and report this.",
+    );
   }
 }
 
 /** DER, in base64. */
-export const publicKeyOf = (pem: string): string => read(pem).publicKey.export({ type: "spki", format: "der" }).toString("base64");
+export const publicKeyOf = (pem: string): string =>
+  read(pem).publicKey.export({ type: "spki", format: "der" }).toString("base64");
 
 export function validityOf(pem: string): { from: number; to: number } {
   const { validFrom, validTo } = read(pem);
@@ -24,7 +27,8 @@ export const isIssued = (found: CertificatePackage): found is CertificatePackage
   found.certificatePem !== undefined && found.certificateStatus?.toUpperCase() !== "REQ" && !isDead(found);
 
 /** Only `REQ` and `ACT` are documented; these codes read as the end of a request. */
-export const isDead = ({ certificateStatus = "" }: { certificateStatus?: string }): boolean => /^(FAI|REJ|CAN|REV|DEL|ERR)/i.test(certificateStatus);
+export const isDead = ({ certificateStatus = "" }: { certificateStatus?: string }): boolean =>
+  /^(FAI|REJ|CAN|REV|DEL|ERR)/i.test(certificateStatus);
 
 const tidyPem = (pem = "") => (pem ? `${pem.replace(/\r\n?/g, "\n").trim()}\n` : "");
 

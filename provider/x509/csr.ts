@@ -17,13 +17,18 @@ export interface ParsedCsr {
 }
 
 function decodeCsr(text: string): x509.Pkcs10CertificateRequest {
-  if (text.includes("PRIVATE KEY")) throw new MijnHostError("this holds a private key, which must not be sent. Give only the CERTIFICATE REQUEST block");
+  if (text.includes("PRIVATE KEY"))
+    throw new MijnHostError(
+      "this holds a private key, which must not be sent. Give only the CERTIFICATE REQUEST block",
+    );
   try {
     // A line break that went through an environment variable or JSON may have become "\n".
     const base64 = CSR_BLOCK.exec(text)?.[1]?.replace(/\\[rn]|\s/g, "") ?? "";
     return new x509.Pkcs10CertificateRequest(new Uint8Array(Buffer.from(base64, "base64")));
   } catch {
-    throw new MijnHostError("this is not a CSR. Give the whole PEM text, from -----BEGIN CERTIFICATE REQUEST----- to its END line");
+    throw new MijnHostError(
+      "this is not a CSR. Give the whole PEM text, from -----BEGIN CERTIFICATE REQUEST----- to its END line",
+    );
   }
 }
 
@@ -31,12 +36,20 @@ function readCsr(text: string): ParsedCsr {
   const request = decodeCsr(text);
   const extension = request.getExtension("2.5.29.17");
   const alternatives = extension ? new x509.SubjectAlternativeNameExtension(extension.rawData).names.items : [];
-  const names = [...request.subjectName.getField("CN"), ...alternatives.filter(({ type }) => type === "dns").map(({ value }) => value)];
+  const names = [
+    ...request.subjectName.getField("CN"),
+    ...alternatives.filter(({ type }) => type === "dns").map(({ value }) => value),
+  ];
   const hostNames = [...new Set(names.map(asciiName))].sort();
   if (hostNames.length === 0) throw new MijnHostError("this CSR names no host. Make one with a common name");
   const publicKey = Buffer.from(request.publicKey.rawData).toString("base64");
-  const subject = request.subjectName.toJSON().map((part) => JSON.stringify(part)).sort();
-  const fingerprint = createHash("sha256").update(JSON.stringify([publicKey, subject, hostNames])).digest("hex");
+  const subject = request.subjectName
+    .toJSON()
+    .map((part) => JSON.stringify(part))
+    .sort();
+  const fingerprint = createHash("sha256")
+    .update(JSON.stringify([publicKey, subject, hostNames]))
+    .digest("hex");
   return { pem: `${request.toString("pem")}\n`, hostNames, publicKey, fingerprint };
 }
 
@@ -50,17 +63,37 @@ export function parseCsr(text: string): ParsedCsr {
 }
 
 /** `subject` maps attribute names such as CN to their text. */
-export async function makeCsr(privateKeyPem: string, subject: Record<string, string | undefined>, hostNames: string[]): Promise<string> {
+export async function makeCsr(
+  privateKeyPem: string,
+  subject: Record<string, string | undefined>,
+  hostNames: string[],
+): Promise<string> {
   const { subtle } = webcrypto;
   const key = createPrivateKey(privateKeyPem);
   const keys = {
-    privateKey: await subtle.importKey("pkcs8", key.export({ type: "pkcs8", format: "der" }), RSA_SHA256, false, ["sign"]),
-    publicKey: await subtle.importKey("spki", createPublicKey(key).export({ type: "spki", format: "der" }), RSA_SHA256, true, ["verify"]),
+    privateKey: await subtle.importKey("pkcs8", key.export({ type: "pkcs8", format: "der" }), RSA_SHA256, false, [
+      "sign",
+    ]),
+    publicKey: await subtle.importKey(
+      "spki",
+      createPublicKey(key).export({ type: "spki", format: "der" }),
+      RSA_SHA256,
+      true,
+      ["verify"],
+    ),
   };
   // Naming the string type keeps the library from reading "#" and quotes as syntax.
-  const typed = (attribute: string, text: string) => (attribute === "C" ? { printableString: text } : attribute === "E" ? { ia5String: text } : { utf8String: text });
-  const name = new x509.Name(Object.entries(subject).flatMap(([attribute, text]) => (text ? [{ [attribute]: [typed(attribute, text)] }] : [])));
-  const extensions = [new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value })))];
-  const request = await x509.Pkcs10CertificateRequestGenerator.create({ name, keys, signingAlgorithm: RSA_SHA256, extensions }, webcrypto as Crypto);
+  const typed = (attribute: string, text: string) =>
+    attribute === "C" ? { printableString: text } : attribute === "E" ? { ia5String: text } : { utf8String: text };
+  const name = new x509.Name(
+    Object.entries(subject).flatMap(([attribute, text]) => (text ? [{ [attribute]: [typed(attribute, text)] }] : [])),
+  );
+  const extensions = [
+    new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value }))),
+  ];
+  const request = await x509.Pkcs10CertificateRequestGenerator.create(
+    { name, keys, signingAlgorithm: RSA_SHA256, extensions },
+    webcrypto as Crypto,
+  );
   return `${request.toString("pem")}\n`;
 }

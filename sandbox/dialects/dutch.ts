@@ -20,8 +20,12 @@ export const dutch: Dialect = {
     ipv6: server.addresses.map(({ ip }) => ip).find((ip) => ip.includes(":")),
     details: taskDetails(server),
   }),
-  images: () => ({ besturingssystemen: Object.fromEntries(IMAGES.map(({ id, slug, name }) => [id, { code: slug, naam: name }])) }),
+  images: () => ({
+    besturingssystemen: Object.fromEntries(IMAGES.map(({ id, slug, name }) => [id, { code: slug, naam: name }])),
+  }),
   orders: (_, orders) => ({ bestellingen: orders.map(order) }),
   order: (found) => (found.state === "done" ? refuse("Bestelling niet gevonden", 404) : order(found)),
-  certificates: (_, certificates) => ({ pakketten: certificates.map(({ id, request }) => ({ package_id: id, requested: request ? 1 : 0 })) }),
+  certificates: (_, certificates) => ({
+    pakketten: certificates.map(({ id, request }) => ({ package_id: id, requested: request ? 1 : 0 })),
+  }),
 };

@@ -10,12 +10,24 @@ const order = ({ id, state, kind, error }: SandboxOrder) => ({
   order: {
     id: String(id),
     state: state === "failed" ? "REJECTED" : "PROCESSING",
-    cart: [{ cartId: String(id), serviceType: { vps: "Cloud server", certificate: "SSL", domain: "Domain name" }[kind], error: error ? { message: error } : null }],
+    cart: [
+      {
+        cartId: String(id),
+        serviceType: { vps: "Cloud server", certificate: "SSL", domain: "Domain name" }[kind],
+        error: error ? { message: error } : null,
+      },
+    ],
   },
 });
 
 export const nested: Dialect = {
-  servers: (call, servers) => paged(call, "items", servers.map(({ id, hostname }) => ({ server: { serverId: String(id), fqdn: hostname.toUpperCase() } })), PAGE_SIZE),
+  servers: (call, servers) =>
+    paged(
+      call,
+      "items",
+      servers.map(({ id, hostname }) => ({ server: { serverId: String(id), fqdn: hostname.toUpperCase() } })),
+      PAGE_SIZE,
+    ),
   server: (_, server) =>
     success({
       details: taskDetails(server),
@@ -30,13 +42,29 @@ export const nested: Dialect = {
         },
         network: {
           gateway: "203.0.113.254",
-          interfaces: server.addresses.map(({ ip, reverse }) => ({ address: `${ip}/${ip.includes(":") ? 64 : 24}`, ptr: reverse && `${reverse}.` })),
+          interfaces: server.addresses.map(({ ip, reverse }) => ({
+            address: `${ip}/${ip.includes(":") ? 64 : 24}`,
+            ptr: reverse && `${reverse}.`,
+          })),
         },
       },
     }),
-  images: (call) => paged(call, "items", IMAGES.map(({ id, slug, name }) => ({ image: { imageId: String(id), slug, label: name } })), PAGE_SIZE),
+  images: (call) =>
+    paged(
+      call,
+      "items",
+      IMAGES.map(({ id, slug, name }) => ({ image: { imageId: String(id), slug, label: name } })),
+      PAGE_SIZE,
+    ),
   orders: (call, orders) => paged(call, "items", orders.map(order), PAGE_SIZE),
   order: (found) => (found.state === "done" ? refuse("Order not found or already processed") : order(found)),
   certificates: (call, certificates) =>
-    paged(call, "items", certificates.map(({ id, request }) => ({ certificate: { certificateId: String(id), requested: request ? "1" : "0" } })), PAGE_SIZE),
+    paged(
+      call,
+      "items",
+      certificates.map(({ id, request }) => ({
+        certificate: { certificateId: String(id), requested: request ? "1" : "0" },
+      })),
+      PAGE_SIZE,
+    ),
 };

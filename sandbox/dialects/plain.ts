@@ -26,5 +26,13 @@ export const plain: Dialect = {
   orders: (_, orders) => ({ orders: orders.map(order) }),
   order,
   certificates: (call, certificates) =>
-    paged(call, "certificates", certificates.map(({ id, request }) => ({ id, domain: request?.hostNames[0] ?? "", requested: request !== undefined }))),
+    paged(
+      call,
+      "certificates",
+      certificates.map(({ id, request }) => ({
+        id,
+        domain: request?.hostNames[0] ?? "",
+        requested: request !== undefined,
+      })),
+    ),
 };

@@ -8,9 +8,11 @@ import { SandboxCertificate } from "../objects";
 import { bodyOf, byId, Call, inListOrder, refuse, Routes } from "../routing";
 import { contactOf } from "./contacts";
 
-const certificateOf = ({ account, param }: Call) => byId(account.certificates, param) ?? refuse("Certificate not found");
+const certificateOf = ({ account, param }: Call) =>
+  byId(account.certificates, param) ?? refuse("Certificate not found");
 const productOf = (id: number) => CERTIFICATE_PRODUCTS.find(({ product_id }) => product_id === id);
-const servedZones = (account: SandboxAccount) => account.domains.filter(({ nameservers }) => !nameservers).map(({ zone }) => zone);
+const servedZones = (account: SandboxAccount) =>
+  account.domains.filter(({ nameservers }) => !nameservers).map(({ zone }) => zone);
 
 function isValidated(account: SandboxAccount, certificate: SandboxCertificate): boolean {
   if (certificate.approved || certificate.request?.method !== "dns") return certificate.approved === true;
@@ -40,20 +42,48 @@ export const certificateRoutes: Routes = {
 
   "POST /certificates/order"(call) {
     const { account, behaviour, world } = call;
-    const { product_id, duration } = bodyOf(call, { product_id: z.int(), duration: z.int() }, "Package or duration not available");
+    const { product_id, duration } = bodyOf(
+      call,
+      { product_id: z.int(), duration: z.int() },
+      "Package or duration not available",
+    );
     const product = productOf(product_id);
     if (!product?.duration_options.includes(duration)) return refuse("Package or duration not available");
     const euros = Number(product.price) * duration;
     if (euros > account.creditLimit) refuse("Ordering on credit not allowed");
-    const deliver = () => void account.addCertificate({ productId: product_id, endDate: inDays(365 * duration - behaviour.certificateAgeDays) });
+    const deliver = () =>
+      void account.addCertificate({
+        productId: product_id,
+        endDate: inDays(365 * duration - behaviour.certificateAgeDays),
+      });
     return world.placeOrder(account, { kind: "certificate", deliver }, product.name, euros);
   },
 
   "POST /certificates/csr"(call) {
     const part = z.string().min(1);
-    const fields = { common_name: part, organization: part, email: part, country: part.length(2), state: part, locality: part, unit: part.optional(), bits: z.literal([2048, 4096]).default(2048) };
+    const fields = {
+      common_name: part,
+      organization: part,
+      email: part,
+      country: part.length(2),
+      state: part,
+      locality: part,
+      unit: part.optional(),
+      bits: z.literal([2048, 4096]).default(2048),
+    };
     const subject = bodyOf(call, fields, "Missing or invalid subject field");
-    return makeRequest({ C: subject.country, ST: subject.state, L: subject.locality, O: subject.organization, OU: subject.unit, CN: subject.common_name, E: subject.email }, subject.bits);
+    return makeRequest(
+      {
+        C: subject.country,
+        ST: subject.state,
+        L: subject.locality,
+        O: subject.organization,
+        OU: subject.unit,
+        CN: subject.common_name,
+        E: subject.email,
+      },
+      subject.bits,
+    );
   },
 
   async "POST /certificates/:id/request"(call) {

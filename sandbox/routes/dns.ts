@@ -8,7 +8,12 @@ import { domainOf, shownName } from "./domains";
 
 const NO_RECORD = "No record provided. Use the 'record' object to pass a DNS record.";
 const Identity = z.object({ name: z.string(), type: z.string().toUpperCase(), value: z.string() });
-const Row = Identity.extend({ ttl: z.int().min(1).max(2 ** 31 - 1) });
+const Row = Identity.extend({
+  ttl: z
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1),
+});
 const QUOTED = /"((?:[^"\\]|\\.)*)"/g;
 
 const quoted = (text: string) => `"${text.replace(/["\\]/g, "\\$&")}"`;
@@ -42,15 +47,23 @@ function stored({ behaviour }: Call, zone: SandboxZone, { name, type, value, ttl
 
 function commit({ behaviour }: Call, zone: SandboxZone, records: SandboxRecord[]): void {
   const aliased = new Set(records.filter(({ type }) => type === "CNAME").map(({ name }) => name));
-  if (records.some(({ name, type }) => type !== "CNAME" && aliased.has(name))) refuse("A CNAME record cannot coexist with other records");
+  if (records.some(({ name, type }) => type !== "CNAME" && aliased.has(name)))
+    refuse("A CNAME record cannot coexist with other records");
   if (behaviour.lagMs > 0) zone.history.push({ until: Date.now(), records: zone.records });
-  zone.records = [...new Map(records.map((record) => [`${record.name} ${record.type} ${record.value}`, record])).values()];
+  zone.records = [
+    ...new Map(records.map((record) => [`${record.name} ${record.type} ${record.value}`, record])).values(),
+  ];
 }
 
 function replaceAll(call: Call, zone: SandboxZone, rows: SandboxRecord[]): void {
-  const own = ({ name, type }: SandboxRecord) => type === "SOA" || (type === "NS" && zone.fullName(name) === zone.fullName("@"));
+  const own = ({ name, type }: SandboxRecord) =>
+    type === "SOA" || (type === "NS" && zone.fullName(name) === zone.fullName("@"));
   if (rows.length === 0) refuse("No records provided");
-  commit(call, zone, rows.filter((row) => !own(row)).map((row) => stored(call, zone, row)));
+  commit(
+    call,
+    zone,
+    rows.filter((row) => !own(row)).map((row) => stored(call, zone, row)),
+  );
 }
 
 function laggingRead({ behaviour, world }: Call, zone: SandboxZone): SandboxRecord[] {
@@ -62,38 +75,60 @@ function laggingRead({ behaviour, world }: Call, zone: SandboxZone): SandboxReco
 export const dnsRoutes: Routes = {
   "GET /domains/:domain/dns"(call) {
     const zone = zoneOf(call);
-    return { domain: zone.domain, records: inListOrder(call.behaviour, laggingRead(call, zone)).map((record) => shown(call.behaviour, record)) };
+    return {
+      domain: zone.domain,
+      records: inListOrder(call.behaviour, laggingRead(call, zone)).map((record) => shown(call.behaviour, record)),
+    };
   },
 
-  "PUT /domains/:domain/dns": (call) => replaceAll(call, zoneOf(call), bodyOf(call, { records: z.array(Row).default([]) }).records),
+  "PUT /domains/:domain/dns": (call) =>
+    replaceAll(call, zoneOf(call), bodyOf(call, { records: z.array(Row).default([]) }).records),
 
   "PATCH /domains/:domain/dns"(call) {
     const zone = zoneOf(call);
     const record = stored(call, zone, bodyOf(call, { record: Row }, NO_RECORD).record);
     const siblings = zone.find(record.name, record.type);
     const same = siblings.filter(({ value }) => value === record.value);
-    const leaving = { "replace-all": siblings, "replace-one": same.length > 0 ? same : siblings.slice(0, 1), append: same }[call.behaviour.patch];
+    const leaving = {
+      "replace-all": siblings,
+      "replace-one": same.length > 0 ? same : siblings.slice(0, 1),
+      append: same,
+    }[call.behaviour.patch];
     commit(call, zone, [...zone.records.filter((each) => !leaving.includes(each)), record]);
   },
 
   "DELETE /domains/:domain/dns"(call) {
     const zone = zoneOf(call);
     const { name, type, value } = bodyOf(call, { record: Identity }, NO_RECORD).record;
-    const leaving = zone.find(storedName(zone, name), type).find((record) => shown(call.behaviour, record).value === value) ?? refuse("Record not found", 404);
-    commit(call, zone, zone.records.filter((record) => record !== leaving));
+    const leaving =
+      zone.find(storedName(zone, name), type).find((record) => shown(call.behaviour, record).value === value) ??
+      refuse("Record not found", 404);
+    commit(
+      call,
+      zone,
+      zone.records.filter((record) => record !== leaving),
+    );
   },
 
   "GET /domains/:domain/dns/zone"(call) {
     const { domain, records } = zoneOf(call);
-    const own = [`${domain}. 3600 IN SOA ns1.mijn.host. hostmaster.${domain}. 1 3600 600 604800 900`, `${domain}. 3600 IN NS ns1.mijn.host.`];
-    const lines = records.map(({ name, ttl, type, value }) => `${name} ${ttl} IN ${type} ${type === "TXT" ? inPieces(value) : value}`);
+    const own = [
+      `${domain}. 3600 IN SOA ns1.mijn.host. hostmaster.${domain}. 1 3600 600 604800 900`,
+      `${domain}. 3600 IN NS ns1.mijn.host.`,
+    ];
+    const lines = records.map(
+      ({ name, ttl, type, value }) => `${name} ${ttl} IN ${type} ${type === "TXT" ? inPieces(value) : value}`,
+    );
     return { zone: [...own, ...lines, ""].join("\n") };
   },
 
   "PUT /domains/:domain/dns/zone"(call) {
-    const lines = bodyOf(call, { zone: z.string() }).zone.split(/\r?\n/).filter((line) => !/^\s*(;|$)/.test(line));
+    const lines = bodyOf(call, { zone: z.string() })
+      .zone.split(/\r?\n/)
+      .filter((line) => !/^\s*(;|$)/.test(line));
     const rows = lines.map((line) => {
-      const [, name = "", ttl, type = "", value = ""] = /^(\S+)\s+(\d+)\s+IN\s+(\S+)\s+(.+)$/.exec(line) ?? refuse("Invalid zone line");
+      const [, name = "", ttl, type = "", value = ""] =
+        /^(\S+)\s+(\d+)\s+IN\s+(\S+)\s+(.+)$/.exec(line) ?? refuse("Invalid zone line");
       return { name, type, ttl: Number(ttl), value: type === "TXT" ? unquoted(value) : value };
     });
     replaceAll(call, zoneOf(call), rows);

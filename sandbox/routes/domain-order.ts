@@ -15,13 +15,19 @@ const ORDER = {
   accept_premium_price: z.number().optional(),
 };
 
-const extensionNamed = (name: string) => EXTENSIONS.find(({ extension }) => extension === name) ?? refuse("Extension not found");
+const extensionNamed = (name: string) =>
+  EXTENSIONS.find(({ extension }) => extension === name) ?? refuse("Extension not found");
 const isPremium = (name: string) => name.startsWith("premium");
-const isTaken = ({ world }: Call, name: string) => name.startsWith("taken") || world.accounts.some(({ domains }) => domains.some((domain) => domain.name === name));
+const isTaken = ({ world }: Call, name: string) =>
+  name.startsWith("taken") || world.accounts.some(({ domains }) => domains.some((domain) => domain.name === name));
 
 export const domainOrderRoutes: Routes = {
   "GET /domains/extensions": (call) => paged(call, "extensions", EXTENSIONS),
-  "GET /domains/extensions/:extension": ({ param }) => ({ ...extensionNamed(param), transfer_auth_code_required: true, dnssec_allowed: true }),
+  "GET /domains/extensions/:extension": ({ param }) => ({
+    ...extensionNamed(param),
+    transfer_auth_code_required: true,
+    dnssec_allowed: true,
+  }),
   "GET /domains/availability": () => refuse("No domain set"),
 
   "GET /domains/availability/:domain"(call) {
@@ -30,7 +36,12 @@ export const domainOrderRoutes: Routes = {
     if (world.availabilityChecks.length >= behaviour.availabilityPerSecond) refuse("Rate limit exceeded", 429);
     world.availabilityChecks.push(Date.now());
     if (!/\.[^.]+$/.test(domain)) refuse("Your domain request contains an empty extension");
-    return { domain, status: isTaken(call, domain) ? "taken" : "available", is_premium: isPremium(domain), premium_price: isPremium(domain) ? PREMIUM_PRICE : null };
+    return {
+      domain,
+      status: isTaken(call, domain) ? "taken" : "available",
+      is_premium: isPremium(domain),
+      premium_price: isPremium(domain) ? PREMIUM_PRICE : null,
+    };
   },
 
   "POST /domains/order"(call) {
@@ -39,21 +50,32 @@ export const domainOrderRoutes: Routes = {
     const name = order.domain;
     const prices = extensionNamed(name.slice(name.indexOf(".") + 1));
     const registers = order.type === "register";
-    if (registers === isTaken(call, name)) refuse(registers ? "The domain is not available" : "The domain is not registered");
+    if (registers === isTaken(call, name))
+      refuse(registers ? "The domain is not available" : "The domain is not registered");
     if (!registers && !order.transfer_code) refuse("A transfer code is required");
     const premium = registers && isPremium(name);
     if (premium && order.accept_premium_price !== PREMIUM_PRICE.register) refuse("The premium price must be accepted");
     checkRoles(account, order.profile);
     const alias = order.nameserver ?? account.nameserverProfiles.find(({ isDefault }) => isDefault)?.alias;
     const nameservers = alias === undefined ? undefined : hostsOf(account, alias);
-    const template = order.dns_template_id === undefined ? account.templates.find(({ isDefault }) => isDefault) : templateOf(account, order.dns_template_id);
+    const template =
+      order.dns_template_id === undefined
+        ? account.templates.find(({ isDefault }) => isDefault)
+        : templateOf(account, order.dns_template_id);
     const euros = premium ? PREMIUM_PRICE.register : Number(registers ? prices.register_price : prices.transfer_price);
     if (euros > account.creditLimit) refuse("Credit limit exceeded");
-    const defaults = Object.fromEntries(account.contacts.flatMap(({ id, defaultFor }) => defaultFor.map((role) => [role, id] as const)));
+    const defaults = Object.fromEntries(
+      account.contacts.flatMap(({ id, defaultFor }) => defaultFor.map((role) => [role, id] as const)),
+    );
     const deliver = () => {
       const arrival = registers ? {} : { status: "pending_transfer", transferStartedAt: Date.now() };
-      const { zone } = account.addDomain(name, { nameservers, contacts: { ...defaults, ...order.profile }, ...arrival });
-      for (const row of template?.records ?? []) zone.add(row.name, row.type, row.priority === undefined ? row.value : `${row.priority} ${row.value}`, row.ttl);
+      const { zone } = account.addDomain(name, {
+        nameservers,
+        contacts: { ...defaults, ...order.profile },
+        ...arrival,
+      });
+      for (const row of template?.records ?? [])
+        zone.add(row.name, row.type, row.priority === undefined ? row.value : `${row.priority} ${row.value}`, row.ttl);
     };
     return world.placeOrder(account, { kind: "domain", name, deliver }, `${order.type} ${name}`, euros);
   },

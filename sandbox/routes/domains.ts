@@ -15,18 +15,30 @@ const UPDATE = {
   nameserver: z.string().optional(),
   is_locked: z.boolean().optional(),
   profile: RoleIds.default({}),
-  dnssec: z.object({ enabled: z.boolean(), flags: z.literal([256, 257]).default(257), alg: z.literal([6, 8, 10, 12, 13, 15, 16]).default(13), pubKey: z.string().default("c2FuZGJveA==") }).optional(),
-  forwarder: z.object({ enabled: z.boolean(), type: z.literal([301, 302, 303]).default(301), url: z.string().default("") }).optional(),
+  dnssec: z
+    .object({
+      enabled: z.boolean(),
+      flags: z.literal([256, 257]).default(257),
+      alg: z.literal([6, 8, 10, 12, 13, 15, 16]).default(13),
+      pubKey: z.string().default("c2FuZGJveA=="),
+    })
+    .optional(),
+  forwarder: z
+    .object({ enabled: z.boolean(), type: z.literal([301, 302, 303]).default(301), url: z.string().default("") })
+    .optional(),
   tags: z.array(z.string().regex(/^[a-z0-9._-]+$/)).optional(),
 };
 
 export const domainOf = ({ account, param }: Call): SandboxDomain =>
   account.domains.find(({ name }) => name === param.toLowerCase()) ?? refuse("You have no access to this resource.");
 
-export const shownName = ({ unicodeNames }: Behaviour, name: string): string => (unicodeNames ? name.replace(/xn--[a-z0-9-]+/g, domainToUnicode) : name);
+export const shownName = ({ unicodeNames }: Behaviour, name: string): string =>
+  unicodeNames ? name.replace(/xn--[a-z0-9-]+/g, domainToUnicode) : name;
 
 export const hostsOf = (account: SandboxAccount, alias: string): string[] | undefined =>
-  alias === "default-mijnhost" ? undefined : nameserverProfileOf(account, alias).nameservers.map(({ hostname }) => hostname);
+  alias === "default-mijnhost"
+    ? undefined
+    : nameserverProfileOf(account, alias).nameservers.map(({ hostname }) => hostname);
 
 export function checkRoles(account: SandboxAccount, roles: Record<string, number>): void {
   for (const [role, id] of Object.entries(roles)) if (role !== "reseller" || id !== 0) contactOf(account, id);
@@ -36,10 +48,15 @@ const digestOf = (text: string) => createHash("sha256").update(text).digest("hex
 
 function details({ account, behaviour }: Call, domain: SandboxDomain): object {
   const { dnssec } = domain;
-  const handle = (type: string) => ({ type, handle_id: domain.contacts[type] ?? 0, name: byId(account.contacts, domain.contacts[type])?.alias ?? "" });
+  const handle = (type: string) => ({
+    type,
+    handle_id: domain.contacts[type] ?? 0,
+    name: byId(account.contacts, domain.contacts[type])?.alias ?? "",
+  });
   return {
     domain: shownName(behaviour, domain.name),
-    renewal_date: behaviour.dialect === "dutch" ? domain.renewalDate.split("-").reverse().join("-") : domain.renewalDate,
+    renewal_date:
+      behaviour.dialect === "dutch" ? domain.renewalDate.split("-").reverse().join("-") : domain.renewalDate,
     is_lockable: domain.lockable,
     is_locked: domain.locked,
     dnssec_enabled: dnssec ? 1 : 0,
@@ -64,7 +81,12 @@ export const domainRoutes: Routes = {
     const rows = account.domains.filter(({ tags }) => wanted?.some((tag) => tags.includes(tag)) ?? true);
     return {
       domains: rows.map(({ id, name, renewalDate, status, tags }) => ({
-        id, domain: shownName(behaviour, name), renewal_date: renewalDate, status: status.replace(/^active/, "Active"), status_id: 1, tags,
+        id,
+        domain: shownName(behaviour, name),
+        renewal_date: renewalDate,
+        status: status.replace(/^active/, "Active"),
+        status_id: 1,
+        tags,
       })),
     };
   },
@@ -79,8 +101,10 @@ export const domainRoutes: Routes = {
     if (call.behaviour.ignoreDomainUpdates) return;
     if (nameserver !== undefined) domain.nameservers = hostsOf(call.account, nameserver);
     if (is_locked !== undefined && domain.lockable) domain.locked = is_locked;
-    if (dnssec) domain.dnssec = dnssec.enabled ? { flags: dnssec.flags, alg: dnssec.alg, pubKey: dnssec.pubKey } : undefined;
-    if (forwarder && !domain.hasHosting) domain.forwarder = forwarder.enabled ? { type: forwarder.type, url: forwarder.url } : undefined;
+    if (dnssec)
+      domain.dnssec = dnssec.enabled ? { flags: dnssec.flags, alg: dnssec.alg, pubKey: dnssec.pubKey } : undefined;
+    if (forwarder && !domain.hasHosting)
+      domain.forwarder = forwarder.enabled ? { type: forwarder.type, url: forwarder.url } : undefined;
     domain.tags = tags ?? domain.tags;
     Object.assign(domain.contacts, profile);
   },

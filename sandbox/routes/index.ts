@@ -13,6 +13,16 @@ import { vpsRoutes } from "./vps";
 import { vpsOrderRoutes } from "./vps-order";
 
 export const ROUTES: Routes = {
-  ...vpsOrderRoutes, ...vpsRoutes, ...certificateRoutes, ...orderRoutes, ...domainOrderRoutes, ...domainRoutes, ...dnsRoutes,
-  ...contactRoutes, ...nameserverRoutes, ...templateRoutes, ...accountRoutes, ...billingRoutes,
+  ...vpsOrderRoutes,
+  ...vpsRoutes,
+  ...certificateRoutes,
+  ...orderRoutes,
+  ...domainOrderRoutes,
+  ...domainRoutes,
+  ...dnsRoutes,
+  ...contactRoutes,
+  ...nameserverRoutes,
+  ...templateRoutes,
+  ...accountRoutes,
+  ...billingRoutes,
 };

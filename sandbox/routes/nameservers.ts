@@ -13,20 +13,28 @@ export const nameserverProfileOf = (account: SandboxAccount, alias: string): San
 
 function write(call: Call, profile: SandboxNameserverProfile): SandboxNameserverProfile {
   const { nameservers, set_as_default } = bodyOf(call, CONTENTS);
-  if (nameservers.some(({ hostname }) => /^ns\d+\.(mijn\.host|webhost\.company)$/.test(hostname))) refuse("These nameservers cannot be used in a profile");
+  if (nameservers.some(({ hostname }) => /^ns\d+\.(mijn\.host|webhost\.company)$/.test(hostname)))
+    refuse("These nameservers cannot be used in a profile");
   if (set_as_default) for (const other of call.account.nameserverProfiles) other.isDefault = false;
   return Object.assign(profile, { nameservers, isDefault: set_as_default ?? profile.isDefault });
 }
 
-const present = ({ behaviour }: Call, { alias, nameservers, isDefault }: SandboxNameserverProfile) => ({ alias, nameservers: inListOrder(behaviour, nameservers), default: Number(isDefault) });
+const present = ({ behaviour }: Call, { alias, nameservers, isDefault }: SandboxNameserverProfile) => ({
+  alias,
+  nameservers: inListOrder(behaviour, nameservers),
+  default: Number(isDefault),
+});
 
 export const nameserverRoutes: Routes = {
-  "GET /domains/nameservers": (call) => ({ nameservers: call.account.nameserverProfiles.map((profile) => present(call, profile)) }),
+  "GET /domains/nameservers": (call) => ({
+    nameservers: call.account.nameserverProfiles.map((profile) => present(call, profile)),
+  }),
   "GET /domains/nameservers/:alias": (call) => present(call, nameserverProfileOf(call.account, call.param)),
 
   "POST /domains/nameservers"(call) {
     const { alias } = bodyOf(call, { alias: z.string().min(1) });
-    if (call.account.nameserverProfiles.some((profile) => profile.alias === alias)) refuse("The alias is already in use");
+    if (call.account.nameserverProfiles.some((profile) => profile.alias === alias))
+      refuse("The alias is already in use");
     call.account.nameserverProfiles.push(write(call, { alias, nameservers: [], isDefault: false }));
   },
 

@@ -3,13 +3,24 @@ import { SandboxAccount } from "../account";
 import { SandboxTemplate } from "../objects";
 import { bodyOf, byId, Call, inListOrder, refuse, Routes } from "../routing";
 
-const Row = z.object({ name: z.string().default(""), type: z.string(), value: z.string(), ttl: z.int().default(900), priority: z.int().optional() });
+const Row = z.object({
+  name: z.string().default(""),
+  type: z.string(),
+  value: z.string(),
+  ttl: z.int().default(900),
+  priority: z.int().optional(),
+});
 const Template = z.object({ alias: z.string().min(1), default: z.boolean(), records: z.array(Row) });
 
-export const templateOf = (account: SandboxAccount, id: string | number): SandboxTemplate => byId(account.templates, id) ?? refuse("Template not found");
+export const templateOf = (account: SandboxAccount, id: string | number): SandboxTemplate =>
+  byId(account.templates, id) ?? refuse("Template not found");
 
 function write(call: Call, template: SandboxTemplate): SandboxTemplate {
-  const { alias = template.alias, default: isDefault = template.isDefault, records = template.records } = bodyOf(call, Template.partial().shape);
+  const {
+    alias = template.alias,
+    default: isDefault = template.isDefault,
+    records = template.records,
+  } = bodyOf(call, Template.partial().shape);
   if (isDefault) for (const other of call.account.templates) other.isDefault = false;
   return Object.assign(template, { alias, isDefault, records });
 }

@@ -31,7 +31,9 @@ export const vpsRoutes: Routes = {
 
   "PUT /vps/:id"(call) {
     const { addresses } = idleServer(call);
-    for (const { ip, reverse } of bodyOf(call, { "ip-addresses": z.array(z.object({ ip: z.string(), reverse: z.string() })) })["ip-addresses"]) {
+    for (const { ip, reverse } of bodyOf(call, {
+      "ip-addresses": z.array(z.object({ ip: z.string(), reverse: z.string() })),
+    })["ip-addresses"]) {
       (addresses.find((address) => address.ip === ip) ?? refuse("Unknown IP address")).reverse = reverse;
     }
   },
@@ -60,7 +62,12 @@ export const vpsRoutes: Routes = {
     serverOf(call);
     const image = byId(IMAGES, bodyOf(call, { image_id: z.int() }, "Image errors").image_id) ?? refuse("Image errors");
     const server = startTask(call);
-    Object.assign(server, { imageId: image.id, rootPassword: newPassword(), reinstalls: server.reinstalls + 1, running: true });
+    Object.assign(server, {
+      imageId: image.id,
+      rootPassword: newPassword(),
+      reinstalls: server.reinstalls + 1,
+      running: true,
+    });
     return success({ status: "200", details: { root_password: server.rootPassword } });
   },
 

@@ -5,13 +5,20 @@ const { parseArgs } = require("node:util");
 const { LATENCY_MS, measure } = require("./measure");
 
 const domain = "example.com";
-const sets = (count, octet = 1) => Array.from({ length: count }, (_, n) => ({ name: `host${n}`, type: "A", values: [`192.0.2.${octet}`] }));
+const sets = (count, octet = 1) =>
+  Array.from({ length: count }, (_, n) => ({ name: `host${n}`, type: "A", values: [`192.0.2.${octet}`] }));
 const records = (sdk) => sets(100).map((set) => new sdk.DnsRecord(set.name, { domain, ...set }));
-const zone = (count, octet) => (sdk) => new sdk.DnsZone("zone", { domain, records: sets(count, octet), ignoreRecords: [{ name: "foreign" }] });
+const zone = (count, octet) => (sdk) =>
+  new sdk.DnsZone("zone", { domain, records: sets(count, octet), ignoreRecords: [{ name: "foreign" }] });
 
 const zoneScenario = (count) => ({
   contenders: ["ours", "floor"],
-  steps: ["create", "change"].map((verb, n) => ({ name: `${verb} a zone of ${count}`, command: "up", program: zone(count, n + 1), rows: count })),
+  steps: ["create", "change"].map((verb, n) => ({
+    name: `${verb} a zone of ${count}`,
+    command: "up",
+    program: zone(count, n + 1),
+    rows: count,
+  })),
 });
 
 const SCENARIOS = [
@@ -31,12 +38,22 @@ const SCENARIOS = [
 function targets(results) {
   const atMost = (label, figure, limit) => [`${label}, at most ${limit}`, figure, figure <= limit];
   const requests = (name, limit) => atMost(`${name}: requests`, results[name].ours.requests, limit);
-  const nearFloor = (name, limit) => atMost(`${name}: times the floor`, results[name].ours.seconds / results[name].floor.seconds, limit);
+  const nearFloor = (name, limit) =>
+    atMost(`${name}: times the floor`, results[name].ours.seconds / results[name].floor.seconds, limit);
   const writes = (name, speedUp) => {
     const figure = results[name].baseline.seconds / results[name].ours.seconds;
-    return [requests(name, 160), atMost(`${name}: PUTs`, results[name].ours.puts, 0), [`${name}: times faster than the baseline, at least ${speedUp}`, figure, figure >= speedUp]];
+    return [
+      requests(name, 160),
+      atMost(`${name}: PUTs`, results[name].ours.puts, 0),
+      [`${name}: times faster than the baseline, at least ${speedUp}`, figure, figure >= speedUp],
+    ];
   };
-  const growth = (verb, key) => atMost(`${verb} 10000 against 1000: growth of ${key}`, results[`${verb} a zone of 10000`].ours[key] / results[`${verb} a zone of 1000`].ours[key], 10);
+  const growth = (verb, key) =>
+    atMost(
+      `${verb} 10000 against 1000: growth of ${key}`,
+      results[`${verb} a zone of 10000`].ours[key] / results[`${verb} a zone of 1000`].ours[key],
+      10,
+    );
   return [
     ...writes("create 100 records", 2.5),
     requests("refresh them", 5),
@@ -56,13 +73,19 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 async function main() {
   const runs = Number(parseArgs({ options: { runs: { type: "string", default: "3" } } }).values.runs);
   if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number from 1.");
-  console.log(`${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 3 minutes.`);
+  console.log(
+    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 3 minutes.`,
+  );
   const results = {};
   for (const { contenders, steps } of SCENARIOS) {
     const samples = Object.fromEntries(contenders.map((contender) => [contender, []]));
-    for (let run = 0; run < runs; run++) for (const contender of contenders) samples[contender].push(await measure(contender, steps));
+    for (let run = 0; run < runs; run++)
+      for (const contender of contenders) samples[contender].push(await measure(contender, steps));
     for (const { name } of steps) {
-      const medians = (all) => Object.fromEntries(Object.keys(all[0][name]).map((key) => [key, round(median(all.map((sample) => sample[name][key])))]));
+      const medians = (all) =>
+        Object.fromEntries(
+          Object.keys(all[0][name]).map((key) => [key, round(median(all.map((sample) => sample[name][key])))]),
+        );
       results[name] = Object.fromEntries(contenders.map((contender) => [contender, medians(samples[contender])]));
       console.log(`\n${name} (memory and CPU are the provider process's)`);
       console.table(results[name]);

@@ -11,20 +11,28 @@ const floor = {
 
 async function zoneRequest(domain, method, body) {
   const url = `${process.env.MIJNHOST_BASE_URL}/domains/${domain}/dns`;
-  const response = await fetch(url, { method, headers: { "API-key": process.env.MIJNHOST_API_KEY }, body: JSON.stringify(body) });
+  const response = await fetch(url, {
+    method,
+    headers: { "API-key": process.env.MIJNHOST_API_KEY },
+    body: JSON.stringify(body),
+  });
   if (!response.ok) throw new Error(`${method} ${url} gave ${response.status}`);
   return (await response.json()).data?.records;
 }
 
 let lock = Promise.resolve();
-const rewrite = (domain, edit) => (lock = lock.then(async () => zoneRequest(domain, "PUT", { records: edit(await zoneRequest(domain, "GET")) })));
+const rewrite = (domain, edit) =>
+  (lock = lock.then(async () => zoneRequest(domain, "PUT", { records: edit(await zoneRequest(domain, "GET")) })));
 const fullName = ({ name, domain }) => `${name}.${domain}.`;
 
 /** Reads and replaces the zone once for each record, under a lock, as the Terraform provider does. */
 const baseline = {
   ...floor,
   async create(props) {
-    await rewrite(props.domain, (rows) => [...rows, { name: fullName(props), type: props.type, value: props.values[0], ttl: 900 }]);
+    await rewrite(props.domain, (rows) => [
+      ...rows,
+      { name: fullName(props), type: props.type, value: props.values[0], ttl: 900 },
+    ]);
     return floor.create(props);
   },
   read: (id, props) => zoneRequest(props.domain, "GET").then(() => ({ id, props })),
@@ -34,7 +42,8 @@ const baseline = {
 /** Resource classes with our names, served by a rival through a stub like ours. */
 function sdkOf(rival) {
   const pulumi = require("@pulumi/pulumi");
-  const forward = (method) => `${method}: function (...args) { return require(${JSON.stringify(__filename)}).${rival}.${method}(...args); }`;
+  const forward = (method) =>
+    `${method}: function (...args) { return require(${JSON.stringify(__filename)}).${rival}.${method}(...args); }`;
   const stub = new Function(`return { ${Object.keys(floor).map(forward).join(", ")} };`)();
   class Resource extends pulumi.dynamic.Resource {
     constructor(name, args) {

@@ -5,7 +5,10 @@ const file = process.env.BENCH_USAGE_FILE;
 
 function record() {
   const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
-  fs.appendFileSync(file, `${JSON.stringify({ megabytes: maxRSS / 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 })}\n`);
+  fs.appendFileSync(
+    file,
+    `${JSON.stringify({ megabytes: maxRSS / 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 })}\n`,
+  );
 }
 
 if (file && process.argv[1]?.includes("dynamic-provider")) setInterval(record, 25).unref();

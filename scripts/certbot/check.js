@@ -15,7 +15,19 @@ async function check(sandbox, python) {
   const zone = sandbox.account.zone("example.com").add("*", "A", "192.0.2.1").add("@", "TXT", "v=spf1 -all");
   const before = structuredClone(zone.records);
   const env = { PATH: process.env.PATH, NO_PROXY: "*" };
-  const client = (action, value) => run(python, [path.join(__dirname, "exercise.py"), sandbox.url, sandbox.apiKey, action, "_acme-challenge.shop.example.com", value], { env });
+  const client = (action, value) =>
+    run(
+      python,
+      [
+        path.join(__dirname, "exercise.py"),
+        sandbox.url,
+        sandbox.apiKey,
+        action,
+        "_acme-challenge.shop.example.com",
+        value,
+      ],
+      { env },
+    );
 
   await client("add", "first");
   await client("add", "second");
@@ -24,7 +36,9 @@ async function check(sandbox, python) {
   assert.deepEqual(zone.values("_acme-challenge.shop", "TXT"), ["second"]);
   await client("remove", "second");
   assert.deepEqual(zone.records, before);
-  console.log(`${CLIENT} added and removed its records in ${sandbox.requests.length} requests, and left the others as they were.`);
+  console.log(
+    `${CLIENT} added and removed its records in ${sandbox.requests.length} requests, and left the others as they were.`,
+  );
 }
 
 async function main() {

@@ -8,7 +8,8 @@ function runProgram(file, requirePackage = require) {
   const compilerOptions = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
   const { outputText } = ts.transpileModule(fs.readFileSync(file, "utf8"), { compilerOptions });
   const folder = path.dirname(file);
-  const load = (name) => (name.startsWith(".") ? runProgram(path.join(folder, `${name}.ts`), requirePackage) : requirePackage(name));
+  const load = (name) =>
+    name.startsWith(".") ? runProgram(path.join(folder, `${name}.ts`), requirePackage) : requirePackage(name);
   const exports = {};
   new Function("require", "exports", "__dirname", outputText)(load, exports, folder);
   return { ...exports };

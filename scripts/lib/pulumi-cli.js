@@ -23,11 +23,23 @@ async function download(root) {
 }
 
 function build(root) {
-  if (spawnSync("go", ["version"]).status !== 0) throw new Error("Building the Pulumi CLI needs Go. Install Go, or put `pulumi` on PATH.");
+  if (spawnSync("go", ["version"]).status !== 0)
+    throw new Error("Building the Pulumi CLI needs Go. Install Go, or put `pulumi` on PATH.");
   console.log(`Building the Pulumi CLI ${VERSION} with Go. This takes about 8 minutes, once.`);
   const bin = path.join(root, "bin") + path.sep;
   const options = { cwd: path.join(__dirname, "../pulumi-cli"), stdio: "inherit", env: { ...process.env, GOBIN: bin } };
-  execFileSync("go", ["build", "-ldflags", `-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${VERSION}`, "-o", bin, "tool"], options);
+  execFileSync(
+    "go",
+    [
+      "build",
+      "-ldflags",
+      `-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${VERSION}`,
+      "-o",
+      bin,
+      "tool",
+    ],
+    options,
+  );
   // The YAML host does not compile against the CLI's own dependencies, so it is built apart.
   execFileSync("go", ["install", YAML_HOST], options);
   // An official install has the host for dynamic providers beside the CLI.

@@ -11,7 +11,12 @@ function createWorkspace({ env = {}, installedIn = ROOT } = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mijnhost-")));
   const modules = path.join(installedIn, "node_modules");
   fs.symlinkSync(modules, path.join(folder, "node_modules"));
-  const tools = [findCli(), path.join(modules, "@pulumi/pulumi"), path.join(modules, "pulumi-mijnhost/bin"), path.dirname(process.execPath)];
+  const tools = [
+    findCli(),
+    path.join(modules, "@pulumi/pulumi"),
+    path.join(modules, "pulumi-mijnhost/bin"),
+    path.dirname(process.execPath),
+  ];
   return {
     folder,
     cli: path.join(findCli(), "pulumi"),
@@ -30,7 +35,10 @@ function createWorkspace({ env = {}, installedIn = ROOT } = {}) {
 }
 
 /** A stack whose program runs in this process. `config` holds `{ value, secret }` by key. */
-async function createStack(workspace, { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") }) {
+async function createStack(
+  workspace,
+  { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") },
+) {
   // The Automation API finds the CLI on this process's own PATH.
   if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;
   process.env.PULUMI_SKIP_UPDATE_CHECK = "true";

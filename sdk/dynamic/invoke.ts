@@ -12,7 +12,10 @@ const settled = <T>(output: pulumi.Output<T>) => (output as unknown as { promise
 function settingsOf(name: string, opts: pulumi.InvokeOptions): pulumi.Output<GivenSettings> | undefined {
   const token = dynamicToken(name);
   refuseForeignProvider(opts.provider, token, "pulumi-mijnhost");
-  if (opts.provider && !(opts.provider instanceof Provider)) throw new Error(`${name} cannot read this provider's settings. Make it with the Provider class of "pulumi-mijnhost".`);
+  if (opts.provider && !(opts.provider instanceof Provider))
+    throw new Error(
+      `${name} cannot read this provider's settings. Make it with the Provider class of "pulumi-mijnhost".`,
+    );
   const provider = opts.provider ?? opts.parent?.getProvider(token);
   return provider instanceof Provider ? provider.settings : undefined;
 }
@@ -28,7 +31,9 @@ export async function invoke<R>(name: string, args: object, opts: pulumi.InvokeO
 }
 
 export function invokeOutput<R>(name: string, args: object, opts: pulumi.InvokeOutputOptions = {}): pulumi.Output<R> {
-  const dependencies = pulumi.output(opts.dependsOn ?? []).apply((given) => [given].flat().map((each) => (pulumi.CustomResource.isInstance(each) ? each.id : each.urn)));
+  const dependencies = pulumi
+    .output(opts.dependsOn ?? [])
+    .apply((given) => [given].flat().map((each) => (pulumi.CustomResource.isInstance(each) ? each.id : each.urn)));
   const settingsKnown = pulumi.unsecret(pulumi.output(settingsOf(name, opts)).apply(() => true));
   const ready = pulumi.all([args, pulumi.output(dependencies), settingsKnown]);
   return ready.apply(([plain]) => invoke<R>(name, plain, opts)) as pulumi.Output<R>;

@@ -10,13 +10,21 @@ export class Provider extends pulumi.ProviderResource {
 
   constructor(name: string, args: ProviderArgs = {}, opts?: pulumi.ResourceOptions) {
     const settings = providerSettings(args);
-    super("pulumi-nodejs", name, Object.fromEntries(Object.entries(settings).map(([key, value]) => [`mijnhost:${key}`, value])), opts);
+    super(
+      "pulumi-nodejs",
+      name,
+      Object.fromEntries(Object.entries(settings).map(([key, value]) => [`mijnhost:${key}`, value])),
+      opts,
+    );
     this.settings = pulumi.output(settings);
   }
 }
 
 /** Parts of Pulumi's runtime that it exports without types. */
-const runtime = pulumi.runtime as unknown as { isConfigSecret(key: string): boolean; getStackResource(): object | undefined };
+const runtime = pulumi.runtime as unknown as {
+  isConfigSecret(key: string): boolean;
+  getStackResource(): object | undefined;
+};
 
 export const isMocked = (): boolean => pulumi.runtime.getMonitor()?.constructor.name === "MockMonitor";
 
@@ -25,7 +33,9 @@ const guards = new WeakMap<object, Provider>();
 /** Pulumi's default provider copies the stack config into state as it is. A plain key gets a provider that wraps it. */
 export function providerForPlainSecrets(): Provider | undefined {
   const settings = stackSettings();
-  const exposed = SETTING_NAMES.some((name) => SETTINGS[name].secret && settings[name] !== undefined && !runtime.isConfigSecret(`mijnhost:${name}`));
+  const exposed = SETTING_NAMES.some(
+    (name) => SETTINGS[name].secret && settings[name] !== undefined && !runtime.isConfigSecret(`mijnhost:${name}`),
+  );
   const stack = runtime.getStackResource();
   if (!exposed || !stack || isMocked()) return undefined;
   if (!guards.has(stack)) guards.set(stack, new Provider("mijnhost-default"));

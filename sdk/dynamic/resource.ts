@@ -10,10 +10,19 @@ export abstract class DynamicResource extends pulumi.dynamic.Resource {
     const token = dynamicToken(kind.name);
     refuseForeignProvider(opts.provider, token, "pulumi-mijnhost");
     if (opts.import !== undefined) {
-      throw new Error(`Pulumi cannot import into the dynamic resource "${name}". Use its adopt or adoptId input, or import the class from "pulumi-mijnhost/plugin".`);
+      throw new Error(
+        `Pulumi cannot import into the dynamic resource "${name}". Use its adopt or adoptId input, or import the class from "pulumi-mijnhost/plugin".`,
+      );
     }
     const provider = opts.provider ?? opts.parent?.getProvider(token) ?? providerForPlainSecrets();
     const props = { ...propsOf(kind, args), [NAME_INPUT]: name, [TIMEOUTS_INPUT]: opts.customTimeouts };
-    super(stubFor(kind.name), name, props, optionsOf(kind, pluginToken(kind.name), { ...opts, provider }), "mijnhost", kind.name);
+    super(
+      stubFor(kind.name),
+      name,
+      props,
+      optionsOf(kind, pluginToken(kind.name), { ...opts, provider }),
+      "mijnhost",
+      kind.name,
+    );
   }
 }

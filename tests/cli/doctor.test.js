@@ -27,16 +27,24 @@ test.each(["plain", "nested", "dutch"])("it passes on %s, only reads, and shows 
 
 test("it fails on the alien dialect, and names the keys that it saw", async () => {
   const { code, stdout } = await mijnhost(await busyAccount("alien"), ["doctor"]);
-  expect(stdout).toMatch(/MISMATCH vps-list: Cannot find a server's id.\n +saw flock\[\].ref: number, flock\[\].tag: string/);
+  expect(stdout).toMatch(
+    /MISMATCH vps-list: Cannot find a server's id.\n +saw flock\[\].ref: number, flock\[\].tag: string/,
+  );
   expect(stdout).not.toMatch(VALUES);
   expect(code).toBe(1);
 });
 
 test("what an empty account cannot settle is no mismatch", async () => {
-  expect(await mijnhost(await sandboxWith({ domains: [] }), ["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("open     vps-details") });
+  expect(await mijnhost(await sandboxWith({ domains: [] }), ["doctor"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("open     vps-details"),
+  });
 });
 
-test.each([["expired", /key has expired/], ["not-whitelisted", /not on the key's whitelist/]])("an %s key stops it", async (keyState, message) => {
+test.each([
+  ["expired", /key has expired/],
+  ["not-whitelisted", /not on the key's whitelist/],
+])("an %s key stops it", async (keyState, message) => {
   const sandbox = await sandboxWith();
   sandbox.account.keyState = keyState;
   expect(await mijnhost(sandbox, ["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(message) });
@@ -45,5 +53,7 @@ test.each([["expired", /key has expired/], ["not-whitelisted", /not on the key's
 
 test("it checks exactly the assumptions that the manual marks for it", () => {
   const manual = fs.readFileSync(require.resolve("../../docs/api-assumptions.md"), "utf8");
-  expect([...manual.matchAll(/^- \*\*`([\w-]+)`\*\*/gm)].map(([, name]) => name).sort()).toEqual(["access", ...Object.keys(CHECKS)].sort());
+  expect([...manual.matchAll(/^- \*\*`([\w-]+)`\*\*/gm)].map(([, name]) => name).sort()).toEqual(
+    ["access", ...Object.keys(CHECKS)].sort(),
+  );
 });

@@ -4,8 +4,15 @@ const { mijnhost, tempFolder } = require("../support/cli");
 const { fillAccount } = require("../support/full-account");
 const { sandboxWith } = require("../support/sandbox");
 
-const filesIn = (folder) => fs.readdirSync(folder, { recursive: true }).filter((file) => fs.statSync(path.join(folder, file)).isFile()).sort();
-const textIn = (folder) => filesIn(folder).map((file) => fs.readFileSync(path.join(folder, file), "utf8")).join("\n");
+const filesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true })
+    .filter((file) => fs.statSync(path.join(folder, file)).isFile())
+    .sort();
+const textIn = (folder) =>
+  filesIn(folder)
+    .map((file) => fs.readFileSync(path.join(folder, file), "utf8"))
+    .join("\n");
 
 test("it only reads, shows progress, writes no secret, and says what it leaves out", async () => {
   const sandbox = await sandboxWith();
@@ -28,7 +35,11 @@ test("--domain takes only the named domains, however they are typed", async () =
   sandbox.account.addServer("web.example.com");
   const folder = tempFolder();
   await mijnhost(sandbox, ["import", "--out", folder, "--domain", "A.example.,b.example", "Bücher.example"]);
-  expect(filesIn(path.join(folder, "domains"))).toEqual(["a.example.domain.ts", "b.example.domain.ts", "xn--bcher-kva.example.domain.ts"]);
+  expect(filesIn(path.join(folder, "domains"))).toEqual([
+    "a.example.domain.ts",
+    "b.example.domain.ts",
+    "xn--bcher-kva.example.domain.ts",
+  ]);
   expect(textIn(folder)).not.toContain("Vps");
 });
 
@@ -36,7 +47,10 @@ test.each(["index.ts", "domains/example.com.domain.ts"])("it writes nothing when
   const folder = tempFolder();
   fs.mkdirSync(path.join(folder, "domains"));
   fs.writeFileSync(path.join(folder, file), "mine");
-  expect(await mijnhost(await sandboxWith(), ["import", "--out", folder])).toMatchObject({ code: 1, stderr: expect.stringContaining(`already has ${file}`) });
+  expect(await mijnhost(await sandboxWith(), ["import", "--out", folder])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`already has ${file}`),
+  });
   expect(textIn(folder)).toBe("mine");
 });
 

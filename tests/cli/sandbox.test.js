@@ -6,11 +6,25 @@ const { GUARD, MIJNHOST, mijnhost } = require("../support/cli");
 const { sandboxWith } = require("../support/sandbox");
 
 test("it serves the API, prints its settings and charges, and stops on Ctrl-C", async () => {
-  const child = spawn(process.execPath, ["--require", GUARD, MIJNHOST, "sandbox", "--port", "0", "--domain", "Shop.example"]);
+  const child = spawn(process.execPath, [
+    "--require",
+    GUARD,
+    MIJNHOST,
+    "sandbox",
+    "--port",
+    "0",
+    "--domain",
+    "Shop.example",
+  ]);
   const exited = once(child, "exit");
   try {
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-    const next = async (pattern) => pattern.exec((await lines.next().then(({ value, done }) => (done ? Promise.reject(new Error(`No line matches ${pattern}`)) : value))))?.[1] ?? next(pattern);
+    const next = async (pattern) =>
+      pattern.exec(
+        await lines
+          .next()
+          .then(({ value, done }) => (done ? Promise.reject(new Error(`No line matches ${pattern}`)) : value)),
+      )?.[1] ?? next(pattern);
     const client = new MijnHostClient({ baseUrl: await next(/BASE_URL=(.*)/), apiKey: await next(/API_KEY=(.*)/) });
     expect(await client.domains.list()).toMatchObject([{ domain: "shop.example" }]);
     await client.certificates.order("61", 1);
@@ -23,6 +37,8 @@ test("it serves the API, prints its settings and charges, and stops on Ctrl-C", 
 
 test("a port that is taken or no port is a clear error", async () => {
   const other = await sandboxWith();
-  expect((await mijnhost(other, ["sandbox", "--port", new URL(other.url).port])).stderr).toMatch(/Choose another with --port/);
+  expect((await mijnhost(other, ["sandbox", "--port", new URL(other.url).port])).stderr).toMatch(
+    /Choose another with --port/,
+  );
   expect((await mijnhost(other, ["sandbox", "--port", "http"])).stderr).toMatch(/Give a number from 0 to 65535/);
 });

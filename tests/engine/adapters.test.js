@@ -10,7 +10,10 @@ test("changing the import moves a stack to the plugin and back, with no write", 
   const sandbox = await sandboxWith({ domains: ["example.com", "example.org"] });
   const stack = await stackFor(sandbox, "dynamic", program(false));
   await stack.up();
-  const identities = () => Object.entries(stack.state).map(([name, { id, outputs }]) => [name, id, outputs.csrPem]).sort();
+  const identities = () =>
+    Object.entries(stack.state)
+      .map(([name, { id, outputs }]) => [name, id, outputs.csrPem])
+      .sort();
   const before = identities();
   sandbox.requests.length = 0;
 
@@ -32,19 +35,27 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const second = sandbox.addAccount("second-key");
     // The same names in both accounts would collide in any shared cache.
     second.addDomain("example.com").zone.add("only-second", "A", "192.0.2.9");
-    const stack = await stackFor(sandbox, adapter, (mijnhost) => {
-      const names = [sandbox.account, second].map(({ apiKey }, n) => {
-        const provider = new mijnhost.Provider(`account${n}`, { apiKey });
-        const parent = new pulumi.ComponentResource("test:index:Site", `site${n}`, {}, { providers: [provider] });
-        const server = new mijnhost.Vps(`web${n}`, VPS, { provider });
-        new mijnhost.DnsRecord(`www${n}`, { ...WWW, values: [server.ipv4Address] }, { parent });
-        return mijnhost.getDnsRecordsOutput({ domain: "example.com", type: "A" }, { provider, dependsOn: server }).records.apply((sets) => sets.some(({ name }) => name === "only-second"));
-      });
-      return { names };
-    }, { config: { "mijnhost:baseUrl": { value: sandbox.url } } });
+    const stack = await stackFor(
+      sandbox,
+      adapter,
+      (mijnhost) => {
+        const names = [sandbox.account, second].map(({ apiKey }, n) => {
+          const provider = new mijnhost.Provider(`account${n}`, { apiKey });
+          const parent = new pulumi.ComponentResource("test:index:Site", `site${n}`, {}, { providers: [provider] });
+          const server = new mijnhost.Vps(`web${n}`, VPS, { provider });
+          new mijnhost.DnsRecord(`www${n}`, { ...WWW, values: [server.ipv4Address] }, { parent });
+          return mijnhost
+            .getDnsRecordsOutput({ domain: "example.com", type: "A" }, { provider, dependsOn: server })
+            .records.apply((sets) => sets.some(({ name }) => name === "only-second"));
+        });
+        return { names };
+      },
+      { config: { "mijnhost:baseUrl": { value: sandbox.url } } },
+    );
     await stack.preview();
     expect((await stack.up()).outputs.names).toEqual([false, true]);
-    for (const account of [sandbox.account, second]) expect(account.zone("example.com").values("www", "A")).toEqual([account.servers[0].addresses[0].ip]);
+    for (const account of [sandbox.account, second])
+      expect(account.zone("example.com").values("www", "A")).toEqual([account.servers[0].addresses[0].ip]);
 
     second.apiKey = "rotated-key";
     expect((await stack.attempt("refresh")).text).toMatch(/after a rotation, run `pulumi up` first/);
@@ -57,8 +68,22 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const sandbox = await sandboxWith({ domains: ["example.com", "example.org"] });
     const owner = await stackFor(sandbox, adapter, program(false));
     await owner.up();
-    const ids = { ...Object.fromEntries(Object.entries(owner.state).map(([name, { id }]) => [name, id])), Vps: owner.state.Vps.outputs.vpsId, Certificate: owner.state.Certificate.outputs.certificateId };
-    const telling = { Vps: "ipv4Address", Certificate: "certificatePem", CertificateValidation: "fullChainPem", DnsRecord: "values", DnsZone: "currentRecords", ContactProfile: "city", Domain: "tags", NameserverProfile: "nameservers", DnsTemplate: "alias" };
+    const ids = {
+      ...Object.fromEntries(Object.entries(owner.state).map(([name, { id }]) => [name, id])),
+      Vps: owner.state.Vps.outputs.vpsId,
+      Certificate: owner.state.Certificate.outputs.certificateId,
+    };
+    const telling = {
+      Vps: "ipv4Address",
+      Certificate: "certificatePem",
+      CertificateValidation: "fullChainPem",
+      DnsRecord: "values",
+      DnsZone: "currentRecords",
+      ContactProfile: "city",
+      Domain: "tags",
+      NameserverProfile: "nameservers",
+      DnsTemplate: "alias",
+    };
     const each = (read) => Object.fromEntries(Object.entries(telling).map(([kind, key]) => [kind, read(kind)[key]]));
     sandbox.requests.length = 0;
     const reader = await stackFor(sandbox, adapter, (mijnhost) => each((kind) => mijnhost[kind].get(kind, ids[kind])));
@@ -81,13 +106,16 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect(sandbox.zone.values("www", "A")).toEqual(WWW.values);
     stack.program = declaring("www", record("www", "CNAME", "example.org"));
     expect((await stack.up()).steps).toEqual({ www: "replace" });
+    stack.program = declaring("www", record("www", "CNAME", "example.org", { adopt: true }));
     await stack.up({ replace: [stack.state.www.urn] });
     expect(sandbox.zone.records).toMatchObject([{ type: "CNAME" }]);
   });
 
   test("previews read-only, and finds drift with refresh --preview-only --expect-no-changes", async () => {
     const sandbox = await sandboxWith();
-    const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost.DnsRecord("www", WWW), { config: configFor(sandbox) });
+    const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost.DnsRecord("www", WWW), {
+      config: configFor(sandbox),
+    });
     const { envVars } = stack.stack.workspace;
     envVars.MIJNHOST_READ_ONLY = "true";
     await stack.preview();
@@ -95,7 +123,8 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect(sandbox.writes()).toEqual([]);
     delete envVars.MIJNHOST_READ_ONLY;
     await stack.up();
-    const detectDrift = () => stack.workspace.pulumi("refresh", "--stack", "dev", "--preview-only", "--expect-no-changes");
+    const detectDrift = () =>
+      stack.workspace.pulumi("refresh", "--stack", "dev", "--preview-only", "--expect-no-changes");
     await detectDrift();
     sandbox.zone.records[0].value = "192.0.2.66";
     await expect(detectDrift()).rejects.toMatchObject({ stdout: expect.stringContaining("~values") });
@@ -104,7 +133,8 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
 
 test("a plugin's preview keeps unchanged outputs known, and names the changed input", async () => {
   const sandbox = await sandboxWith();
-  const declaring = (hostname) => (mijnhost) => void new mijnhost.DnsRecord("www", { ...WWW, values: [new mijnhost.Vps("web", { ...VPS, hostname }).ipv4Address] });
+  const declaring = (hostname) => (mijnhost) =>
+    void new mijnhost.DnsRecord("www", { ...WWW, values: [new mijnhost.Vps("web", { ...VPS, hostname }).ipv4Address] });
   const stack = await stackFor(sandbox, "plugin", declaring("web.example.com"));
   await stack.up();
   stack.program = declaring("app.example.com");
@@ -115,12 +145,20 @@ test("a plugin's preview keeps unchanged outputs known, and names the changed in
 
 test("two stacks that each add 20 records to one zone at the same moment end with all 40", async () => {
   const sandbox = await sandboxWith({ jitterMs: 40, lagMs: 50 });
-  const twenty = (prefix) => (mijnhost) => void Array.from({ length: 20 }, (_, n) => new mijnhost.DnsRecord(prefix + n, { ...WWW, name: prefix + n }));
-  const stacks = await Promise.all([stackFor(sandbox, "dynamic", twenty("a")), stackFor(sandbox, "plugin", twenty("b"))]);
+  const twenty = (prefix) => (mijnhost) =>
+    void Array.from({ length: 20 }, (_, n) => new mijnhost.DnsRecord(prefix + n, { ...WWW, name: prefix + n }));
+  const stacks = await Promise.all([
+    stackFor(sandbox, "dynamic", twenty("a")),
+    stackFor(sandbox, "plugin", twenty("b")),
+  ]);
   // Neither stack's first write lands before the other has sent one.
   const waiting = new Set();
   const bothWrite = new Promise((resolve) => {
-    sandbox.inject({ method: "PATCH", times: Infinity, onHit: ({ body }) => (waiting.add(body.record.name[0]).size === 2 ? resolve() : bothWrite) });
+    sandbox.inject({
+      method: "PATCH",
+      times: Infinity,
+      onHit: ({ body }) => (waiting.add(body.record.name[0]).size === 2 ? resolve() : bothWrite),
+    });
   });
   await Promise.all(stacks.map((stack) => stack.up()));
   expect(sandbox.zone.records).toHaveLength(40);

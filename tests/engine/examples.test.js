@@ -68,9 +68,14 @@ test.each(folders.map(({ name }) => name))("the %s example runs", async (name) =
 test("pulumi schema check passes, and the plugin serves that schema", async () => {
   const { pulumi } = workspaceFor(await sandboxWith());
   expect((await pulumi("schema", "check", path.join(ROOT, "schema.json"))).stderr).toBe("");
-  const served = JSON.parse((await pulumi("package", "get-schema", path.join(ROOT, "bin/pulumi-resource-mijnhost"))).stdout);
+  const served = JSON.parse(
+    (await pulumi("package", "get-schema", path.join(ROOT, "bin/pulumi-resource-mijnhost"))).stdout,
+  );
   // The CLI drops keys that it does not know, so this finds a misspelt one.
   const { resources, functions, types } = require("../../schema.json");
-  const withoutEmptyLists = (value) => JSON.parse(JSON.stringify(value), (key, item) => (item?.length === 0 ? undefined : key.startsWith("required") ? item.sort() : item));
+  const withoutEmptyLists = (value) =>
+    JSON.parse(JSON.stringify(value), (key, item) =>
+      item?.length === 0 ? undefined : key.startsWith("required") ? item.sort() : item,
+    );
   expect(withoutEmptyLists(served)).toMatchObject(withoutEmptyLists({ resources, functions, types }));
 });

@@ -13,8 +13,13 @@ test("the project from `mijnhost import` deploys a large account with no write, 
   await fillAccount(sandbox, { domains: 40, recordsEach: 50, servers: 6, certificates: 3, profiles: 3 });
   const stack = await stackFor(sandbox, "dynamic", () => runProgram(path.join(project, "index.ts")));
   const project = path.join(stack.workspace.folder, "account");
-  expect(await mijnhost(sandbox, ["import", "--out", project])).toMatchObject({ code: 0, stdout: expect.stringContaining("Wrote 94 resources") });
-  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "--project", project, "--noEmit"], { stdio: "inherit" });
+  expect(await mijnhost(sandbox, ["import", "--out", project])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Wrote 94 resources"),
+  });
+  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "--project", project, "--noEmit"], {
+    stdio: "inherit",
+  });
 
   await stack.up();
   const { resources } = JSON.parse(stack.stateText).checkpoint.latest;
@@ -33,9 +38,15 @@ test("`pulumi import` takes every readable kind, and the code that it writes pre
   await mijnhost(sandbox, ["import", "--out", folder, "--format", "import-file"]);
   const file = path.join(folder, "import.json");
   // A record needs a zone that no DnsZone owns.
-  const resources = JSON.parse(fs.readFileSync(file, "utf8")).resources.filter(({ name }) => name !== "dnszone-example.org");
+  const resources = JSON.parse(fs.readFileSync(file, "utf8")).resources.filter(
+    ({ name }) => name !== "dnszone-example.org",
+  );
   resources.push({ type: "mijnhost:index:DnsRecord", name: "mx", id: "Example.org/@/mx" });
-  resources.push({ type: "mijnhost:index:CertificateValidation", name: "issued", id: String(sandbox.account.certificates[0].id) });
+  resources.push({
+    type: "mijnhost:index:CertificateValidation",
+    name: "issued",
+    id: String(sandbox.account.certificates[0].id),
+  });
   expect(new Set(resources.map(({ type }) => type)).size).toBe(9);
   fs.writeFileSync(file, JSON.stringify({ resources }));
   const header = "name: project\nruntime: yaml\n";
@@ -55,7 +66,14 @@ test("an import neither reinstalls nor buys, whatever the program's inputs", asy
   const { servers, certificates } = sandbox.account;
   const certificate = { ...(await certificateInputs(sandbox, ["secure0.example.com"])), renewBeforeDays: 30 };
   const stack = await stackFor(sandbox, "plugin", (mijnhost) => {
-    const server = { ...VPS, hostname: servers[0].hostname, product: "VPS M", image: "ubuntu-24-04", rootPassword: "secret", reinstallCount: 1 };
+    const server = {
+      ...VPS,
+      hostname: servers[0].hostname,
+      product: "VPS M",
+      image: "ubuntu-24-04",
+      rootPassword: "secret",
+      reinstallCount: 1,
+    };
     new mijnhost.Vps("web", server, { import: String(servers[0].id) });
     new mijnhost.Certificate("site", certificate, { import: String(certificates[0].id) });
     new mijnhost.Domain("main", { domainName: "example.com", orderType: "register" }, { import: "example.com" });

@@ -12,13 +12,22 @@ async function main(installedIn, entry) {
   try {
     const stack = await createStack(workspace, {
       automation: installed("@pulumi/pulumi/automation"),
-      program: async () => runProgram(path.join(installedIn, "examples/site/index.ts"), (name) => installed(name === "pulumi-mijnhost" ? entry : name)),
+      program: async () =>
+        runProgram(path.join(installedIn, "examples/site/index.ts"), (name) =>
+          installed(name === "pulumi-mijnhost" ? entry : name),
+        ),
       config: { domain: { value: "example.com" }, sshKeyId: { value: "1" }, protect: { value: "false" } },
     });
     const { summary } = await stack.up();
     await stack.preview({ refresh: true, expectNoChanges: true });
     await stack.destroy();
-    console.log(JSON.stringify({ node: parseInt(process.versions.node), created: summary.resourceChanges.create, charges: sandbox.ledger.length }));
+    console.log(
+      JSON.stringify({
+        node: parseInt(process.versions.node),
+        created: summary.resourceChanges.create,
+        charges: sandbox.ledger.length,
+      }),
+    );
   } finally {
     workspace.remove();
     await sandbox.close();

@@ -18,7 +18,8 @@ module.exports = {
   Vps: {
     inputs: () => ({ ...VPS, powerState: "running" }),
     update: { hostname: "www.example.com", powerState: "stopped" },
-    observe: ({ servers }) => servers.filter(({ cancelled }) => !cancelled).map(({ hostname, running }) => `${hostname} ${running}`)[0],
+    observe: ({ servers }) =>
+      servers.filter(({ cancelled }) => !cancelled).map(({ hostname, running }) => `${hostname} ${running}`)[0],
     created: "web.example.com true",
     updated: "www.example.com false",
     drift: ({ servers }) => (servers[0].running = true),
@@ -36,7 +37,12 @@ module.exports = {
   DnsZone: {
     inputs: () => ({ domain: "example.org", zonefile: "@ 300 IN A 192.0.2.1\n" }),
     update: { zonefile: "@ 300 IN A 192.0.2.1\nwww 300 IN CNAME @\n" },
-    observe: (account) => account.zone("example.org").records.map(({ type }) => type).sort().join(),
+    observe: (account) =>
+      account
+        .zone("example.org")
+        .records.map(({ type }) => type)
+        .sort()
+        .join(),
     created: "A",
     updated: "A,CNAME",
     destroyed: "A,CNAME",
@@ -52,7 +58,12 @@ module.exports = {
     update: { dnsNames: ["www.example.org"] },
   },
   Certificate: {
-    inputs: (made) => ({ product: "Domain SSL", csrPem: made.Csr.csrPem, contactProfileId: made.ContactProfile.profileId, validationZone: "example.com" }),
+    inputs: (made) => ({
+      product: "Domain SSL",
+      csrPem: made.Csr.csrPem,
+      contactProfileId: made.ContactProfile.profileId,
+      validationZone: "example.com",
+    }),
     update: { renewBeforeDays: 30 },
     observe: ({ certificates }) => certificates.map(({ issued }) => issued !== undefined).join(),
     created: "true",
@@ -85,7 +96,10 @@ module.exports = {
   Domain: {
     inputs: () => ({ domainName: "shop.example", orderType: "register", tags: ["a"], cancelOnDelete: true }),
     update: { tags: ["b"], locked: true },
-    observe: ({ domains }) => domains.filter(({ name, status }) => name === "shop.example" && status === "active").map(({ tags, locked }) => `${tags} ${locked}`)[0],
+    observe: ({ domains }) =>
+      domains
+        .filter(({ name, status }) => name === "shop.example" && status === "active")
+        .map(({ tags, locked }) => `${tags} ${locked}`)[0],
     created: "a false",
     updated: "b true",
     drift: (account) => (account.domain("shop.example").locked = false),

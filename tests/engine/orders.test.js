@@ -1,10 +1,13 @@
+const { once } = require("node:events");
 const { setTimeout: delay } = require("node:timers/promises");
 const { ADAPTERS, stackFor } = require("../support/engine");
 const { VPS, certificateInputs } = require("../support/inputs");
 const { sandboxWith } = require("../support/sandbox");
 
 const ORDER_POLL = /^\/orders\/\d/;
-const server = (inputs, opts) => (mijnhost) => ({ ip: new mijnhost.Vps("web", { ...VPS, ...inputs }, opts).ipv4Address });
+const server = (inputs, opts) => (mijnhost) => ({
+  ip: new mijnhost.Vps("web", { ...VPS, ...inputs }, opts).ipv4Address,
+});
 
 async function expectFinishedByNextUp(sandbox, stack) {
   sandbox.finishOrders();
@@ -25,7 +28,11 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
 
   test("keeps an order that outlasts its timeout through refresh and destroy, and the next up finishes it", async () => {
     const sandbox = await sandboxWith({ orderMs: Infinity });
-    const stack = await stackFor(sandbox, adapter, server({ sshKeyId: undefined, rootPassword: "plain-password" }, { customTimeouts: { create: "2s" } }));
+    const stack = await stackFor(
+      sandbox,
+      adapter,
+      server({ sshKeyId: undefined, rootPassword: "plain-password" }, { customTimeouts: { create: "2s" } }),
+    );
     const { text, error } = await stack.attempt("up");
     expect(error).toBeDefined();
     expect(text).toMatch(/Waiting for the order[^]*Timed out after \d s/);
@@ -40,27 +47,31 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
   test.each([
     ["Vps", async () => VPS],
     ["Certificate", certificateInputs],
-  ])("after kill -9 at the order of a %s, the provider stops and the next up does not buy again", async (kind, inputsFor) => {
-    const sandbox = await sandboxWith({ orderMs: Infinity });
-    const inputs = { ...(await inputsFor(sandbox)) };
-    const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost[kind]("goods", inputs));
-    // A killed CLI leaves the Automation API waiting, so the run is not awaited.
-    await new Promise((resolve) => {
-      sandbox.inject({ path: /order$/, afterEffect: true, onHit: () => resolve(stack.signal("SIGKILL")) });
-      void stack.attempt("up");
-    });
-    await delay(1500);
-    sandbox.requests.length = 0;
-    await delay(500);
-    expect(sandbox.requests).toEqual([]);
+  ])(
+    "after kill -9 at the order of a %s, the provider stops and the next up does not buy again",
+    async (kind, inputsFor) => {
+      const sandbox = await sandboxWith({ orderMs: Infinity });
+      const inputs = { ...(await inputsFor(sandbox)) };
+      const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost[kind]("goods", inputs));
+      const killed = new Promise((resolve) =>
+        sandbox.inject({ path: /order$/, afterEffect: true, onHit: () => resolve(stack.signal("SIGKILL")) }),
+      );
+      const program = stack.upInChild(kind, "goods", inputs);
+      await killed;
+      program.kill("SIGKILL");
+      await delay(1500);
+      sandbox.requests.length = 0;
+      await delay(500);
+      expect(sandbox.requests).toEqual([]);
 
-    await stack.stack.cancel();
-    sandbox.inject({ path: "/orders/", skip: 2, onHit: sandbox.finishOrders });
-    inputs.adoptId = /adoptId: "(\d+)"/.exec((await stack.attempt("up")).text)[1];
-    await stack.up();
-    expect(sandbox.ledger).toHaveLength(1);
-    expect(Object.keys(stack.state)).toEqual(["goods"]);
-  });
+      await stack.stack.cancel();
+      sandbox.inject({ path: "/orders/", skip: 2, onHit: sandbox.finishOrders });
+      inputs.adoptId = /adoptId: "(\d+)"/.exec((await stack.attempt("up")).text)[1];
+      await stack.up();
+      expect(sandbox.ledger).toHaveLength(1);
+      expect(Object.keys(stack.state)).toEqual(["goods"]);
+    },
+  );
 
   test("renews a certificate once, and its dependants follow in the same run", async () => {
     const sandbox = await sandboxWith({ certificateAgeDays: 350 });
@@ -84,7 +95,7 @@ test("one Ctrl-C ends a plugin's run without waiting for the order, and the next
   const sandbox = await sandboxWith({ orderMs: Infinity });
   const stack = await stackFor(sandbox, "plugin", server());
   sandbox.inject({ path: ORDER_POLL, onHit: () => stack.signal("SIGINT") });
-  expect((await stack.attempt("up")).error).toBeDefined();
+  expect(await once(stack.upInChild("Vps", "web", VPS), "exit")).toEqual([1, null]);
   expect(stack.state.web.outputs.orderId).toBe(String(sandbox.ledger[0].orderId));
   await expectFinishedByNextUp(sandbox, stack);
 });
@@ -94,7 +105,7 @@ test("one Ctrl-C lets a dynamic resource's order finish, and saves it", async ()
   const stack = await stackFor(sandbox, "dynamic", server());
   sandbox.inject({ path: ORDER_POLL, onHit: () => stack.signal("SIGINT") });
   sandbox.inject({ path: ORDER_POLL, skip: 10, onHit: sandbox.finishOrders });
-  expect((await stack.attempt("up")).error).toBeDefined();
+  expect(await once(stack.upInChild("Vps", "web", VPS), "exit")).toEqual([1, null]);
   expect(stack.state.web.outputs.vpsId).toBe(String(sandbox.account.servers[0].id));
   await stack.up();
   expect(sandbox.ledger).toHaveLength(1);
@@ -102,7 +113,8 @@ test("one Ctrl-C lets a dynamic resource's order finish, and saves it", async ()
 
 test("20 orders at once share their polling of the list", async () => {
   const sandbox = await sandboxWith({ orderMs: Infinity });
-  const program = (mijnhost) => void Array.from({ length: 20 }, (_, n) => new mijnhost.Vps(`web${n}`, { ...VPS, hostname: `web${n}.example.com` }));
+  const program = (mijnhost) =>
+    void Array.from({ length: 20 }, (_, n) => new mijnhost.Vps(`web${n}`, { ...VPS, hostname: `web${n}.example.com` }));
   const stack = await stackFor(sandbox, "dynamic", program, { env: { MIJNHOST_POLL_INTERVAL: "1" } });
   let allPlaced;
   const startCounting = () => {

@@ -12,7 +12,11 @@ const TESTED_SDK = `@pulumi/pulumi@${require("@pulumi/pulumi/package.json").vers
 const DEPLOYED = { created: 9, charges: 2 };
 
 // `npm test` passes on settings that point npm at this checkout.
-const env = Object.fromEntries(Object.entries({ ...process.env, ...require("../../scripts/lib/loopback-only").proxies }).filter(([name]) => !/^npm_(config_(local_)?prefix|package_)/.test(name)));
+const env = Object.fromEntries(
+  Object.entries({ ...process.env, ...require("../../scripts/lib/loopback-only").proxies }).filter(
+    ([name]) => !/^npm_(config_(local_)?prefix|package_)/.test(name),
+  ),
+);
 const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
 
 async function install(...packages) {
@@ -23,7 +27,8 @@ async function install(...packages) {
   return folder;
 }
 
-const deploy = async (folder, entry, node = process.execPath) => JSON.parse(await run(folder, node, require.resolve("./installed-run"), folder, entry));
+const deploy = async (folder, entry, node = process.execPath) =>
+  JSON.parse(await run(folder, node, require.resolve("./installed-run"), folder, entry));
 
 let tarball;
 beforeAll(async () => {
@@ -38,8 +43,18 @@ test("the tarball runs the main example on both adapters, and the examples type-
   expect(await deploy(folder, "pulumi-mijnhost/plugin")).toMatchObject(DEPLOYED);
   expect(await run(folder, "node_modules/.bin/mijnhost", "--version")).toContain(require("../../package.json").version);
 
-  fs.writeFileSync(path.join(folder, "examples/sandbox.ts"), 'export { startSandbox } from "pulumi-mijnhost/sandbox";\n');
-  const tsc = [require.resolve("typescript/bin/tsc"), "--project", "examples", "--skipLibCheck", "false", "--listFiles"];
+  fs.writeFileSync(
+    path.join(folder, "examples/sandbox.ts"),
+    'export { startSandbox } from "pulumi-mijnhost/sandbox";\n',
+  );
+  const tsc = [
+    require.resolve("typescript/bin/tsc"),
+    "--project",
+    "examples",
+    "--skipLibCheck",
+    "false",
+    "--listFiles",
+  ];
   const lines = (await run(folder, process.execPath, ...tsc).catch(({ stdout }) => stdout)).split("\n");
   // Errors in other packages' types are not ours to hold.
   expect(lines.filter((line) => /^(examples|node_modules\/pulumi-mijnhost)\/.*error|^error/.test(line))).toEqual([]);
@@ -49,17 +64,29 @@ test("the tarball runs the main example on both adapters, and the examples type-
 
 test("an install from a git URL runs the main example", async () => {
   const repository = tempFolder();
-  for (const file of (await run(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard")).trim().split("\n")) {
+  for (const file of (await run(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard"))
+    .trim()
+    .split("\n")) {
     if (fs.existsSync(path.join(ROOT, file))) fs.cpSync(path.join(ROOT, file), path.join(repository, file));
   }
-  for (const args of [["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "All files"]]) await run(repository, "git", ...args);
-  expect(await deploy(await install(`git+file://${repository}`, TESTED_SDK), "pulumi-mijnhost")).toMatchObject(DEPLOYED);
+  for (const args of [
+    ["init"],
+    ["add", "."],
+    ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "All files"],
+  ])
+    await run(repository, "git", ...args);
+  expect(await deploy(await install(`git+file://${repository}`, TESTED_SDK), "pulumi-mijnhost")).toMatchObject(
+    DEPLOYED,
+  );
 });
 
 test("the tarball runs the main example on Node 22, with the newest Pulumi SDK", async () => {
   const newest = (await run(ROOT, "npm", "view", "@pulumi/pulumi", "dist-tags.latest")).trim();
   const folder = await install(tarball, `@pulumi/pulumi@${newest}`, "node@22");
   for (const entry of ["pulumi-mijnhost", "pulumi-mijnhost/plugin"]) {
-    expect(await deploy(folder, entry, path.join(folder, "node_modules/node/bin/node"))).toEqual({ ...DEPLOYED, node: 22 });
+    expect(await deploy(folder, entry, path.join(folder, "node_modules/node/bin/node"))).toEqual({
+      ...DEPLOYED,
+      node: 22,
+    });
   }
 });

@@ -7,10 +7,19 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const sandbox = await sandboxWith({ apiKey: "plain-api-key" });
     const theirs = sandbox.account.addContact("theirs", { passport_number: "plain-passport-of-theirs" });
     const program = (version) => (mijnhost) => ({
-      password: new mijnhost.Vps("web", { ...VPS, rootPassword: `plain-password-${version}`, reinstallCount: version }).currentRootPassword,
+      password: new mijnhost.Vps("web", { ...VPS, rootPassword: `plain-password-${version}`, reinstallCount: version })
+        .currentRootPassword,
       key: new mijnhost.Csr("csr", { commonName: "example.com", keyVersion: String(version) }).privateKeyPem,
-      passport: new mijnhost.ContactProfile("owner", { ...CONTACT, passportNumber: `plain-passport-${version}` }).passportNumber,
-      transfer: new mijnhost.Domain("moved", { domainName: "taken.example", orderType: "transfer", transferCode: "plain-transfer-code" }).transferCode,
+      passport: new mijnhost.ContactProfile("owner", {
+        ...CONTACT,
+        passportNumber: `plain-passport-${version}`,
+        birthDate: version ? undefined : "1980-02-03",
+      }).passportNumber,
+      transfer: new mijnhost.Domain("moved", {
+        domainName: "taken.example",
+        orderType: "transfer",
+        transferCode: "plain-transfer-code",
+      }).transferCode,
       code: mijnhost.getDomainAuthCodeOutput({ domain: "example.com" }).authCode,
       looked: mijnhost.ContactProfile.get("looked", String(theirs.id)).passportNumber,
     });
@@ -20,12 +29,19 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const states = [stack.stateText];
     stack.program = program(1);
     const { outputs } = await stack.up({ diff: true });
-    Object.assign(sandbox.account.contacts[1].fields, { passport_number: "plain-passport-drifted", birth_date: "1980-02-03" });
+    Object.assign(sandbox.account.contacts[1].fields, {
+      passport_number: "plain-passport-drifted",
+      social_security_number: "plain-undeclared",
+    });
     await stack.refresh({ diff: true });
     states.push(stack.stateText, (await stack.workspace.pulumi("stack", "export", "--stack", "dev")).stdout);
     await stack.destroy({ diff: true });
 
-    expect(outputs).toMatchObject({ password: sandbox.account.servers[0].rootPassword, key: expect.stringContaining("PRIVATE KEY"), looked: "plain-passport-of-theirs" });
+    expect(outputs).toMatchObject({
+      password: sandbox.account.servers[0].rootPassword,
+      key: expect.stringContaining("PRIVATE KEY"),
+      looked: "plain-passport-of-theirs",
+    });
     const secrets = new RegExp(`plain-[\\w-]+|PRIVATE KEY|1980-02-03|${outputs.password}|${outputs.code}`, "g");
     expect([...states, stack.transcript].map((text) => text.match(secrets))).toEqual([null, null, null, null]);
   });

@@ -8,7 +8,11 @@ beforeEach(async () => (sandbox = await sandboxWith({ orderMs: Infinity })));
 
 async function call(request, body, key = sandbox.apiKey) {
   const [method, path] = request.split(" ");
-  const response = await fetch(sandbox.url + path, { method, headers: { "API-key": key }, body: body && JSON.stringify(body) });
+  const response = await fetch(sandbox.url + path, {
+    method,
+    headers: { "API-key": key },
+    body: body && JSON.stringify(body),
+  });
   return { http: response.status, ...(await response.json()) };
 }
 
@@ -36,13 +40,14 @@ test.each([
   expect(await call(request, body)).toEqual({ http: status, status, status_description });
 });
 
-test.each([["valid", "wrong", "No valid API key set"], ["expired", "sandbox-key", "API key has expired"], ["not-whitelisted", "sandbox-key", "Remote IP address is not found in the API key whitelist"]])(
-  "a %s key %s is a 401",
-  async (keyState, key, status_description) => {
-    sandbox.account.keyState = keyState;
-    expect(await call("GET /domains/", undefined, key)).toMatchObject({ http: 401, status_description });
-  },
-);
+test.each([
+  ["valid", "wrong", "No valid API key set"],
+  ["expired", "sandbox-key", "API key has expired"],
+  ["not-whitelisted", "sandbox-key", "Remote IP address is not found in the API key whitelist"],
+])("a %s key %s is a 401", async (keyState, key, status_description) => {
+  sandbox.account.keyState = keyState;
+  expect(await call("GET /domains/", undefined, key)).toMatchObject({ http: 401, status_description });
+});
 
 test("an order charges at once and each time, and delivers later", async () => {
   await call("POST /vps/order", ORDER);
@@ -55,7 +60,12 @@ test("an order charges at once and each time, and delivers later", async () => {
 
 test("a certificate is issued only once its record is in the zone", async () => {
   const { id } = sandbox.account.addCertificate();
-  await call(`POST /certificates/${id}/request`, { profile_id: sandbox.account.addContact("office").id, csr: await csrFor(["example.com"]), validation_method: "dns", approver_email: "a@example.com" });
+  await call(`POST /certificates/${id}/request`, {
+    profile_id: sandbox.account.addContact("office").id,
+    csr: await csrFor(["example.com"]),
+    validation_method: "dns",
+    approver_email: "a@example.com",
+  });
   const { data } = await call(`GET /certificates/${id}`);
   expect(data).toMatchObject({ certificate_status: "REQ", certificate: null });
   const [{ dns_record, dns_type, dns_value }] = data.validation;
@@ -63,7 +73,11 @@ test("a certificate is issued only once its record is in the zone", async () => 
   expect((await call(`GET /certificates/${id}`)).data.certificate_status).toBe("ACT");
 });
 
-test.each([["replace-all", ["192.0.2.1"]], ["replace-one", ["192.0.2.1", "192.0.2.9"]], ["append", ["192.0.2.1", "192.0.2.8", "192.0.2.9"]]])("PATCH as %s", async (patch, values) => {
+test.each([
+  ["replace-all", ["192.0.2.1"]],
+  ["replace-one", ["192.0.2.1", "192.0.2.9"]],
+  ["append", ["192.0.2.1", "192.0.2.8", "192.0.2.9"]],
+])("PATCH as %s", async (patch, values) => {
   sandbox.behaviour.patch = patch;
   sandbox.zone.add("www", "A", "192.0.2.8").add("www", "A", "192.0.2.9");
   await call("PATCH /domains/example.com/dns", { record: { ...RECORD, ttl: 60 } });

@@ -8,15 +8,24 @@ let registered, called;
 
 beforeEach(async () => {
   [registered, called] = [[], []];
-  const newResource = (args) => (registered.push(args), { id: args.name, state: { ipv4Address: "192.0.2.1", ipv6Address: "2001:db8::1", ...args.inputs } });
-  await pulumi.runtime.setMocks({ newResource, call: (args) => (called.push(args), { authCode: "code", records: [] }) });
+  const newResource = (args) => (
+    registered.push(args),
+    { id: args.name, state: { ipv4Address: "192.0.2.1", ipv6Address: "2001:db8::1", ...args.inputs } }
+  );
+  await pulumi.runtime.setMocks({
+    newResource,
+    call: (args) => (called.push(args), { authCode: "code", records: [] }),
+  });
 });
 
 test("the main example points its records at its server", async () => {
   pulumi.runtime.setAllConfig({ "project:domain": "example.com", "project:sshKeyId": "1" });
   runProgram(require.resolve("../../examples/site/index.ts"));
   await pulumi.runtime.disconnect();
-  expect(registered.find(({ name }) => name === "ipv4")).toMatchObject({ type: "pulumi-nodejs:dynamic/mijnhost:DnsRecord", inputs: { values: ["192.0.2.1"] } });
+  expect(registered.find(({ name }) => name === "ipv4")).toMatchObject({
+    type: "pulumi-nodejs:dynamic/mijnhost:DnsRecord",
+    inputs: { values: ["192.0.2.1"] },
+  });
 });
 
 describe.each([
@@ -25,7 +34,8 @@ describe.each([
 ])("%s", (entry, type, otherEntry) => {
   const mijnhost = require(entry);
 
-  test("has the same names as the other entry", () => expect(Object.keys(mijnhost).sort()).toEqual(Object.keys(require(otherEntry)).sort()));
+  test("has the same names as the other entry", () =>
+    expect(Object.keys(mijnhost).sort()).toEqual(Object.keys(require(otherEntry)).sort()));
 
   test("wraps a plain password, gives outputs, and leaves the arguments alone", async () => {
     const args = Object.freeze({ ...VPS, rootPassword: "plain" });
@@ -39,7 +49,12 @@ describe.each([
     expect(await mijnhost.getDnsRecords({ domain: "example.com" })).toMatchObject({ records: [] });
     const { authCode } = mijnhost.getDomainAuthCodeOutput({ domain: pulumi.output("example.com") });
     expect([await valueOf(authCode), await pulumi.isSecret(authCode)]).toEqual(["code", true]);
-    expect(called).toMatchObject(["getDnsRecords", "getDomainAuthCode"].map((name) => ({ token: `mijnhost:index:${name}`, inputs: { domain: "example.com" } })));
+    expect(called).toMatchObject(
+      ["getDnsRecords", "getDomainAuthCode"].map((name) => ({
+        token: `mijnhost:index:${name}`,
+        inputs: { domain: "example.com" },
+      })),
+    );
   });
 
   test("refuses a provider that would act on the default account", async () => {

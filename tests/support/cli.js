@@ -18,7 +18,9 @@ function tempFolder() {
 function mijnhost(sandbox, args, env) {
   const options = { env: { ...process.env, ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.01", ...env } };
   return new Promise((resolve) => {
-    execFile(process.execPath, ["--require", GUARD, MIJNHOST, ...args], options, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+    execFile(process.execPath, ["--require", GUARD, MIJNHOST, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
   });
 }
 

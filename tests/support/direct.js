@@ -33,7 +33,13 @@ class Managed {
   }
 
   async check(olds, news, run) {
-    const { inputs, failures } = await check(this.resource, { owner: this.name, olds, news, contextWith: run.context, log: this.log });
+    const { inputs, failures } = await check(this.resource, {
+      owner: this.name,
+      olds,
+      news,
+      contextWith: run.context,
+      log: this.log,
+    });
     if (failures.length > 0) throw new Error(`At preview: ${failures.map(({ reason }) => reason).join(" ")}`);
     return inputs;
   }
@@ -41,7 +47,13 @@ class Managed {
   async plan(news, run) {
     const inputs = await this.check(this.state?.inputs ?? {}, news, run);
     if (!this.state) return { step: "create", inputs };
-    const { changed, replaces, outstanding } = diff(this.resource, run.context(this.log), this.state.id, this.outputs, inputs);
+    const { changed, replaces, outstanding } = diff(
+      this.resource,
+      run.context(this.log),
+      this.state.id,
+      this.outputs,
+      inputs,
+    );
     if (replaces.length > 0) return { step: "replace", inputs: await this.check({}, news, run) };
     return { step: outstanding || changed.length > 0 ? "update" : "same", inputs };
   }
@@ -55,7 +67,12 @@ class Managed {
     const { resource, state: old } = this;
     const context = run.context(this.log);
     try {
-      const work = step === "same" ? old : step === "update" ? operations.update(resource, context, old.id, old.outputs, inputs) : operations.create(resource, context, inputs);
+      const work =
+        step === "same"
+          ? old
+          : step === "update"
+            ? operations.update(resource, context, old.id, old.outputs, inputs)
+            : operations.create(resource, context, inputs);
       this.state = { ...(await work), inputs };
     } catch (error) {
       if (error instanceof Unfinished) this.state = { id: error.id, outputs: error.outputs, inputs };

@@ -1,5 +1,5 @@
 // Stacks under the real Pulumi CLI, through the Automation API.
-const { execFile } = require("node:child_process");
+const { execFile, spawn } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { promisify } = require("node:util");
@@ -14,7 +14,11 @@ function workspaceFor(sandbox, env) {
   const workspace = createWorkspace({ env: { ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.05", ...env } });
   workspaces.push(workspace);
   /** Runs the plain CLI. */
-  const pulumi = (...args) => promisify(execFile)(workspace.cli, [...args, "--non-interactive"], { cwd: workspace.folder, env: { ...process.env, ...workspace.env } });
+  const pulumi = (...args) =>
+    promisify(execFile)(workspace.cli, [...args, "--non-interactive"], {
+      cwd: workspace.folder,
+      env: { ...process.env, ...workspace.env },
+    });
   return { ...workspace, pulumi };
 }
 
@@ -33,9 +37,15 @@ class TestStack {
       if (["same", "refresh", "read"].includes(op)) delete steps[name];
       else steps[name] = op;
     };
-    const outcome = await this.stack[command]({ onEvent, onOutput: (chunk) => (text += chunk), ...options }).catch((error) => ({ error }));
+    const outcome = await this.stack[command]({
+      onEvent,
+      onOutput: (chunk) => (text += chunk),
+      onError: (chunk) => (this.transcript += chunk),
+      ...options,
+    }).catch((error) => ({ error }));
     this.transcript += text + (outcome.error?.message ?? "");
-    const outputs = outcome.outputs && Object.fromEntries(Object.entries(outcome.outputs).map(([key, { value }]) => [key, value]));
+    const outputs =
+      outcome.outputs && Object.fromEntries(Object.entries(outcome.outputs).map(([key, { value }]) => [key, value]));
     return { steps, text, outputs, error: outcome.error };
   }
 
@@ -58,7 +68,22 @@ class TestStack {
   /** The saved resources, by name. */
   get state() {
     const { resources = [] } = JSON.parse(this.stateText).checkpoint.latest;
-    return Object.fromEntries(resources.filter(({ type }) => !type.startsWith("pulumi:")).map((resource) => [resource.urn.split("::")[3], resource]));
+    return Object.fromEntries(
+      resources
+        .filter(({ type }) => !type.startsWith("pulumi:"))
+        .map((resource) => [resource.urn.split("::")[3], resource]),
+    );
+  }
+
+  /** Starts an `up` of one resource that the test is going to interrupt. */
+  upInChild(kind, name, inputs) {
+    const { folder, env } = this.workspace;
+    const declared = JSON.stringify({ entry: ADAPTERS[this.adapter], kind, name, inputs });
+    return spawn(process.execPath, [require.resolve("./child-up"), declared], {
+      cwd: folder,
+      env: { ...process.env, ...env },
+      stdio: "ignore",
+    });
   }
 
   /** Signals the CLI that is running, whose pid is in its lock on the stack. */
@@ -72,11 +97,17 @@ class TestStack {
 /** `program` gets the adapter's SDK. A test may replace the stack's `program` and `adapter` between runs. */
 async function stackFor(sandbox, adapter, program, { config, env } = {}) {
   const subject = Object.assign(new TestStack(), { adapter, program, workspace: workspaceFor(sandbox, env) });
-  subject.stack = await createStack(subject.workspace, { config, program: async () => subject.program(require(ADAPTERS[subject.adapter])) });
+  subject.stack = await createStack(subject.workspace, {
+    config,
+    program: async () => subject.program(require(ADAPTERS[subject.adapter])),
+  });
   return subject;
 }
 
 /** Stack config for the sandbox, which data sources of the dynamic SDK read. */
-const configFor = (sandbox) => ({ "mijnhost:baseUrl": { value: sandbox.url }, "mijnhost:apiKey": { value: sandbox.apiKey, secret: true } });
+const configFor = (sandbox) => ({
+  "mijnhost:baseUrl": { value: sandbox.url },
+  "mijnhost:apiKey": { value: sandbox.apiKey, secret: true },
+});
 
 module.exports = { ADAPTERS: Object.keys(ADAPTERS), configFor, stackFor, workspaceFor };

@@ -4,8 +4,18 @@ const { generateKeyPairSync } = require("node:crypto");
 const VPS = { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1" };
 const DOMAIN = { domainName: "shop.example", orderType: "register" };
 const CONTACT = {
-  alias: "office", firstName: "Example", lastName: "Owner", street: "Voorbeeldstraat", streetNumber: "1", postalCode: "1234 AB", city: "Amsterdam",
-  country: "NL", email: "owner@example.com", phoneCountry: "+31", phoneArea: "20", phoneNumber: "1234567",
+  alias: "office",
+  firstName: "Example",
+  lastName: "Owner",
+  street: "Voorbeeldstraat",
+  streetNumber: "1",
+  postalCode: "1234 AB",
+  city: "Amsterdam",
+  country: "NL",
+  email: "owner@example.com",
+  phoneCountry: "+31",
+  phoneArea: "20",
+  phoneNumber: "1234567",
 };
 
 const keys = [];
@@ -18,7 +28,12 @@ function csrFor(names, key = 0) {
 
 async function certificateInputs(sandbox, names = ["example.com"]) {
   const contact = sandbox.account.contacts[0] ?? sandbox.account.addContact("office");
-  return { product: "Domain SSL", csrPem: await csrFor(names), contactProfileId: String(contact.id), validationZone: "example.com" };
+  return {
+    product: "Domain SSL",
+    csrPem: await csrFor(names),
+    contactProfileId: String(contact.id),
+    validationZone: "example.com",
+  };
 }
 
 const record = (name, type, values, more) => ({ domain: "example.com", name, type, values: [values].flat(), ...more });

@@ -10,7 +10,8 @@ async function sandboxWith(options) {
   return Object.assign(sandbox, {
     zone: sandbox.account.domains[0]?.zone,
     settings: { apiKey: sandbox.apiKey, baseUrl: sandbox.url, pollInterval: 0.01 },
-    sent: (method, path = /./) => sandbox.requests.filter((request) => request.method === method && request.path.match(path)),
+    sent: (method, path = /./) =>
+      sandbox.requests.filter((request) => request.method === method && request.path.match(path)),
     writes: () => sandbox.requests.filter(({ method }) => method !== "GET"),
   });
 }

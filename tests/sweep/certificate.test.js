@@ -6,7 +6,9 @@ sweep(
     kind: "Certificate",
     inputsFor: certificateInputs,
     expectDelivered({ account }, outputs) {
-      expect(account.certificates).toMatchObject([{ id: Number(outputs.certificateId), issued: { certificate: outputs.certificatePem.trim() } }]);
+      expect(account.certificates).toMatchObject([
+        { id: Number(outputs.certificateId), issued: { certificate: outputs.certificatePem.trim() } },
+      ]);
     },
   },
   { plain: 23, nested: 23, dutch: 23 },

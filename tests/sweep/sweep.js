@@ -3,9 +3,9 @@ const { managed, newRun } = require("../support/direct");
 const { sandboxWith } = require("../support/sandbox");
 
 const FAULTS = {
-  "500": { answer: { status: 500 } },
+  500: { answer: { status: 500 } },
   "500 after the effect": { answer: { status: 500 }, afterEffect: true },
-  "429": { answer: { status: 429 } },
+  429: { answer: { status: 429 } },
   "reset before the effect": { answer: "reset" },
   "reset after the effect": { answer: "reset", afterEffect: true },
   "HTML body": { answer: "html", afterEffect: true },
@@ -21,8 +21,15 @@ const MOST_RUNS = 4;
  */
 async function steadySandbox(dialect) {
   let looks = 0;
-  const onAnswer = ({ path }) => path.startsWith("/orders") && sandbox.ledger.length > 0 && ++looks >= 2 && sandbox.finishOrders();
-  const sandbox = await sandboxWith({ dialect, latencyMs: 8, orderMs: Infinity, availabilityPerSecond: Infinity, onAnswer });
+  const onAnswer = ({ path }) =>
+    path.startsWith("/orders") && sandbox.ledger.length > 0 && ++looks >= 2 && sandbox.finishOrders();
+  const sandbox = await sandboxWith({
+    dialect,
+    latencyMs: 8,
+    orderMs: Infinity,
+    availabilityPerSecond: Infinity,
+    onAnswer,
+  });
   return sandbox;
 }
 
@@ -31,7 +38,8 @@ function remedied(inputs, message, sandbox) {
   const adoptId = /set adoptId: "(\d+)"/i.exec(message)?.[1];
   if (adoptId) return { ...inputs, adoptId };
   if (message.includes("Omit orderType")) return { ...inputs, orderType: undefined };
-  if (/If it is not there, set retryOrder/.test(message) && sandbox.ledger.length === 0) return { ...inputs, retryOrder: "checked" };
+  if (/If it is not there, set retryOrder/.test(message) && sandbox.ledger.length === 0)
+    return { ...inputs, retryOrder: "checked" };
   return inputs;
 }
 
@@ -49,7 +57,13 @@ async function firstRun(sandbox, subject, inputs, skip, { kills, ...fault }) {
     sandbox.inject({ ...fault, skip, onHit });
   });
   const doomed = managed(sandbox, subject.resource.kind);
-  const outcome = await Promise.race([killed, doomed.up(inputs, run).then(() => undefined, (error) => error.message)]);
+  const outcome = await Promise.race([
+    killed,
+    doomed.up(inputs, run).then(
+      () => undefined,
+      (error) => error.message,
+    ),
+  ]);
   if (!kills) subject.state = doomed.state;
   expect(hit).toBe(true);
   return outcome;
@@ -63,7 +77,10 @@ async function survive({ kind, inputsFor, expectDelivered }, dialect, skip, faul
   for (let runs = 1; problem !== undefined; runs++) {
     if (runs === MOST_RUNS) throw new Error(`Still failing after ${runs} runs: ${problem}`);
     inputs = remedied(inputs, problem, sandbox);
-    problem = await subject.up(inputs).then(() => undefined, (error) => error.message);
+    problem = await subject.up(inputs).then(
+      () => undefined,
+      (error) => error.message,
+    );
   }
   sandbox.finishOrders();
   expect(sandbox.ledger).toHaveLength(1);
@@ -81,7 +98,9 @@ function sweep(subject, requests) {
     });
 
     for (let skip = 0; skip < count; skip++) {
-      test.concurrent.each(Object.entries(FAULTS))(`request ${skip + 1}, %s: one charge, and in state`, (_, fault) => survive(subject, dialect, skip, fault));
+      test.concurrent.each(Object.entries(FAULTS))(`request ${skip + 1}, %s: one charge, and in state`, (_, fault) =>
+        survive(subject, dialect, skip, fault),
+      );
     }
   });
 }

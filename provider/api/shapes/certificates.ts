@@ -8,27 +8,43 @@ export const CertificateProduct = shape("CertificateProduct", "A certificate pac
   durationOptions: list(count),
 });
 
-export const ValidationEntry = shape("ValidationEntry", "The record or file that the authority expects for one host name.", {
-  hostName: text,
-  dnsRecord: text.optional(), dnsType: text.optional(), dnsValue: text.optional(),
-  fileLocation: text.optional(), fileContents: text.optional(),
-});
+export const ValidationEntry = shape(
+  "ValidationEntry",
+  "The record or file that the authority expects for one host name.",
+  {
+    hostName: text,
+    dnsRecord: text.optional(),
+    dnsType: text.optional(),
+    dnsValue: text.optional(),
+    fileLocation: text.optional(),
+    fileContents: text.optional(),
+  },
+);
 
-export const CertificatePackage = shape("CertificatePackage", "A bought package and, once requested, its certificate.", {
-  certificateId: text,
-  productId: text,
-  name: text.optional(),
-  packageEndDate: date.optional(),
-  status: text.optional(),
-  requested: flag,
-  commonName: text.optional(),
-  hostNames: list(text),
-  certificateStatus: text.optional().describe("`REQ` while being validated, `ACT` once issued."),
-  validationMethod: text.optional(),
-  issueDate: date.optional(),
-  expirationDate: date.optional(),
-  validations: list(ValidationEntry),
-  certificatePem: text.optional(), intermediatePem: text.optional(), rootPem: text.optional(),
-});
+export const CertificatePackage = shape(
+  "CertificatePackage",
+  "A bought package and, once requested, its certificate.",
+  {
+    certificateId: text,
+    productId: text,
+    name: text.optional(),
+    packageEndDate: date.optional(),
+    status: text.optional(),
+    requested: flag,
+    commonName: text.optional(),
+    hostNames: list(text),
+    certificateStatus: text.optional().describe("`REQ` while being validated, `ACT` once issued."),
+    validationMethod: text.optional(),
+    issueDate: date.optional(),
+    expirationDate: date.optional(),
+    validations: list(ValidationEntry),
+    certificatePem: text.optional(),
+    intermediatePem: text.optional(),
+    rootPem: text.optional(),
+  },
+);
 
-export const GeneratedCsr = shape("GeneratedCsr", "A CSR and its key, made by the API.", { csr: text, privateKey: text });
+export const GeneratedCsr = shape("GeneratedCsr", "A CSR and its key, made by the API.", {
+  csr: text,
+  privateKey: text,
+});

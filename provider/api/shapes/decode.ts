@@ -10,7 +10,8 @@ export const flag = z.preprocess(asFlag, z.boolean());
 export const list = <T extends z.ZodType>(item: T) => z.array(item).default([]);
 
 /** A named object type, as it appears in the SDK and in `schema.json`. */
-export const shape = <T extends z.ZodRawShape>(title: string, description: string, fields: T) => z.object(fields).meta({ title, description });
+export const shape = <T extends z.ZodRawShape>(title: string, description: string, fields: T) =>
+  z.object(fields).meta({ title, description });
 
 function renameKeys(value: unknown, rename: (key: string) => string, keepNull: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => renameKeys(item, rename, keepNull));

@@ -2,15 +2,27 @@ import { z } from "zod";
 import { amount, count, date, flag, list, shape, text } from "./decode";
 
 export const DomainSummary = shape("DomainSummary", "A row of the domain list.", {
-  domain: text, status: text.default(""), renewalDate: date.optional(), tags: list(text),
+  domain: text,
+  status: text.default(""),
+  renewalDate: date.optional(),
+  tags: list(text),
 });
 
 export const DomainContactIds = shape("DomainContactIds", "The contact profile id of each role.", {
-  owner: text.optional(), admin: text.optional(), tech: text.optional(), billing: text.optional(), reseller: text.optional(),
+  owner: text.optional(),
+  admin: text.optional(),
+  tech: text.optional(),
+  billing: text.optional(),
+  reseller: text.optional(),
 });
 
 export const DnssecKey = shape("DnssecKey", "A DNSSEC public key.", { flags: count, alg: count, pubKey: text });
-export const DnssecDs = shape("DnssecDs", "A DS record at the registry.", { keytag: count, alg: count, digestType: count, digest: text });
+export const DnssecDs = shape("DnssecDs", "A DS record at the registry.", {
+  keytag: count,
+  alg: count,
+  digestType: count,
+  digest: text,
+});
 export const ActiveForwarder = shape("ActiveForwarder", "Where a domain redirects to.", { type: count, url: text });
 
 export const DomainDetails = shape("DomainDetails", "A domain of the account.", {
@@ -32,7 +44,11 @@ export const DomainDetails = shape("DomainDetails", "A domain of the account.", 
   messages: list(text),
 });
 
-export const PremiumPrice = shape("PremiumPrice", "The price of a premium domain, without VAT.", { currency: text, register: amount, renew: amount });
+export const PremiumPrice = shape("PremiumPrice", "The price of a premium domain, without VAT.", {
+  currency: text,
+  register: amount,
+  renew: amount,
+});
 
 export const DomainAvailability = shape("DomainAvailability", "Whether a domain can be registered.", {
   domain: text,
@@ -43,8 +59,16 @@ export const DomainAvailability = shape("DomainAvailability", "Whether a domain 
 });
 
 export const DomainExtension = shape("DomainExtension", "An extension and its prices, in euros without VAT.", {
-  extension: text, registerPrice: amount.optional(), renewPrice: amount.optional(), transferPrice: amount.optional(),
+  extension: text,
+  registerPrice: amount.optional(),
+  renewPrice: amount.optional(),
+  transferPrice: amount.optional(),
 });
 
-export const ZoneRow = shape("ZoneRow", "One value of a zone, as the API spells it.", { name: text, type: text, value: text, ttl: count });
+export const ZoneRow = shape("ZoneRow", "One value of a zone, as the API spells it.", {
+  name: text,
+  type: text,
+  value: text,
+  ttl: count,
+});
 export const ZoneRows = z.object({ records: z.array(ZoneRow) });

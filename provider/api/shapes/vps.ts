@@ -7,7 +7,12 @@ export const VpsProduct = shape("VpsProduct", "A VPS plan.", {
   productId: text,
   name: text,
   managed: flag.describe("A managed product takes neither an SSH key nor a root password."),
-  cores: count, ram: count, disk: count, ipv4: count, snapshots: count, traffic: count,
+  cores: count,
+  ram: count,
+  disk: count,
+  ipv4: count,
+  snapshots: count,
+  traffic: count,
   price: monthly,
   offerPrice: amount.optional().describe("The price while an offer lasts."),
 });
@@ -34,7 +39,11 @@ export const VpsSoftware = shape("VpsSoftware", "Extra software that can be orde
   storagePrice: amount.optional().describe("Euros a month for each unit of storage."),
 });
 
-export const VpsOption = shape("VpsOption", "An uplink speed or a level of DDoS protection.", { id: text, name: text, price: monthly });
+export const VpsOption = shape("VpsOption", "An uplink speed or a level of DDoS protection.", {
+  id: text,
+  name: text,
+  price: monthly,
+});
 
 export const VpsCatalogue = shape("VpsCatalogue", "Everything that can be ordered with a VPS.", {
   products: z.array(VpsProduct),
@@ -44,7 +53,11 @@ export const VpsCatalogue = shape("VpsCatalogue", "Everything that can be ordere
   ddosProtection: list(VpsOption),
 });
 
-export const VpsImage = shape("VpsImage", "An operating system image.", { id: text, slug: text.optional(), name: text.optional() });
+export const VpsImage = shape("VpsImage", "An operating system image.", {
+  id: text,
+  slug: text.optional(),
+  name: text.optional(),
+});
 
 export const VpsSummary = shape("VpsSummary", "A row of the server list.", { vpsId: text, hostname: text });
 
@@ -53,18 +66,22 @@ export const VpsAddress = shape("VpsAddress", "An address of a server.", {
   reverse: text.optional().describe("Its reverse DNS name."),
 });
 
-export const VpsInstance = shape("VpsInstance", "A server. The API does not describe this answer, so what cannot be found is absent.", {
-  vpsId: text,
-  hostname: text.optional(),
-  status: text.optional().describe("The API's own word."),
-  powerState: z.enum(["running", "stopped"]).optional(),
-  productId: text.optional(),
-  image: list(text).describe("The id, slug and name of the installed image, as far as they are given."),
-  addresses: list(VpsAddress),
-  busy: flag.describe("The server is locked or has a task running."),
-  cancelled: flag.optional(),
-  keys: list(text).describe("The key names of the API's answer."),
-});
+export const VpsInstance = shape(
+  "VpsInstance",
+  "A server. The API does not describe this answer, so what cannot be found is absent.",
+  {
+    vpsId: text,
+    hostname: text.optional(),
+    status: text.optional().describe("The API's own word."),
+    powerState: z.enum(["running", "stopped"]).optional(),
+    productId: text.optional(),
+    image: list(text).describe("The id, slug and name of the installed image, as far as they are given."),
+    addresses: list(VpsAddress),
+    busy: flag.describe("The server is locked or has a task running."),
+    cancelled: flag.optional(),
+    keys: list(text).describe("The key names of the API's answer."),
+  },
+);
 
 export const VpsBackup = shape("VpsBackup", "A backup of a server.", {
   key: text,

@@ -14,19 +14,51 @@ const NEXT_TIME = "A change counts from the next purchase.";
 export const inputs = z.object({
   product: field(text.optional(), `The package's name or id. Required for an order. ${REBUYS}`, { meaning: lowerCase }),
   durationYears: field(int(1, 10).default(1), `One of the product's \`durationOptions\`. ${NEXT_TIME}`),
-  csrPem: field(parsed((pem) => parseCsr(pem).pem, textUpTo(100_000)).optional(), `The signing request, from a \`Csr\` or your own. Required for an order. ${REBUYS}`, {
-    meaning: (pem) => parseCsr(pem).fingerprint,
-  }),
+  csrPem: field(
+    parsed((pem) => parseCsr(pem).pem, textUpTo(100_000)).optional(),
+    `The signing request, from a \`Csr\` or your own. Required for an order. ${REBUYS}`,
+    {
+      meaning: (pem) => parseCsr(pem).fingerprint,
+    },
+  ),
   contactProfileId: field(id.optional(), `The contact profile to request it for. Required for an order. ${NEXT_TIME}`),
-  approverEmail: field(email.optional(), `Who approves email validation; by default the contact profile's address. ${NEXT_TIME}`, { meaning: lowerCase }),
-  validationMethod: field(oneOf("dns", "http", "https", "email").default("dns"), `How control of the names is proven. ${NEXT_TIME}`),
-  validationZone: field(hostName.optional(), "The zone in this account to write the validation records to. Omitted: you place them, from `validations`.", { omissionCounts: true }),
-  waitForIssuance: field(bool.default(true), "Wait until the certificate is issued. Set it to false when other resources do the validation."),
-  renewBeforeDays: field(int(1, 3650).optional(), "Buys a new certificate once it expires within this many days, at most half its lifetime. Omitted: never.", { omissionCounts: true }),
-  maxPrice: field(euros.optional(), "Refuses a purchase or renewal that costs more, in euros without VAT.", { neverDiffs: true }),
-  allowRepurchase: field(id.optional(), "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR.", { neverDiffs: true }),
+  approverEmail: field(
+    email.optional(),
+    `Who approves email validation; by default the contact profile's address. ${NEXT_TIME}`,
+    { meaning: lowerCase },
+  ),
+  validationMethod: field(
+    oneOf("dns", "http", "https", "email").default("dns"),
+    `How control of the names is proven. ${NEXT_TIME}`,
+  ),
+  validationZone: field(
+    hostName.optional(),
+    "The zone in this account to write the validation records to. Omitted: you place them, from `validations`.",
+    { omissionCounts: true },
+  ),
+  waitForIssuance: field(
+    bool.default(true),
+    "Wait until the certificate is issued. Set it to false when other resources do the validation.",
+  ),
+  renewBeforeDays: field(
+    int(1, 3650).optional(),
+    "Buys a new certificate once it expires within this many days, at most half its lifetime. Omitted: never.",
+    { omissionCounts: true },
+  ),
+  maxPrice: field(euros.optional(), "Refuses a purchase or renewal that costs more, in euros without VAT.", {
+    neverDiffs: true,
+  }),
+  allowRepurchase: field(
+    id.optional(),
+    "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR.",
+    { neverDiffs: true },
+  ),
   retryOrder,
-  adoptId: field(id.optional(), "Takes over this package instead of ordering. It counts once, when a package is needed.", { neverDiffs: true }),
+  adoptId: field(
+    id.optional(),
+    "Takes over this package instead of ordering. It counts once, when a package is needed.",
+    { neverDiffs: true },
+  ),
 });
 
 export function issuedFields(traits: Traits = {}) {
@@ -46,10 +78,18 @@ export const outputs = z.object({
   certificateId: field(output, "The API's id of the current package.", perPurchase),
   orderId: field(z.string().optional(), "The order that bought it; absent for an adopted package.", perPurchase),
   certificateStatus: field(output, "`REQ` while being validated, `ACT` once issued.", perPurchase),
-  validations: field(z.array(ValidationEntry).default([]), "What the authority expects, sorted and without duplicates.", perPurchase),
+  validations: field(
+    z.array(ValidationEntry).default([]),
+    "What the authority expects, sorted and without duplicates.",
+    perPurchase,
+  ),
   ...issuedFields(perPurchase),
   packageEndDate: field(output, "The day to which the package is paid.", perPurchase),
-  price: field(z.number().optional(), "The estimate at ordering, in euros without VAT; absent for an adopted package.", perPurchase),
+  price: field(
+    z.number().optional(),
+    "The estimate at ordering, in euros without VAT; absent for an adopted package.",
+    perPurchase,
+  ),
 });
 
 export type Inputs = z.output<typeof inputs>;

@@ -20,18 +20,25 @@ export const desk = perAccount((api) => ({
   packagesAtPreview: new SharedRead(() => api.certificates.list()),
 }));
 
-const namesOf = ({ hostNames, commonName }: CertificatePackage) => [...hostNames, ...(commonName ? [commonName] : [])].map(asciiName);
+const namesOf = ({ hostNames, commonName }: CertificatePackage) =>
+  [...hostNames, ...(commonName ? [commonName] : [])].map(asciiName);
 
-export const uncoveredNames = (found: CertificatePackage, csr: ParsedCsr): string[] => csr.hostNames.filter((name) => !namesOf(found).includes(name));
+export const uncoveredNames = (found: CertificatePackage, csr: ParsedCsr): string[] =>
+  csr.hostNames.filter((name) => !namesOf(found).includes(name));
 
 /** Authorities add `www.` or a wildcard's apex on their own. */
 export function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean {
   const bare = (name: string) => name.replace(/^(www|\*)\./, "");
   const added = namesOf(found).filter((name) => !csr.hostNames.includes(name));
-  return found.requested && uncoveredNames(found, csr).length === 0 && added.every((name) => !name.startsWith("*") && csr.hostNames.map(bare).includes(bare(name)));
+  return (
+    found.requested &&
+    uncoveredNames(found, csr).length === 0 &&
+    added.every((name) => !name.startsWith("*") && csr.hostNames.map(bare).includes(bare(name)))
+  );
 }
 
-export const hasKeyOf = (found: CertificatePackage, csr: ParsedCsr): boolean => isIssued(found) && publicKeyOf(found.certificatePem) === csr.publicKey;
+export const hasKeyOf = (found: CertificatePackage, csr: ParsedCsr): boolean =>
+  isIssued(found) && publicKeyOf(found.certificatePem) === csr.publicKey;
 
 export interface Need {
   productId: string;
@@ -41,24 +48,40 @@ export interface Need {
 }
 
 /** An issued package that already is what we would buy. Throws when one may be ours, but we cannot tell. */
-export function existingPackage(api: MijnHostClient, packages: CertificatePackage[], need: Need): CertificatePackage | undefined {
+export function existingPackage(
+  api: MijnHostClient,
+  packages: CertificatePackage[],
+  need: Need,
+): CertificatePackage | undefined {
   const { taken, inState } = desk(api);
   const candidates = packages.filter(
-    ({ certificateId: id, productId }) => productId === need.productId && id !== need.currentId && !taken.has(id) && !api.ignoreOrders.includes(id),
+    ({ certificateId: id, productId }) =>
+      productId === need.productId && id !== need.currentId && !taken.has(id) && !api.ignoreOrders.includes(id),
   );
-  const choice = (id: string) => `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
+  const choice = (id: string) =>
+    `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
   const named = candidates.filter((found) => hasSameNames(found, need.csr) && !isDead(found));
-  const usable = (found: CertificatePackage) => !(Date.parse(found.expirationDate ?? "") < Date.now()) && !renewalOf(found, need.renewBeforeDays).due;
+  const usable = (found: CertificatePackage) =>
+    !(Date.parse(found.expirationDate ?? "") < Date.now()) && !renewalOf(found, need.renewBeforeDays).due;
   const issued = named.find((found) => hasKeyOf(found, need.csr) && usable(found));
   if (issued && inState.has(issued.certificateId)) {
-    throw new Refusal("adoptId", `Nothing was ordered: another resource holds the package ${issued.certificateId}, issued for this same CSR. ${choice(issued.certificateId)}`);
+    throw new Refusal(
+      "adoptId",
+      `Nothing was ordered: another resource holds the package ${issued.certificateId}, issued for this same CSR. ${choice(issued.certificateId)}`,
+    );
   }
   if (issued) return issued;
   const validating = named.find((found) => !isIssued(found) && !inState.has(found.certificateId));
   if (validating) {
-    throw new Refusal("adoptId", `Nothing was ordered: the package ${validating.certificateId} is being validated for these same names, perhaps from an interrupted run. ${choice(validating.certificateId)}`);
+    throw new Refusal(
+      "adoptId",
+      `Nothing was ordered: the package ${validating.certificateId} is being validated for these same names, perhaps from an interrupted run. ${choice(validating.certificateId)}`,
+    );
   }
   const unused = candidates.find(({ requested, certificateId }) => !requested && !inState.has(certificateId));
-  if (unused) throw new Obstacle(`Nothing was ordered: the package ${unused.certificateId} of this product is paid for and unused, perhaps from an interrupted run. ${choice(unused.certificateId)}`);
+  if (unused)
+    throw new Obstacle(
+      `Nothing was ordered: the package ${unused.certificateId} of this product is paid for and unused, perhaps from an interrupted run. ${choice(unused.certificateId)}`,
+    );
   return undefined;
 }

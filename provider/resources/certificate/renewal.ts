@@ -14,7 +14,10 @@ export interface Renewal {
   warning?: string;
 }
 
-export function renewalOf({ certificatePem, expirationDate, packageEndDate }: Issued, renewBeforeDays: number | undefined): Renewal {
+export function renewalOf(
+  { certificatePem, expirationDate, packageEndDate }: Issued,
+  renewBeforeDays: number | undefined,
+): Renewal {
   if (renewBeforeDays === undefined || !certificatePem || !expirationDate) return { due: false };
   const { from, to } = validityOf(certificatePem);
   // A window near the whole lifetime would buy a certificate on every run.
@@ -25,7 +28,10 @@ export function renewalOf({ certificatePem, expirationDate, packageEndDate }: Is
     return { due: false, warning: days < renewBeforeDays ? shortened : undefined };
   }
   if (Date.parse(packageEndDate ?? "") - expiry > PAID_WELL_PAST_DAYS * DAY_MS) {
-    return { due: false, warning: `The certificate expires on ${expirationDate}, but its package is paid until ${packageEndDate}, so nothing is bought. The API has no reissue: reissue it in the control panel, then run \`pulumi refresh\`.` };
+    return {
+      due: false,
+      warning: `The certificate expires on ${expirationDate}, but its package is paid until ${packageEndDate}, so nothing is bought. The API has no reissue: reissue it in the control panel, then run \`pulumi refresh\`.`,
+    };
   }
   return { due: true };
 }

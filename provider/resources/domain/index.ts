@@ -15,7 +15,10 @@ import { isCancelled, isHeld, isTransferring } from "./status";
 const claimOf = (name: string) => `the domain ${name}`;
 
 function notHeld(name: string): Refusal {
-  return new Refusal("orderType", `${name} is not in this account. To get it, set orderType to "register" or "transfer"; if it has left, run \`pulumi refresh\`.`);
+  return new Refusal(
+    "orderType",
+    `${name} is not in this account. To get it, set orderType to "register" or "transfer"; if it has left, run \`pulumi refresh\`.`,
+  );
 }
 
 async function heldDomain({ api }: Context, name: string): Promise<DomainDetails> {
@@ -28,7 +31,10 @@ async function acquire(context: Context, wanted: Inputs, draft: DomainDraft): Pr
   const goods = domainGoods(context, wanted.domainName);
   let order = await orderToResume(context, goods, draft.memo.order, wanted.retryOrder);
   if (order && (wanted.orderType ?? (order.body as { type: string }).type) !== (order.body as { type: string }).type) {
-    throw new Refusal("orderType", `An order for ${wanted.domainName} is still pending. Restore orderType until it has delivered.`);
+    throw new Refusal(
+      "orderType",
+      `An order for ${wanted.domainName} is still pending. Restore orderType until it has delivered.`,
+    );
   }
   if (!order && !wanted.orderType) throw notHeld(wanted.domainName);
   order ??= await orderDomain(context, wanted, draft, wanted.orderType as "register" | "transfer");
@@ -43,14 +49,18 @@ async function converge(context: Context, wanted: Inputs, draft: DomainDraft): P
   const orders = draft.memo.order !== undefined || (!draft.exists && wanted.orderType !== undefined);
   let domain = orders ? await acquire(context, wanted, draft) : await heldDomain(context, name);
   if (isTransferring(domain) && wanted.waitForTransfer) {
-    domain = await waitFor(context, `the transfer of ${name}`, async () => [await heldDomain(context, name)].find((found) => !isTransferring(found)));
+    domain = await waitFor(context, `the transfer of ${name}`, async () =>
+      [await heldDomain(context, name)].find((found) => !isTransferring(found)),
+    );
   }
   if (isTransferring(domain)) {
     log.notice(`The transfer of ${name} is under way. Once it is done, \`pulumi up --refresh\` applies the settings.`);
   } else {
     domain = await applySettings(context, domain, wanted);
     if (domain.managedDns && draft.values.price !== undefined) {
-      await waitFor(context, `the zone of ${name}`, () => api.dns.records(name).catch(ignoring("not-found", "dns-elsewhere")));
+      await waitFor(context, `the zone of ${name}`, () =>
+        api.dns.records(name).catch(ignoring("not-found", "dns-elsewhere")),
+      );
     }
   }
   Object.assign(draft.values, domainOutputs(domain));
@@ -73,7 +83,8 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     // A replacement is checked again as a create.
     if (name === undefined || (olds && changed("domainName")) || !known("orderType", "acceptPremiumPrice")) return;
     const retried = wanted.retryOrder !== undefined && wanted.retryOrder !== olds?.retryOrder;
-    if (olds && changed("autoRenew") && !wanted.autoRenew) context.log.notice(`Cancels ${name} at the end of its period.`);
+    if (olds && changed("autoRenew") && !wanted.autoRenew)
+      context.log.notice(`Cancels ${name} at the end of its period.`);
     if (olds && !retried && !changed("locked") && !changed("forwarder")) return;
     const domain = await context.api.domains.find(name);
     if (!olds && given("orderType")) refuseHeld(domain);
@@ -83,7 +94,9 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     } else if (!given("orderType")) {
       throw notHeld(name);
     } else if (!olds || retried) {
-      context.log.notice(`${wanted.orderType === "register" ? "Registers" : "Transfers"} ${name} for ${describePrice(await quoteOrder(context, wanted, name))}.`);
+      context.log.notice(
+        `${wanted.orderType === "register" ? "Registers" : "Transfers"} ${name} for ${describePrice(await quoteOrder(context, wanted, name))}.`,
+      );
     }
   },
 
@@ -99,7 +112,10 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     if (order) return (await hasFailed(context, domainGoods(context, id), order)) ? undefined : {};
     const domain = await context.api.domains.find(id);
     if (!domain) return undefined;
-    return { ...domainOutputs(domain), ...(isTransferring(domain) ? {} : await observeSettings(context, domain, values)) };
+    return {
+      ...domainOutputs(domain),
+      ...(isTransferring(domain) ? {} : await observeSettings(context, domain, values)),
+    };
   },
 
   identify: (id) => ({ id: parseHostName(id), values: { domainName: parseHostName(id) }, memo: {} }),
@@ -109,7 +125,9 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     const domain = order ? await deliveryToDestroy(context, domainGoods(context, id), order) : await domains.find(id);
     if (!domain || context.claims.has(claimOf(id))) return;
     if (!values.cancelOnDelete && !isCancelled(domain)) {
-      return context.log.notice(`${id} is no longer managed. It stays registered, and is billed again on ${domain.renewalDate ?? "its renewal date"}.`);
+      return context.log.notice(
+        `${id} is no longer managed. It stays registered, and is billed again on ${domain.renewalDate ?? "its renewal date"}.`,
+      );
     }
     const cancelled = async () => isCancelled(await domains.get(id));
     if (!isCancelled(domain)) await writeUnlessDone(domains.cancel(id), cancelled);

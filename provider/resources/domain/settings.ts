@@ -24,18 +24,26 @@ export const domainOutputs = (domain: DomainDetails) => ({
 async function profileInUse({ api }: Context, domain: DomainDetails, declared: string): Promise<string> {
   if (domain.managedDns && declared.toLowerCase() === OWN_NAMESERVERS) return declared;
   const hosts = sortedNames(domain.nameservers).join();
-  const fitting = (await api.nameservers.list()).filter(({ nameservers }) => sortedNames(nameservers.map(({ hostname }) => hostname)).join() === hosts);
+  const fitting = (await api.nameservers.list()).filter(
+    ({ nameservers }) => sortedNames(nameservers.map(({ hostname }) => hostname)).join() === hosts,
+  );
   const profile = fitting.find(({ alias }) => alias.toLowerCase() === declared.toLowerCase()) ?? fitting[0];
   return profile?.alias ?? (domain.managedDns ? OWN_NAMESERVERS : `(${hosts})`);
 }
 
 /** The settings in the form of inputs, as far as `declared` manages them. */
-export async function observeSettings(context: Context, domain: DomainDetails, declared: Partial<Inputs>): Promise<Partial<Inputs>> {
+export async function observeSettings(
+  context: Context,
+  domain: DomainDetails,
+  declared: Partial<Inputs>,
+): Promise<Partial<Inputs>> {
   const roles = Object.entries(declared.contacts ?? {}) as [keyof DomainContactIds, string][];
   const key = domain.dnssecKeys.find(({ pubKey }) => pubKey === declared.dnssec?.pubKey) ?? domain.dnssecKeys[0];
   return {
     // The documented details have no billing contact.
-    contacts: declared.contacts && Object.fromEntries(roles.map(([role, id]) => [role, domain.contacts[role] ?? (role === "billing" ? id : "0")])),
+    contacts:
+      declared.contacts &&
+      Object.fromEntries(roles.map(([role, id]) => [role, domain.contacts[role] ?? (role === "billing" ? id : "0")])),
     nameserverProfile: declared.nameserverProfile && (await profileInUse(context, domain, declared.nameserverProfile)),
     locked: domain.isLocked,
     dnssec: declared.dnssec && { enabled: domain.dnssecEnabled, ...(declared.dnssec.pubKey === undefined ? {} : key) },
@@ -45,20 +53,39 @@ export async function observeSettings(context: Context, domain: DomainDetails, d
   };
 }
 
-export async function unmetSettings(context: Context, domain: DomainDetails, wanted: Partial<Inputs>): Promise<string[]> {
-  const unmet = unmetInputs(inputs, await observeSettings(context, domain, wanted), wanted).filter((key) => SETTINGS.includes(key));
-  if (unmet.includes("locked") && !domain.isLockable) throw new Refusal("locked", `${domain.domain} cannot be locked, as its registry has no lock. Omit locked.`);
-  if (unmet.includes("forwarder") && domain.forwarderBlockedByHosting) throw new Refusal("forwarder", `A hosting package manages the forwarder of ${domain.domain}. Omit forwarder.`);
+export async function unmetSettings(
+  context: Context,
+  domain: DomainDetails,
+  wanted: Partial<Inputs>,
+): Promise<string[]> {
+  const unmet = unmetInputs(inputs, await observeSettings(context, domain, wanted), wanted).filter((key) =>
+    SETTINGS.includes(key),
+  );
+  if (unmet.includes("locked") && !domain.isLockable)
+    throw new Refusal("locked", `${domain.domain} cannot be locked, as its registry has no lock. Omit locked.`);
+  if (unmet.includes("forwarder") && domain.forwarderBlockedByHosting)
+    throw new Refusal("forwarder", `A hosting package manages the forwarder of ${domain.domain}. Omit forwarder.`);
   return unmet;
 }
 
-export async function refuseUnknownReferences({ api }: Context, { nameserverProfile, contacts }: Partial<Inputs>): Promise<void> {
-  if (nameserverProfile !== undefined && nameserverProfile.toLowerCase() !== OWN_NAMESERVERS && !(await api.nameservers.find(nameserverProfile))) {
+export async function refuseUnknownReferences(
+  { api }: Context,
+  { nameserverProfile, contacts }: Partial<Inputs>,
+): Promise<void> {
+  if (
+    nameserverProfile !== undefined &&
+    nameserverProfile.toLowerCase() !== OWN_NAMESERVERS &&
+    !(await api.nameservers.find(nameserverProfile))
+  ) {
     const aliases = new Set([OWN_NAMESERVERS, ...(await api.nameservers.list()).map(({ alias }) => alias)]);
-    throw new Refusal("nameserverProfile", `This account has no nameserver profile "${nameserverProfile}". Choose from: ${[...aliases].join(", ")}.`);
+    throw new Refusal(
+      "nameserverProfile",
+      `This account has no nameserver profile "${nameserverProfile}". Choose from: ${[...aliases].join(", ")}.`,
+    );
   }
   for (const id of new Set(Object.values(contacts ?? {}))) {
-    if (id !== "0" && !(await api.contacts.find(id))) throw new Refusal("contacts", `This account has no contact profile ${id}. Use a ContactProfile's profileId.`);
+    if (id !== "0" && !(await api.contacts.find(id)))
+      throw new Refusal("contacts", `This account has no contact profile ${id}. Use a ContactProfile's profileId.`);
   }
 }
 

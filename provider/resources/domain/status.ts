@@ -1,10 +1,14 @@
 import { DomainDetails } from "../../api/types";
 
-const has = (pattern: RegExp) => (domain: DomainDetails): boolean => pattern.test(domain.status.trim());
+const has =
+  (pattern: RegExp) =>
+  (domain: DomainDetails): boolean =>
+    pattern.test(domain.status.trim());
 
 export const isCancelled = has(/^cancell?ed/i);
 export const isTransferring = has(/^(pending.transfer|incoming transfer)/i);
 export const isUnfinished = has(/^not finished/i);
 export const hasFailed = has(/^failed/i);
 /** The account has the domain, or it is on its way in. */
-export const isHeld = (domain: DomainDetails | undefined): domain is DomainDetails => domain !== undefined && !isUnfinished(domain) && !hasFailed(domain);
+export const isHeld = (domain: DomainDetails | undefined): domain is DomainDetails =>
+  domain !== undefined && !isUnfinished(domain) && !hasFailed(domain);

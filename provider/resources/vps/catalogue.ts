@@ -29,13 +29,18 @@ export async function entriesFor(api: MijnHostClient, key: CatalogueKey): Promis
 export const namesIn = (value: string | string[] | undefined): string[] => [value ?? []].flat();
 
 /** Each name by all its spellings. A name that is not on offer has only its own. */
-export async function spellingsOf(api: MijnHostClient, key: CatalogueKey, value: string | string[] | undefined): Promise<string[][]> {
+export async function spellingsOf(
+  api: MijnHostClient,
+  key: CatalogueKey,
+  value: string | string[] | undefined,
+): Promise<string[][]> {
   const entries = await entriesFor(api, key);
   return namesIn(value).map((name) => spellings(matching(entries, name)[0] ?? { id: name }));
 }
 
 export function sameEntries(a: string[][], b: string[][]): boolean {
-  const within = (some: string[][], others: string[][]) => some.every((entry) => others.some((other) => entry.some((name) => isSpelt(other, name))));
+  const within = (some: string[][], others: string[][]) =>
+    some.every((entry) => others.some((other) => entry.some((name) => isSpelt(other, name))));
   return within(a, b) && within(b, a);
 }
 
@@ -43,7 +48,15 @@ export function sameEntries(a: string[][], b: string[][]): boolean {
 export async function rememberSpellings(api: MijnHostClient, wanted: Inputs, memo: Partial<Memo>): Promise<void> {
   for (const key of CATALOGUE_KEYS) {
     const known = memo.spellings?.[key];
-    if (wanted[key] === undefined || (known && sameEntries(known, namesIn(wanted[key]).map((name) => [name])))) continue;
+    if (
+      wanted[key] === undefined ||
+      (known &&
+        sameEntries(
+          known,
+          namesIn(wanted[key]).map((name) => [name]),
+        ))
+    )
+      continue;
     memo.spellings = { ...memo.spellings, [key]: await spellingsOf(api, key, wanted[key]) };
   }
 }

@@ -5,7 +5,14 @@ import { matching } from "../../orders/catalogue";
 import { CATALOGUE_KEYS, CatalogueKey, Inputs, inputs, Memo } from "./fields";
 import { entriesFor, namesIn, sameEntries, spellingsOf } from "./catalogue";
 
-const ORDERED = ["product", "customizations", "extraSoftware", "backupStorage", "uplinkSpeed", "ddosProtection"] as const;
+const ORDERED = [
+  "product",
+  "customizations",
+  "extraSoftware",
+  "backupStorage",
+  "uplinkSpeed",
+  "ddosProtection",
+] as const;
 
 export const isCatalogueKey = (key: string): key is CatalogueKey => (CATALOGUE_KEYS as readonly string[]).includes(key);
 
@@ -15,7 +22,12 @@ export interface Before {
   memo?: Partial<Memo>;
 }
 
-async function differs({ api }: Context, key: (typeof ORDERED)[number] | "image", { values, memo }: Before, wanted: Partial<Inputs>): Promise<boolean> {
+async function differs(
+  { api }: Context,
+  key: (typeof ORDERED)[number] | "image",
+  { values, memo }: Before,
+  wanted: Partial<Inputs>,
+): Promise<boolean> {
   if (values[key] === undefined || !inputChanged(inputs, key, values, wanted)) return false;
   if (key === "customizations") {
     const before: Record<string, number | undefined> = { ...values.customizations };
@@ -25,7 +37,10 @@ async function differs({ api }: Context, key: (typeof ORDERED)[number] | "image"
   const entries = await entriesFor(api, key);
   // Once a name has left the catalogue, only the memo can tell what it stood for.
   if (!memo && namesIn(values[key]).some((name) => matching(entries, name).length === 0)) return false;
-  return !sameEntries(memo?.spellings?.[key] ?? (await spellingsOf(api, key, values[key])), await spellingsOf(api, key, wanted[key]));
+  return !sameEntries(
+    memo?.spellings?.[key] ?? (await spellingsOf(api, key, values[key])),
+    await spellingsOf(api, key, wanted[key]),
+  );
 }
 
 export async function refuseOrderedChanges(context: Context, before: Before, wanted: Partial<Inputs>): Promise<void> {
@@ -40,19 +55,32 @@ export async function refuseOrderedChanges(context: Context, before: Before, wan
 }
 
 /** Whether these inputs consent to a reinstall. `highest` is undefined for the first count seen after an import. */
-export async function wantsReinstall(context: Context, before: Before, wanted: Partial<Inputs>, highest: number | undefined): Promise<boolean> {
+export async function wantsReinstall(
+  context: Context,
+  before: Before,
+  wanted: Partial<Inputs>,
+  highest: number | undefined,
+): Promise<boolean> {
   const count = wanted.reinstallCount;
   if (highest === undefined || count === undefined) return false;
-  if (count > highest + 1) throw new Refusal("reinstallCount", `reinstallCount jumps from ${highest} to ${count}. To wipe the disk and reinstall, set it to ${highest + 1}.`);
+  if (count > highest + 1)
+    throw new Refusal(
+      "reinstallCount",
+      `reinstallCount jumps from ${highest} to ${count}. To wipe the disk and reinstall, set it to ${highest + 1}.`,
+    );
   if (count > highest) return true;
   if (await differs(context, "image", before, wanted)) {
-    throw new Refusal("image", `Changing image from "${before.values.image}" wipes the disk. To consent, set reinstallCount to ${highest + 1}; otherwise restore or omit image.`);
+    throw new Refusal(
+      "image",
+      `Changing image from "${before.values.image}" wipes the disk. To consent, set reinstallCount to ${highest + 1}; otherwise restore or omit image.`,
+    );
   }
   return false;
 }
 
 export function warnOfInstallOnly({ log }: Context, { values }: Before, wanted: Partial<Inputs>): void {
   for (const key of ["sshKeyId", "rootPassword"] as const) {
-    if (inputChanged(inputs, key, values, wanted)) log.warn(`${key} counts only at install, so the server is left as it is. Make the change on the server itself.`);
+    if (inputChanged(inputs, key, values, wanted))
+      log.warn(`${key} counts only at install, so the server is left as it is. Make the change on the server itself.`);
   }
 }

@@ -18,7 +18,11 @@ const idClaim = (id: string) => `the server ${id}`;
 
 async function serverToAdopt({ api }: Context, id: string): Promise<VpsInstance> {
   const server = await api.vps.find(id);
-  if (!server) throw new Refusal("adoptId", `This account has no server ${id}. Correct adoptId, or remove it to order a new server.`);
+  if (!server)
+    throw new Refusal(
+      "adoptId",
+      `This account has no server ${id}. Correct adoptId, or remove it to order a new server.`,
+    );
   return server;
 }
 
@@ -30,11 +34,18 @@ async function reviewCreate(context: Context, review: Review<Inputs>): Promise<v
   }
   if (wanted.adoptId === undefined) return;
   const server = await serverToAdopt(context, wanted.adoptId);
-  announceAdoption(context, idClaim(server.vpsId), [...unmetSettings(server, wanted), ...(server.cancelled ? ["its cancellation, which is undone"] : [])]);
+  announceAdoption(context, idClaim(server.vpsId), [
+    ...unmetSettings(server, wanted),
+    ...(server.cancelled ? ["its cancellation, which is undone"] : []),
+  ]);
 }
 
 /** Without state, a second order shows by a new retryOrder and no server of that name. */
-async function ordersAgain({ api }: Context, { inputs: wanted, given }: Review<Inputs>, olds: Partial<Inputs>): Promise<boolean> {
+async function ordersAgain(
+  { api }: Context,
+  { inputs: wanted, given }: Review<Inputs>,
+  olds: Partial<Inputs>,
+): Promise<boolean> {
   if (wanted.retryOrder === undefined || wanted.retryOrder === olds.retryOrder || given("adoptId")) return false;
   const servers = await unlessUnrecognised(sharedReads(api).servers.since());
   return !servers?.some(({ hostname }) => hostname === olds.hostname);
@@ -50,12 +61,16 @@ async function acquire(context: Context, wanted: Inputs, draft: VpsDraft): Promi
     return server.vpsId;
   }
   const saved = draft.memo.order;
-  const resumed = saved && (await orderToResume(context, vpsGoods(context, orderedHostname(saved)), saved, wanted.retryOrder));
+  const resumed =
+    saved && (await orderToResume(context, vpsGoods(context, orderedHostname(saved)), saved, wanted.retryOrder));
   if (resumed) {
     await refuseOrderedChanges(context, draft, wanted);
     await wantsReinstall(context, draft, wanted, draft.memo.highestReinstall);
     if ((wanted.hostname ?? orderedHostname(resumed)) !== orderedHostname(resumed)) {
-      throw new Refusal("hostname", `The order for ${orderedHostname(resumed)} is still pending. Restore hostname until it has delivered, or settle it with adoptId.`);
+      throw new Refusal(
+        "hostname",
+        `The order for ${orderedHostname(resumed)} is still pending. Restore hostname until it has delivered, or settle it with adoptId.`,
+      );
     }
   }
   const order = resumed ?? (await orderServer(context, wanted, draft));
@@ -70,6 +85,10 @@ async function converge(context: Context, wanted: Inputs, draft: VpsDraft): Prom
   draft.values.vpsId = id;
   await refuseOrderedChanges(context, draft, wanted);
   const highest = draft.memo.highestReinstall ?? wanted.highestReinstallCount;
+  if (highest === undefined && wanted.reinstallCount > 0)
+    context.log.warn(
+      `The first reinstallCount after an import is only recorded. To reinstall, set it to ${wanted.reinstallCount + 1}.`,
+    );
   if (await wantsReinstall(context, draft, wanted, highest)) await reinstall(context, wanted, draft, id);
   await convergeServer(context, wanted, draft, id);
   await rememberSpellings(context.api, wanted, draft.memo);
@@ -78,7 +97,8 @@ async function converge(context: Context, wanted: Inputs, draft: VpsDraft): Prom
 
 export default defineResource<typeof inputs, typeof outputs, Memo>({
   kind: "Vps",
-  description: "A virtual private server. Creating one charges the account and waits for delivery. No change of inputs replaces it.",
+  description:
+    "A virtual private server. Creating one charges the account and waits for delivery. No change of inputs replaces it.",
   onDelete: "Cancels the server. Billing runs to the end of the period.",
   idForm: "the API's server id.",
   example: { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1", maxMonthlyPrice: 15 },
@@ -86,16 +106,21 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
   inputs,
   outputs,
 
-  claims: ({ hostname, adoptId }) => [...(hostname ? [`the hostname ${hostname}`] : []), ...(adoptId ? [idClaim(adoptId)] : [])],
+  claims: ({ hostname, adoptId }) => [
+    ...(hostname ? [`the hostname ${hostname}`] : []),
+    ...(adoptId ? [idClaim(adoptId)] : []),
+  ],
 
   async review(context, review) {
     const { inputs: wanted, olds, given } = review;
     if (!olds) return reviewCreate(context, review);
     if (await ordersAgain(context, review, olds)) return announceOrder(context, review);
-    const highest = olds.reinstallCount === undefined ? undefined : Math.max(olds.reinstallCount, olds.highestReinstallCount ?? 0);
+    const highest =
+      olds.reinstallCount === undefined ? undefined : Math.max(olds.reinstallCount, olds.highestReinstallCount ?? 0);
     await refuseOrderedChanges(context, { values: olds }, wanted);
     if (await wantsReinstall(context, { values: olds }, wanted, highest)) {
-      if (!given("image")) throw new Refusal("image", "A reinstall needs an image. Set image, or lower reinstallCount again.");
+      if (!given("image"))
+        throw new Refusal("image", "A reinstall needs an image. Set image, or lower reinstallCount again.");
       if (wanted.image !== undefined) await chooseImage(context.api, wanted.image);
       context.log.notice(`Reinstalls the server with ${wanted.image ?? "its image"}, which wipes its disk.`);
     }
@@ -105,7 +130,10 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
 
   equivalent(key, wanted, { memo }) {
     if (!isCatalogueKey(key) || !memo.spellings?.[key]) return false;
-    return sameEntries(memo.spellings[key], namesIn(wanted[key]).map((name) => [name]));
+    return sameEntries(
+      memo.spellings[key],
+      namesIn(wanted[key]).map((name) => [name]),
+    );
   },
 
   outstanding(context, _, { memo: { order }, values }) {
@@ -117,16 +145,26 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
   update: converge,
 
   async read(context, { values, memo }) {
-    if (memo.order) return (await hasFailed(context, vpsGoods(context, orderedHostname(memo.order)), memo.order)) ? undefined : {};
+    if (memo.order)
+      return (await hasFailed(context, vpsGoods(context, orderedHostname(memo.order)), memo.order)) ? undefined : {};
     const server = await context.api.vps.find(values.vpsId as string);
     if (!server) return undefined;
     const [image] = memo.spellings?.image ?? [];
     if (image && server.image.length > 0 && !server.image.some((name) => isSpelt(image, name))) {
-      context.log.warn(`The server ${server.vpsId} runs ${server.image[0]}, not the declared ${values.image}. It is left as it is; raise reinstallCount to reinstall.`);
+      context.log.warn(
+        `The server ${server.vpsId} runs ${server.image[0]}, not the declared ${values.image}. It is left as it is; raise reinstallCount to reinstall.`,
+      );
     }
-    if (server.cancelled) context.log.warn(`The server ${server.vpsId} is cancelled. The next \`pulumi up\` undoes that; remove the resource to let it end.`);
+    if (server.cancelled)
+      context.log.warn(
+        `The server ${server.vpsId} is cancelled. The next \`pulumi up\` undoes that; remove the resource to let it end.`,
+      );
     const [product] = memo.spellings?.product ?? [];
-    const upgraded = product && /^\d+$/.test(product[0] ?? "") && server.productId !== undefined && !isSpelt(product, server.productId);
+    const upgraded =
+      product &&
+      /^\d+$/.test(product[0] ?? "") &&
+      server.productId !== undefined &&
+      !isSpelt(product, server.productId);
     if (upgraded) memo.spellings = { ...memo.spellings, product: [[server.productId as string]] };
     return { ...observe(server, values), product: upgraded ? server.productId : values.product };
   },
@@ -135,12 +173,17 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
 
   async delete(context, { values, memo: { order } }) {
     const { vps } = context.api;
-    const id = order ? await deliveryToDestroy(context, vpsGoods(context, orderedHostname(order)), order) : values.vpsId;
+    const id = order
+      ? await deliveryToDestroy(context, vpsGoods(context, orderedHostname(order)), order)
+      : values.vpsId;
     if (id === undefined) return;
-    if (context.claims.has(idClaim(id))) return context.log.notice(`Leaves ${idClaim(id)} in place, as the program still declares it.`);
+    if (context.claims.has(idClaim(id)))
+      return context.log.notice(`Leaves ${idClaim(id)} in place, as the program still declares it.`);
     const server = await vps.find(id);
     if (!server) return;
     if (!server.cancelled) await writeUnlessDone(vps.cancel(id), async () => (await vps.find(id))?.cancelled ?? false);
-    context.log.notice(`The server ${id} is cancelled. It stays, and is billed, until the end of its period; adoptId: "${id}" takes it back.`);
+    context.log.notice(
+      `The server ${id} is cancelled. It stays, and is billed, until the end of its period; adoptId: "${id}" takes it back.`,
+    );
   },
 });

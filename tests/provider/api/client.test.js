@@ -26,13 +26,28 @@ test("power, rescue mode, passwords and backups", async () => {
 });
 
 test("the API's CSR generator, and a request that sets up its own record", async () => {
-  const subject = { commonName: "example.com", organization: "Example", email: "a@example.com", country: "NL", state: "NH", locality: "Amsterdam" };
+  const subject = {
+    commonName: "example.com",
+    organization: "Example",
+    email: "a@example.com",
+    country: "NL",
+    state: "NH",
+    locality: "Amsterdam",
+  };
   const { csr, privateKey } = await client.certificates.generateCsr(subject);
   expect(createPrivateKey(privateKey).asymmetricKeyDetails.modulusLength).toBe(2048);
   const id = String(account.addCertificate().id);
-  await client.certificates.request(id, { csr, profileId: String(account.addContact("office").id), validationMethod: "dns", approverEmail: subject.email, autoSetupDns: true });
+  await client.certificates.request(id, {
+    csr,
+    profileId: String(account.addContact("office").id),
+    validationMethod: "dns",
+    approverEmail: subject.email,
+    autoSetupDns: true,
+  });
   expect(await client.certificates.get(id)).toMatchObject({ certificateStatus: "ACT", hostNames: ["example.com"] });
-  await expect(client.certificates.generateCsr({ ...subject, locality: "" })).rejects.toThrow(/Missing or invalid subject field/);
+  await expect(client.certificates.generateCsr({ ...subject, locality: "" })).rejects.toThrow(
+    /Missing or invalid subject field/,
+  );
 });
 
 test("a zone file survives export and import", async () => {
@@ -48,8 +63,16 @@ test("a held-up order is retried", async () => {
   sandbox.behaviour.orderMs = Infinity;
   const id = await client.domains.order({ domain: "taken.example", type: "transfer", transferCode: "wrong" });
   account.orders[0].error = "Invalid transfer code";
-  expect(await client.orders.get(id)).toMatchObject({ state: "open", errors: ["Invalid transfer code"], kinds: ["domain"], names: ["taken.example"] });
-  await client.orders.retry(id, { cartId: String((await client.orders.getRaw(id)).items[0].cart_id), domain: { transferCode: "right" } });
+  expect(await client.orders.get(id)).toMatchObject({
+    state: "open",
+    errors: ["Invalid transfer code"],
+    kinds: ["domain"],
+    names: ["taken.example"],
+  });
+  await client.orders.retry(id, {
+    cartId: String((await client.orders.getRaw(id)).items[0].cart_id),
+    domain: { transferCode: "right" },
+  });
   expect(sandbox.requests.at(-1).body.domain).toEqual({ transfer_code: "right" });
   expect((await client.orders.get(id)).errors).toEqual([]);
 });
@@ -59,7 +82,9 @@ test("a profile update keeps what it does not name, and sends nothing if it cann
   await client.account.updateProfile({ houseNumber: "2", companyVatNumber: "NL1" });
   expect(account.profile).toEqual({ ...before, house_number: "2", company_vat_number: "NL1" });
   sandbox.inject({ method: "GET", answer: { status: 200, body: { status: 200, data: { voornaam: "x" } } } });
-  await expect(client.account.updateProfile({ city: "Delft" })).rejects.toThrow(/"firstname", which an update would clear/);
+  await expect(client.account.updateProfile({ city: "Delft" })).rejects.toThrow(
+    /"firstname", which an update would clear/,
+  );
   expect(sandbox.writes()).toHaveLength(1);
 });
 
@@ -82,7 +107,11 @@ test("sub-users and tickets", async () => {
   const [{ id }] = await client.account.users("new@");
   await client.account.updateUser(id, { permissions: { "account-invoices": true } });
   expect(account.users[1]).toMatchObject({ firstname: "New", permissions: { "account-invoices": true } });
-  const { ticketNumber } = await client.account.createTicket({ subject: "Help", message: "One", department: "support" });
+  const { ticketNumber } = await client.account.createTicket({
+    subject: "Help",
+    message: "One",
+    department: "support",
+  });
   await client.account.replyToTicket(ticketNumber, "Two");
   expect(await client.account.tickets("help")).toMatchObject([{ ticketNumber }]);
   expect(await client.account.ticket(ticketNumber)).toMatchObject({ messages: ["One", "Two"] });

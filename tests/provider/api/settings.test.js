@@ -1,9 +1,19 @@
 const { resolveSettings } = require("../../../dist/provider/api/settings");
 
 test("stack config wins over the environment, except that either can make it read-only", () => {
-  const env = { MIJNHOST_API_KEY: "from-env", MIJNHOST_POLL_INTERVAL: "0.5", MIJNHOST_READ_ONLY: "1", MIJNHOST_IGNORE_ORDERS: "7, 8" };
+  const env = {
+    MIJNHOST_API_KEY: "from-env",
+    MIJNHOST_POLL_INTERVAL: "0.5",
+    MIJNHOST_READ_ONLY: "1",
+    MIJNHOST_IGNORE_ORDERS: "7, 8",
+  };
   expect(resolveSettings({ apiKey: "\uFEFF'from-config' ", readOnly: false }, env)).toEqual({
-    apiKey: "from-config", baseUrl: "https://mijn.host/api/v2", pollInterval: 0.5, requestTimeout: 60, readOnly: true, ignoreOrders: ["7", "8"],
+    apiKey: "from-config",
+    baseUrl: "https://mijn.host/api/v2",
+    pollInterval: 0.5,
+    requestTimeout: 60,
+    readOnly: true,
+    ignoreOrders: ["7", "8"],
   });
 });
 

@@ -2,11 +2,23 @@ const { fullName, parseRecordName } = require("../../../dist/provider/dns/names"
 const { parseValue } = require("../../../dist/provider/dns/values");
 
 test.each([
-  ["@", "example.com"], ["", "example.com"], ["Example.COM.", "example.com"], [" WWW ", "www.example.com"], ["www.example.com", "www.example.com"],
-  ["*", "*.example.com"], ["*.dev", "*.dev.example.com"], ["_sip._tcp", "_sip._tcp.example.com"], ["Bücher", "xn--bcher-kva.example.com"], ["notexample.com", "notexample.com.example.com"],
-])("the name %j is %s", (text, name) => expect([parseRecordName(text, "example.com"), fullName(text, "example.com")]).toEqual([name, name]));
+  ["@", "example.com"],
+  ["", "example.com"],
+  ["Example.COM.", "example.com"],
+  [" WWW ", "www.example.com"],
+  ["www.example.com", "www.example.com"],
+  ["*", "*.example.com"],
+  ["*.dev", "*.dev.example.com"],
+  ["_sip._tcp", "_sip._tcp.example.com"],
+  ["Bücher", "xn--bcher-kva.example.com"],
+  ["notexample.com", "notexample.com.example.com"],
+])("the name %j is %s", (text, name) =>
+  expect([parseRecordName(text, "example.com"), fullName(text, "example.com")]).toEqual([name, name]),
+);
 
-test.each(["a..b", "a b", "a.*", "x".repeat(64), "www.", "a/b"])("%j is no record name", (text) => expect(() => parseRecordName(text, "example.com")).toThrow());
+test.each(["a..b", "a b", "a.*", "x".repeat(64), "www.", "a/b"])("%j is no record name", (text) =>
+  expect(() => parseRecordName(text, "example.com")).toThrow(),
+);
 
 test.each([
   ["A", " 192.0.2.1 ", "192.0.2.1"],
@@ -29,6 +41,16 @@ test.each([
 ])("%s %j means %j", (type, text, canonical) => expect(parseValue(type, text, "example.com")).toBe(canonical));
 
 test.each([
-  ["A", "2001:db8::1"], ["AAAA", "192.0.2.1"], ["CNAME", "https://example.org/"], ["CNAME", "192.0.2.1"], ["MX", "70000 mail.example.com"],
-  ["SRV", "10 5 sip.example.com"], ["TLSA", "3 1 1 abc"], ["TXT", "two\nlines"], ["TXT", " "], ["TXT", "x".repeat(65_001)],
-])("bad %s value %# is refused with its cause", (type, text) => expect(() => parseValue(type, text, "example.com")).toThrow(new RegExp(`not a valid ${type} value: (write|it) `)));
+  ["A", "2001:db8::1"],
+  ["AAAA", "192.0.2.1"],
+  ["CNAME", "https://example.org/"],
+  ["CNAME", "192.0.2.1"],
+  ["MX", "70000 mail.example.com"],
+  ["SRV", "10 5 sip.example.com"],
+  ["TLSA", "3 1 1 abc"],
+  ["TXT", "two\nlines"],
+  ["TXT", " "],
+  ["TXT", "x".repeat(65_001)],
+])("bad %s value %# is refused with its cause", (type, text) =>
+  expect(() => parseValue(type, text, "example.com")).toThrow(new RegExp(`not a valid ${type} value: (write|it) `)),
+);

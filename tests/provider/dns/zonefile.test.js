@@ -2,7 +2,10 @@ const fs = require("node:fs");
 const { parseZonefile } = require("../../../dist/provider/dns/zonefile");
 
 const SAMPLE = fs.readFileSync(require.resolve("../../../examples/zone/example.com.zone"), "utf8");
-const rowsOf = (text) => parseZonefile(text, "example.com").sets.flatMap(({ name, ttl, type, values }) => values.map((value) => `${name} ${ttl} ${type} ${value}`));
+const rowsOf = (text) =>
+  parseZonefile(text, "example.com").sets.flatMap(({ name, ttl, type, values }) =>
+    values.map((value) => `${name} ${ttl} ${type} ${value}`),
+  );
 
 test.each([
   ["as it is", SAMPLE],
@@ -20,7 +23,10 @@ test.each([
     "www.example.com 3600 CNAME example.com.",
     "key._domainkey.example.com 3600 TXT v=DKIM1; k=rsa; p=c2FtcGxlIGtleQ==",
   ]);
-  expect(parseZonefile(text, "example.com").notices).toEqual([expect.stringContaining("SOA"), expect.stringContaining("apex NS")]);
+  expect(parseZonefile(text, "example.com").notices).toEqual([
+    expect.stringContaining("SOA"),
+    expect.stringContaining("apex NS"),
+  ]);
 });
 
 test.each([

@@ -9,10 +9,19 @@ const DOMAIN = { domain: " Example.COM. " };
 
 /** By name: the arguments, and a part of the result. */
 const casesFor = ({ servers: [server], certificates: [certificate], orders }) => ({
-  getVpsProducts: [{}, { products: some({ productId: "12", offerPrice: 15 }), extraSoftware: some({ id: "33", compatibleProductIds: ["12", "13"] }) }],
+  getVpsProducts: [
+    {},
+    {
+      products: some({ productId: "12", offerPrice: 15 }),
+      extraSoftware: some({ id: "33", compatibleProductIds: ["12", "13"] }),
+    },
+  ],
   getVpsImages: [{}, { images: some({ id: "3", slug: "almalinux-9" }) }],
   getVpsInstances: [{}, { instances: [{ vpsId: String(server.id), hostname: server.hostname }] }],
-  getVpsInstance: [{ hostname: server.hostname }, { powerState: "running", addresses: some({ ip: server.addresses[0].ip }) }],
+  getVpsInstance: [
+    { hostname: server.hostname },
+    { powerState: "running", addresses: some({ ip: server.addresses[0].ip }) },
+  ],
   getVpsBackups: [{ vpsId: server.id }, { backups: [{ key: "5" }] }],
   getCertificateProducts: [{}, { products: some({ name: "Domain SSL", price: 12.5 }) }],
   getCertificates: [{}, { certificates: [{ hostNames: ["secure0.example.com"] }] }],
@@ -23,7 +32,10 @@ const casesFor = ({ servers: [server], certificates: [certificate], orders }) =>
   getDomains: [{}, { domains: [{ domain: "example.com" }] }],
   getDomain: [DOMAIN, { managedDns: true, renewalDate: expect.stringMatching(/^\d{4}-/) }],
   getDomainAuthCode: [DOMAIN, { authCode: expect.stringMatching(/^code-/) }],
-  getDnsRecords: [{ ...DOMAIN, name: "", type: "mx" }, { records: [{ name: "@", fqdn: "example.com", values: ["10 mail.example.net."], ttl: 900 }] }],
+  getDnsRecords: [
+    { ...DOMAIN, name: "", type: "mx" },
+    { records: [{ name: "@", fqdn: "example.com", values: ["10 mail.example.net."], ttl: 900 }] },
+  ],
   getDnsZoneFile: [DOMAIN, { zonefile: expect.stringContaining("IN MX") }],
   getContactProfiles: [{}, { profiles: [{ alias: 'profile "0"' }] }],
   getContactProfile: [{ alias: 'Profile "0"' }, { postalCode: "1234 AB" }],
@@ -51,7 +63,8 @@ describe.each(["plain", "nested", "dutch"])("on the %s dialect", (dialect) => {
     sandbox.behaviour.orderMs = Infinity;
     await new MijnHostClient(sandbox.settings).certificates.order("61", 1);
     cases = casesFor(sandbox.account);
-    read = (name, args) => invoke(dataSourceOf(name), new MijnHostClient({ ...sandbox.settings, readOnly: true }), args);
+    read = (name, args) =>
+      invoke(dataSourceOf(name), new MijnHostClient({ ...sandbox.settings, readOnly: true }), args);
   });
 
   test.each(DATA_SOURCES.map(({ name }) => name))("%s", async (name) => {

@@ -5,7 +5,11 @@ const { sandboxWith } = require("../../support/sandbox");
 
 async function declared(more, options, names) {
   const sandbox = await sandboxWith(options);
-  return { sandbox, certificate: managed(sandbox, "Certificate"), inputs: { ...(await certificateInputs(sandbox, names)), ...more } };
+  return {
+    sandbox,
+    certificate: managed(sandbox, "Certificate"),
+    inputs: { ...(await certificateInputs(sandbox, names)), ...more },
+  };
 }
 
 async function issued(...args) {
@@ -16,8 +20,16 @@ async function issued(...args) {
 
 test("it is issued for the Csr's key, with a chain that verifies", async () => {
   const { sandbox, certificate, inputs } = await declared();
-  const csr = await created(sandbox, "Csr", { commonName: "Example.com.", dnsNames: ["www.example.com"], organization: 'A "B", #C', country: "nl" });
-  const { certificatePem, intermediatePem, rootPem, fullChainPem } = await certificate.up({ ...inputs, csrPem: csr.outputs.csrPem });
+  const csr = await created(sandbox, "Csr", {
+    commonName: "Example.com.",
+    dnsNames: ["www.example.com"],
+    organization: 'A "B", #C',
+    country: "nl",
+  });
+  const { certificatePem, intermediatePem, rootPem, fullChainPem } = await certificate.up({
+    ...inputs,
+    csrPem: csr.outputs.csrPem,
+  });
   const [leaf, intermediate, root] = [certificatePem, intermediatePem, rootPem].map((pem) => new X509Certificate(pem));
   expect(leaf.checkPrivateKey(createPrivateKey(csr.outputs.privateKeyPem))).toBe(true);
   expect([leaf.verify(intermediate.publicKey), intermediate.verify(root.publicKey)]).toEqual([true, true]);
@@ -55,17 +67,31 @@ test.each(["plain", "nested", "dutch"])("several at once on %s each get their ow
   const sandbox = await sandboxWith({ dialect });
   const run = newRun(sandbox);
   const hosts = ["a", "b", "c", "d"].map((label) => `${label}.example.com`);
-  const all = await Promise.all(hosts.map(async (host) => managed(sandbox, "Certificate").up(await certificateInputs(sandbox, [host]), run)));
-  expect(all.map(({ certificatePem }) => new X509Certificate(certificatePem).subject)).toEqual(hosts.map((host) => `CN=${host}`));
+  const all = await Promise.all(
+    hosts.map(async (host) => managed(sandbox, "Certificate").up(await certificateInputs(sandbox, [host]), run)),
+  );
+  expect(all.map(({ certificatePem }) => new X509Certificate(certificatePem).subject)).toEqual(
+    hosts.map((host) => `CN=${host}`),
+  );
   expect(sandbox.ledger).toHaveLength(4);
 });
 
 test("file validation is awaited by a CertificateValidation", async () => {
-  const { sandbox, certificate, inputs } = await issued({ validationMethod: "HTTP", validationZone: undefined, waitForIssuance: false });
-  expect(certificate.outputs).toMatchObject({ certificateStatus: "REQ", certificatePem: "", validations: [{ fileLocation: expect.stringContaining("/.well-known/") }] });
+  const { sandbox, certificate, inputs } = await issued({
+    validationMethod: "HTTP",
+    validationZone: undefined,
+    waitForIssuance: false,
+  });
+  expect(certificate.outputs).toMatchObject({
+    certificateStatus: "REQ",
+    certificatePem: "",
+    validations: [{ fileLocation: expect.stringContaining("/.well-known/") }],
+  });
   await certificate.expectSettled(inputs);
   sandbox.inject({ path: /certificates\/\d/, skip: 2, onHit: () => (sandbox.account.certificates[0].approved = true) });
-  const validation = await created(sandbox, "CertificateValidation", { certificateId: certificate.outputs.certificateId });
+  const validation = await created(sandbox, "CertificateValidation", {
+    certificateId: certificate.outputs.certificateId,
+  });
   expect(validation.outputs.certificatePem).toContain("BEGIN CERTIFICATE");
 });
 
@@ -99,7 +125,7 @@ test.each([
 test("a certificate issued for another key is an error, and its PEM is not given out", async () => {
   const { sandbox, certificate, inputs } = await declared();
   const other = await csrFor(["example.com"], 1);
-  const swapKey = () => Object.assign(sandbox.account.certificates[0], { approved: true }).request.csr = other;
+  const swapKey = () => (Object.assign(sandbox.account.certificates[0], { approved: true }).request.csr = other);
   sandbox.inject({ path: /request$/, afterEffect: true, onHit: swapKey });
   await expect(certificate.up(inputs)).rejects.toThrow(/issued for another key/);
   expect(certificate.outputs.certificatePem).toBe("");
@@ -109,16 +135,23 @@ describe("packages that were there before", () => {
   test("an unused one stops the order until it is adopted or passed over", async () => {
     const { sandbox, certificate, inputs } = await declared();
     const id = String(sandbox.account.addCertificate().id);
-    await expect(certificate.up(inputs)).rejects.toThrow(`Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders`);
+    await expect(certificate.up(inputs)).rejects.toThrow(
+      `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders`,
+    );
     expect((await certificate.up(inputs, newRun(sandbox, { ignoreOrders: id }))).certificateId).not.toBe(id);
-    const adopted = await created(sandbox, "Certificate", { ...(await certificateInputs(sandbox, ["b.example.com"])), adoptId: id });
+    const adopted = await created(sandbox, "Certificate", {
+      ...(await certificateInputs(sandbox, ["b.example.com"])),
+      adoptId: id,
+    });
     expect(adopted.outputs).toMatchObject({ certificateId: id, certificateStatus: "ACT" });
     expect(sandbox.ledger).toHaveLength(1);
   });
 
   test("one that is issued for our CSR is continued with", async () => {
     const { sandbox, certificate, inputs } = await issued();
-    expect((await created(sandbox, "Certificate", inputs)).outputs.certificatePem).toBe(certificate.outputs.certificatePem);
+    expect((await created(sandbox, "Certificate", inputs)).outputs.certificatePem).toBe(
+      certificate.outputs.certificatePem,
+    );
     expect(sandbox.ledger).toHaveLength(1);
   });
 
@@ -165,7 +198,10 @@ describe("renewal", () => {
   });
 
   test("a package that is paid well past the expiry warns instead", async () => {
-    const { certificate, inputs } = await issued({ renewBeforeDays: 30, durationYears: 2 }, { certificateAgeDays: 350 });
+    const { certificate, inputs } = await issued(
+      { renewBeforeDays: 30, durationYears: 2 },
+      { certificateAgeDays: 350 },
+    );
     await certificate.expectSettled(inputs);
     expect(certificate.said).toMatch(/The API has no reissue/);
   });

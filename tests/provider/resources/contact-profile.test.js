@@ -6,7 +6,15 @@ test("an imported profile is equal to other spellings of itself", async () => {
   const sandbox = await sandboxWith();
   const profile = managed(sandbox, "ContactProfile");
   await profile.import(String(sandbox.account.addContact("office").id));
-  await profile.expectSettled({ ...CONTACT, phoneCountry: "31", phoneArea: "020", phoneNumber: "123 45 67", postalCode: "1234ab", country: "nl", streetSuffix: "" });
+  await profile.expectSettled({
+    ...CONTACT,
+    phoneCountry: "31",
+    phoneArea: "020",
+    phoneNumber: "123 45 67",
+    postalCode: "1234ab",
+    country: "nl",
+    streetSuffix: "",
+  });
 });
 
 test("a field cannot be cleared, and says so", async () => {
@@ -20,7 +28,9 @@ test("a new name needs a new alias, and then replaces the profile", async () => 
   const profile = await created(sandbox, "ContactProfile", CONTACT);
   await expect(profile.preview({ ...CONTACT, lastName: "Other" })).rejects.toThrow(/new alias/);
   await profile.up({ ...CONTACT, lastName: "Other", alias: "other", defaultFor: ["owner"] });
-  expect(sandbox.account.contacts).toMatchObject([{ alias: "other", fields: { lastname: "Other" }, defaultFor: ["owner"] }]);
+  expect(sandbox.account.contacts).toMatchObject([
+    { alias: "other", fields: { lastname: "Other" }, defaultFor: ["owner"] },
+  ]);
 });
 
 test("an existing alias needs adopt, and a rename with it keeps the profile", async () => {

@@ -19,8 +19,16 @@ describe("diffs settle", () => {
   test.each([
     [record("www", "CNAME", "example.org"), record("WWW.example.com.", "cname", "Example.org."), "example.org."],
     [record("@", "MX", "1 ASPMX.L.GOOGLE.COM."), record("", "MX", " 1  aspmx.l.google.com"), "1 aspmx.l.google.com."],
-    [record("@", "CAA", "0 issue letsencrypt.org"), record("example.com", "CAA", '0 ISSUE "letsencrypt.org"'), '0 issue "letsencrypt.org"'],
-    [record("*", "AAAA", "2001:DB8:0:0:0:0:0:1"), { ...record("*.example.com", "AAAA", "2001:db8::1"), domain: "Example.COM." }, "2001:db8::1"],
+    [
+      record("@", "CAA", "0 issue letsencrypt.org"),
+      record("example.com", "CAA", '0 ISSUE "letsencrypt.org"'),
+      '0 issue "letsencrypt.org"',
+    ],
+    [
+      record("*", "AAAA", "2001:DB8:0:0:0:0:0:1"),
+      { ...record("*.example.com", "AAAA", "2001:db8::1"), domain: "Example.COM." },
+      "2001:db8::1",
+    ],
   ])("between two spellings of %j", async (first, second, stored) => {
     const sandbox = await sandboxWith();
     const resource = await created(sandbox, "DnsRecord", first);
@@ -80,14 +88,19 @@ describe.each(READINGS)("where PATCH means %s", (patch) => {
     const sandbox = await sandboxWith({ patch, jitterMs: 20, lagMs: 30 });
     sandbox.inject({ method: "PATCH", skip: 20, onHit: () => sandbox.zone.add("outside", "A", "192.0.2.9") });
     const run = newRun(sandbox);
-    await Promise.all(Array.from({ length: 50 }, (_, n) => managed(sandbox, "DnsRecord").up({ ...WWW, name: `host${n}` }, run)));
+    await Promise.all(
+      Array.from({ length: 50 }, (_, n) => managed(sandbox, "DnsRecord").up({ ...WWW, name: `host${n}` }, run)),
+    );
     expect(sandbox.zone.records).toHaveLength(51);
     expect(sandbox.sent("PUT")).toEqual([]);
   });
 
   test("two stacks each own one TXT value at the apex", async () => {
     const sandbox = await sandboxWith({ patch });
-    const [first, second] = [record("@", "TXT", "one", { shared: true, ttl: 60 }), record("@", "TXT", "two", { shared: true, ttl: 1800 })];
+    const [first, second] = [
+      record("@", "TXT", "one", { shared: true, ttl: 60 }),
+      record("@", "TXT", "two", { shared: true, ttl: 1800 }),
+    ];
     const [a, b] = [await created(sandbox, "DnsRecord", first), await created(sandbox, "DnsRecord", second)];
     expect(b.said).toMatch(/TTL 60 instead of 1800/);
     await a.expectSettled(first);
@@ -110,7 +123,12 @@ describe("bad reads", () => {
     expect(sandbox.writes()).toEqual([]);
   });
 
-  test.each([0, 1, 2, 3, 4].flatMap((skip) => [[skip, 1], [skip, 3]]))("falsely empty ones (after %i, %i times) lose nothing in a PUT", async (skip, times) => {
+  test.each(
+    [0, 1, 2, 3, 4].flatMap((skip) => [
+      [skip, 1],
+      [skip, 3],
+    ]),
+  )("falsely empty ones (after %i, %i times) lose nothing in a PUT", async (skip, times) => {
     const sandbox = await sandboxWith();
     sandbox.zone.add("mail", "A", "192.0.2.9");
     sandbox.inject({ ...DNS, skip, times, answer: answering({ records: [] }) });
@@ -138,7 +156,9 @@ describe("bad reads", () => {
     const sandbox = await sandboxWith();
     sandbox.zone.add("mail", "A", "192.0.2.9");
     sandbox.inject({ method: "PUT", afterEffect: true, onHit: () => sandbox.zone.remove("mail", "A") });
-    expect((await created(sandbox, "DnsRecord", record("www", "A", ["192.0.2.1", "192.0.2.2"]))).said).toContain("mail.example.com. 900 A 192.0.2.9");
+    expect((await created(sandbox, "DnsRecord", record("www", "A", ["192.0.2.1", "192.0.2.2"]))).said).toContain(
+      "mail.example.com. 900 A 192.0.2.9",
+    );
   });
 });
 
@@ -197,24 +217,33 @@ describe("ownership", () => {
     const sandbox = await sandboxWith();
     const run = newRun(sandbox);
     await managed(sandbox, "DnsRecord").preview(WWW, run);
-    await expect(managed(sandbox, "DnsRecord").preview({ ...WWW, name: "WWW.example.com" }, run)).rejects.toThrow(/already declares/);
+    await expect(managed(sandbox, "DnsRecord").preview({ ...WWW, name: "WWW.example.com" }, run)).rejects.toThrow(
+      /already declares/,
+    );
   });
 });
 
-test.each([[["192.0.2.66"]], [["192.0.2.66", "192.0.2.67"]]])("the refused values %j fail only their own resource", async (bad) => {
-  const sandbox = await sandboxWith({ refuseValues: /\.66$/ });
-  sandbox.zone.add("mail", "A", "192.0.2.9");
-  const run = newRun(sandbox);
-  const sets = [["192.0.2.1", "192.0.2.2"], bad, ["192.0.2.3"]];
-  const results = await Promise.allSettled(sets.map((values, n) => managed(sandbox, "DnsRecord").up(record(`host${n}`, "A", values), run)));
-  expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
-  expect(sandbox.zone.records).toHaveLength(4);
-});
+test.each([[["192.0.2.66"]], [["192.0.2.66", "192.0.2.67"]]])(
+  "the refused values %j fail only their own resource",
+  async (bad) => {
+    const sandbox = await sandboxWith({ refuseValues: /\.66$/ });
+    sandbox.zone.add("mail", "A", "192.0.2.9");
+    const run = newRun(sandbox);
+    const sets = [["192.0.2.1", "192.0.2.2"], bad, ["192.0.2.3"]];
+    const results = await Promise.allSettled(
+      sets.map((values, n) => managed(sandbox, "DnsRecord").up(record(`host${n}`, "A", values), run)),
+    );
+    expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+    expect(sandbox.zone.records).toHaveLength(4);
+  },
+);
 
 test("a refresh of 9 zones of 30 records reads each zone twice", async () => {
   const domains = Array.from({ length: 9 }, (_, n) => `zone${n}.example`);
   const sandbox = await sandboxWith({ domains });
-  const all = domains.flatMap((domain) => Array.from({ length: 30 }, (_, n) => [managed(sandbox, "DnsRecord"), { ...WWW, domain, name: `host${n}` }]));
+  const all = domains.flatMap((domain) =>
+    Array.from({ length: 30 }, (_, n) => [managed(sandbox, "DnsRecord"), { ...WWW, domain, name: `host${n}` }]),
+  );
   const [up, refresh] = [newRun(sandbox), newRun(sandbox)];
   await Promise.all(all.map(([resource, inputs]) => resource.up(inputs, up)));
   sandbox.requests.length = 0;

@@ -2,14 +2,17 @@ const { created, managed, newRun } = require("../../support/direct");
 const { certificateInputs, record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 
-const hosts = (count) => Array.from({ length: count }, (_, n) => ({ name: `host${n}`, type: "A", values: ["192.0.2.1"] }));
+const hosts = (count) =>
+  Array.from({ length: count }, (_, n) => ({ name: `host${n}`, type: "A", values: ["192.0.2.1"] }));
 const zoneOf = (records, more) => ({ domain: "example.com", records, ...more });
 
 test("a create that would remove or alter rows names them, and needs adopt", async () => {
   const sandbox = await sandboxWith();
   sandbox.zone.add("old", "A", "192.0.2.9").add("host0", "A", "192.0.2.8");
   const zone = managed(sandbox, "DnsZone");
-  await expect(zone.preview(zoneOf(hosts(1)))).rejects.toThrow(/change host0.example.com A \(drops "192.0.2.8".*remove old.example.com A "192.0.2.9".*adopt: true/);
+  await expect(zone.preview(zoneOf(hosts(1)))).rejects.toThrow(
+    /change host0.example.com A \(drops "192.0.2.8".*remove old.example.com A "192.0.2.9".*adopt: true/,
+  );
   await zone.up(zoneOf(hosts(1), { adopt: true }));
   expect(sandbox.zone.records).toMatchObject([{ name: "host0.example.com.", value: "192.0.2.1" }]);
   await zone.destroy();
@@ -36,13 +39,22 @@ test("it spares ignored and validation records, and mends other drift", async ()
   sandbox.zone.add("stray", "A", "192.0.2.6").remove("host1", "A");
   await zone.refresh();
   await zone.up(inputs);
-  expect(sandbox.zone.records.map(({ name }) => name.split(".")[0].slice(0, 5)).sort()).toEqual([expect.stringMatching(/^_/), "a", "examp", "host0", "host1"]);
+  expect(sandbox.zone.records.map(({ name }) => name.split(".")[0].slice(0, 5)).sort()).toEqual([
+    expect.stringMatching(/^_/),
+    "a",
+    "examp",
+    "host0",
+    "host1",
+  ]);
   await zone.expectSettled(inputs);
 });
 
 test("a DnsRecord that the zone does not ignore is refused, in either order", async () => {
   const sandbox = await sandboxWith();
-  const both = [["DnsZone", zoneOf(hosts(1))], ["DnsRecord", record("www", "A", "192.0.2.1")]];
+  const both = [
+    ["DnsZone", zoneOf(hosts(1))],
+    ["DnsRecord", record("www", "A", "192.0.2.1")],
+  ];
   for (const [[firstKind, first], [secondKind, second]] of [both, both.toReversed()]) {
     const run = newRun(sandbox);
     await managed(sandbox, firstKind).preview(first, run);
@@ -52,7 +64,10 @@ test("a DnsRecord that the zone does not ignore is refused, in either order", as
 
 test("zone text that is only respelt, or whose TTLs are rounded, is no change", async () => {
   const sandbox = await sandboxWith({ ttlStep: 60 });
-  const zone = await created(sandbox, "DnsZone", { domain: "example.com", zonefile: "@ 61 IN NS ns1.mijn.host.\nwww 61 IN A 192.0.2.1\n" });
+  const zone = await created(sandbox, "DnsZone", {
+    domain: "example.com",
+    zonefile: "@ 61 IN NS ns1.mijn.host.\nwww 61 IN A 192.0.2.1\n",
+  });
   expect(zone.said).toMatch(/apex NS record is mijn.host's and is left out/);
   await zone.expectSettled({ domain: "example.com", zonefile: "\uFEFF; ours\r\nWWW.example.com. 1m1s A 192.0.2.1" });
 });
@@ -70,7 +85,11 @@ test("creating and changing 1,000 records each take at most 10 requests", async 
 
 test("an import declares the zone as it is, odd rows included", async () => {
   const sandbox = await sandboxWith();
-  sandbox.zone.add("@", "TXT", "a", 60).add("@", "TXT", "b", 1800).add("bad", "MX", "no priority here").add("www", "CNAME", "Example.org");
+  sandbox.zone
+    .add("@", "TXT", "a", 60)
+    .add("@", "TXT", "b", 1800)
+    .add("bad", "MX", "no priority here")
+    .add("www", "CNAME", "Example.org");
   const zone = managed(sandbox, "DnsZone");
   const inputs = await zone.import("Example.com");
   expect(inputs.ignoreRecords).toEqual([{ name: "bad", type: "MX" }]);
@@ -83,7 +102,17 @@ test.each([
   [{ zonefile: "; nothing\n" }, /holds no records/],
   [{ zonefile: "www A 192.0.2.1", records: [] }, /either records or zonefile/],
   [{ zonefile: "x".repeat(8_000_001) }, /8000000/],
-  [{ records: [{ name: "a", type: "A", values: ["192.0.2.1"], ttl: 60 }, { name: "a", type: "A", values: ["192.0.2.2"], ttl: 90 }] }, /TTLs 60 and 90/],
+  [
+    {
+      records: [
+        { name: "a", type: "A", values: ["192.0.2.1"], ttl: 60 },
+        { name: "a", type: "A", values: ["192.0.2.2"], ttl: 90 },
+      ],
+    },
+    /TTLs 60 and 90/,
+  ],
 ])("bad input %# is refused", async (inputs, message) => {
-  await expect(managed(await sandboxWith(), "DnsZone").preview({ domain: "example.com", ...inputs })).rejects.toThrow(message);
+  await expect(managed(await sandboxWith(), "DnsZone").preview({ domain: "example.com", ...inputs })).rejects.toThrow(
+    message,
+  );
 });

@@ -4,14 +4,25 @@ const { sandboxWith } = require("../../support/sandbox");
 
 const HELD = { domainName: "example.com" };
 const TRANSFER = { domainName: "taken.example", orderType: "transfer", transferCode: "s3cret", locked: true };
-const NAMESERVERS = { alias: "outside", nameservers: [{ hostname: "NS1.example.net.", ipv4: "192.0.2.53" }, { hostname: "ns2.example.net" }] };
+const NAMESERVERS = {
+  alias: "outside",
+  nameservers: [{ hostname: "NS1.example.net.", ipv4: "192.0.2.53" }, { hostname: "ns2.example.net" }],
+};
 const roomy = (options) => sandboxWith({ availabilityPerSecond: Infinity, ...options });
 
 test("a registration shows its price, and starts with the template and contacts", async () => {
   const sandbox = await roomy();
   const owner = String(sandbox.account.addContact("office").id);
-  const template = await created(sandbox, "DnsTemplate", { alias: "mail", records: [{ name: "@", type: "MX", values: ["10 mail.example.net."] }] });
-  const inputs = { ...DOMAIN, domainName: " Shop.Example. ", contacts: { owner, billing: owner }, dnsTemplateId: template.outputs.templateId };
+  const template = await created(sandbox, "DnsTemplate", {
+    alias: "mail",
+    records: [{ name: "@", type: "MX", values: ["10 mail.example.net."] }],
+  });
+  const inputs = {
+    ...DOMAIN,
+    domainName: " Shop.Example. ",
+    contacts: { owner, billing: owner },
+    dnsTemplateId: template.outputs.templateId,
+  };
   const domain = await created(sandbox, "Domain", inputs);
   expect(domain.said).toContain("Registers shop.example for an estimated €5.00");
   expect(sandbox.ledger).toMatchObject([{ euros: 5 }]);
@@ -52,7 +63,10 @@ test("a transfer gets its settings once it has completed", async () => {
 });
 
 test("waitForTransfer waits", async () => {
-  expect((await created(await roomy(), "Domain", { ...TRANSFER, waitForTransfer: true })).outputs).toMatchObject({ status: "active", locked: true });
+  expect((await created(await roomy(), "Domain", { ...TRANSFER, waitForTransfer: true })).outputs).toMatchObject({
+    status: "active",
+    locked: true,
+  });
 });
 
 test.each(["plain", "dutch"])("every setting is set and unset on %s, with lists in any order", async (dialect) => {
@@ -60,16 +74,42 @@ test.each(["plain", "dutch"])("every setting is set and unset on %s, with lists 
   await (await created(sandbox, "NameserverProfile", NAMESERVERS)).expectSettled(NAMESERVERS);
   const held = sandbox.account.domain("example.com");
   const set = {
-    ...HELD, nameserverProfile: "outside", locked: true, tags: ["B", "a"], autoRenew: false,
-    dnssec: { enabled: true, flags: 257, alg: 13, pubKey: "a2V5 a2V5\n" }, forwarder: { url: "https://example.org" },
+    ...HELD,
+    nameserverProfile: "outside",
+    locked: true,
+    tags: ["B", "a"],
+    autoRenew: false,
+    dnssec: { enabled: true, flags: 257, alg: 13, pubKey: "a2V5 a2V5\n" },
+    forwarder: { url: "https://example.org" },
   };
   const domain = await created(sandbox, "Domain", set);
-  expect(held).toMatchObject({ nameservers: ["ns1.example.net", "ns2.example.net"], locked: true, status: "Cancelled", dnssec: { pubKey: "a2V5a2V5" }, forwarder: { type: 301 } });
+  expect(held).toMatchObject({
+    nameservers: ["ns1.example.net", "ns2.example.net"],
+    locked: true,
+    status: "Cancelled",
+    dnssec: { pubKey: "a2V5a2V5" },
+    forwarder: { type: 301 },
+  });
   expect(domain.outputs).toMatchObject({ renewalDate: held.renewalDate, dnssecDs: [{ alg: 13 }] });
   await domain.expectSettled(set);
-  const unset = { ...HELD, nameserverProfile: "default-mijnhost", locked: false, tags: [], autoRenew: true, dnssec: { enabled: false }, forwarder: { enabled: false } };
+  const unset = {
+    ...HELD,
+    nameserverProfile: "default-mijnhost",
+    locked: false,
+    tags: [],
+    autoRenew: true,
+    dnssec: { enabled: false },
+    forwarder: { enabled: false },
+  };
   await domain.up(unset);
-  expect(held).toMatchObject({ nameservers: undefined, locked: false, status: "active", dnssec: undefined, forwarder: undefined, tags: [] });
+  expect(held).toMatchObject({
+    nameservers: undefined,
+    locked: false,
+    status: "active",
+    dnssec: undefined,
+    forwarder: undefined,
+    tags: [],
+  });
   await domain.expectSettled(unset);
 });
 
@@ -80,16 +120,18 @@ test("an update that answers 200 and changes nothing is an error", async () => {
 });
 
 test("a lock that the registry lacks is refused at preview", async () => {
-  await expect(managed(await roomy({ domains: ["example.nl"] }), "Domain").preview({ domainName: "example.nl", locked: true })).rejects.toThrow(/cannot be locked/);
+  await expect(
+    managed(await roomy({ domains: ["example.nl"] }), "Domain").preview({ domainName: "example.nl", locked: true }),
+  ).rejects.toThrow(/cannot be locked/);
 });
 
-test.each([[false, "active", /stays registered, and is billed again/], [true, "Cancelled", /is cancelled/]])(
-  "with cancelOnDelete %s, a destroy leaves it %s",
-  async (cancelOnDelete, status, message) => {
-    const sandbox = await roomy();
-    const domain = await created(sandbox, "Domain", { ...HELD, cancelOnDelete });
-    await domain.destroy();
-    expect(sandbox.account.domain("example.com").status).toBe(status);
-    expect(domain.said).toMatch(message);
-  },
-);
+test.each([
+  [false, "active", /stays registered, and is billed again/],
+  [true, "Cancelled", /is cancelled/],
+])("with cancelOnDelete %s, a destroy leaves it %s", async (cancelOnDelete, status, message) => {
+  const sandbox = await roomy();
+  const domain = await created(sandbox, "Domain", { ...HELD, cancelOnDelete });
+  await domain.destroy();
+  expect(sandbox.account.domain("example.com").status).toBe(status);
+  expect(domain.said).toMatch(message);
+});

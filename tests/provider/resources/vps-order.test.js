@@ -42,7 +42,9 @@ describe("before the order", () => {
     const sandbox = await sandboxWith();
     const vps = managed(sandbox, "Vps");
     await expect(vps.preview({ ...VPS, ...change })).rejects.toThrow(message);
-    await expect(operations.create(vps.resource, newRun(sandbox).context(vps.log), { ...VPS, ...change })).rejects.toThrow(message);
+    await expect(
+      operations.create(vps.resource, newRun(sandbox).context(vps.log), { ...VPS, ...change }),
+    ).rejects.toThrow(message);
     expect(sandbox.writes()).toEqual([]);
   });
 
@@ -52,7 +54,11 @@ describe("before the order", () => {
     [{ customizations: { cores: 3, disk: 100, ram: 4 } }, 17, "€17.00"],
     [{ image: "3", extraSoftware: ["31", "malware protection"] }, 36, "€36.00"],
     [{ product: "13", sshKeyId: undefined, image: "AlmaLinux 9", extraSoftware: ["31", "32"] }, 78, "€78.00"],
-    [{ extraSoftware: ["Backup suite"], backupStorage: 100, uplinkSpeed: "10 Gbit", ddosProtection: "advanced" }, 41, "€41.00"],
+    [
+      { extraSoftware: ["Backup suite"], backupStorage: 100, uplinkSpeed: "10 Gbit", ddosProtection: "advanced" },
+      41,
+      "€41.00",
+    ],
   ])("the price shown for %j is the one charged", async (change, euros, shown) => {
     const sandbox = await sandboxWith();
     const vps = await created(sandbox, "Vps", { ...VPS, ...change });
@@ -68,7 +74,9 @@ describe("before the order", () => {
 
   test("unknown inputs pass the preview", async () => {
     const vps = managed(await sandboxWith(), "Vps");
-    expect(await vps.preview({ hostname: UNKNOWN, product: UNKNOWN, image: UNKNOWN, sshKeyId: UNKNOWN })).toBe("create");
+    expect(await vps.preview({ hostname: UNKNOWN, product: UNKNOWN, image: UNKNOWN, sshKeyId: UNKNOWN })).toBe(
+      "create",
+    );
     expect(vps.said).toMatch(/price is not known yet/);
   });
 
@@ -104,7 +112,10 @@ describe("after the order", () => {
     const vps = managed(sandbox, "Vps");
     sandbox.inject({ path: /^\/vps\/\d+$/, times: Infinity, answer: { status: 403 } });
     await expect(vps.up(VPS)).rejects.toThrow(/403/);
-    expect(vps.outputs).toMatchObject({ orderId: String(sandbox.ledger[0].orderId), vpsId: String(sandbox.account.servers[0].id) });
+    expect(vps.outputs).toMatchObject({
+      orderId: String(sandbox.ledger[0].orderId),
+      vpsId: String(sandbox.account.servers[0].id),
+    });
     sandbox.clearFaults();
     await vps.up(VPS);
     expect(sandbox.ledger).toHaveLength(1);
@@ -149,15 +160,18 @@ describe("after the order", () => {
     expect(sandbox.account.servers[0].cancelled).toBe(true);
   });
 
-  test.each(["plain", "nested", "dutch"])("a failed order on %s is placed again only by retryOrder", async (dialect) => {
-    const sandbox = await sandboxWith({ dialect, orderFailure: "No capacity" });
-    const vps = managed(sandbox, "Vps");
-    await expect(vps.up(VPS)).rejects.toThrow(/failed: No capacity.*retryOrder/);
-    sandbox.behaviour.orderFailure = undefined;
-    await expect(vps.up(VPS)).rejects.toThrow(/failed: No capacity/);
-    await vps.up({ ...VPS, retryOrder: "again" });
-    expect(sandbox.ledger.map(({ refunded }) => refunded)).toEqual([true, false]);
-  });
+  test.each(["plain", "nested", "dutch"])(
+    "a failed order on %s is placed again only by retryOrder",
+    async (dialect) => {
+      const sandbox = await sandboxWith({ dialect, orderFailure: "No capacity" });
+      const vps = managed(sandbox, "Vps");
+      await expect(vps.up(VPS)).rejects.toThrow(/failed: No capacity.*retryOrder/);
+      sandbox.behaviour.orderFailure = undefined;
+      await expect(vps.up(VPS)).rejects.toThrow(/failed: No capacity/);
+      await vps.up({ ...VPS, retryOrder: "again" });
+      expect(sandbox.ledger.map(({ refunded }) => refunded)).toEqual([true, false]);
+    },
+  );
 
   test.each(["refresh", "destroy"])("%s drops a failed order", async (operation) => {
     const vps = managed(await sandboxWith({ orderFailure: "No capacity" }), "Vps");
@@ -180,15 +194,26 @@ describe("after the order", () => {
   test("it returns within one poll of the order finishing", async () => {
     const sandbox = await sandboxWith({ orderMs: Infinity });
     let finishedAt;
-    sandbox.inject({ path: /^\/orders\/\d/, skip: 3, onHit: () => ((finishedAt = sandbox.requests.length), sandbox.finishOrders()) });
+    sandbox.inject({
+      path: /^\/orders\/\d/,
+      skip: 3,
+      onHit: () => ((finishedAt = sandbox.requests.length), sandbox.finishOrders()),
+    });
     await managed(sandbox, "Vps").up(VPS, newRun(sandbox, { pollInterval: 0.2 }));
-    expect(sandbox.requests.slice(finishedAt).map(({ path }) => path)).toEqual(["/vps/", `/vps/${sandbox.account.servers[0].id}`]);
+    expect(sandbox.requests.slice(finishedAt).map(({ path }) => path)).toEqual([
+      "/vps/",
+      `/vps/${sandbox.account.servers[0].id}`,
+    ]);
   });
 
   test.each(["plain", "nested", "dutch"])("20 orders at once on %s each buy one server", async (dialect) => {
     const sandbox = await sandboxWith({ dialect, orderMs: 300 });
     const run = newRun(sandbox, { pollInterval: 0.1 });
-    const all = await Promise.all(Array.from({ length: 20 }, (_, n) => managed(sandbox, "Vps").up({ ...VPS, hostname: `web${n}.example.com` }, run)));
+    const all = await Promise.all(
+      Array.from({ length: 20 }, (_, n) =>
+        managed(sandbox, "Vps").up({ ...VPS, hostname: `web${n}.example.com` }, run),
+      ),
+    );
     expect(new Set(all.map(({ vpsId }) => vpsId)).size).toBe(20);
     expect(sandbox.ledger).toHaveLength(20);
   });

@@ -13,7 +13,11 @@ test.each(["plain", "nested", "dutch"])("hostname, power and reverse DNS change 
   const { vps, server } = await deployed(VPS, { dialect });
   const changed = { ...VPS, hostname: " WWW.Example.com. ", powerState: "Stopped", reverseDns: "mail.example.com" };
   await vps.up(changed);
-  expect(server).toMatchObject({ hostname: "www.example.com", running: false, addresses: [{ reverse: "mail.example.com" }, { reverse: "mail.example.com" }] });
+  expect(server).toMatchObject({
+    hostname: "www.example.com",
+    running: false,
+    addresses: [{ reverse: "mail.example.com" }, { reverse: "mail.example.com" }],
+  });
   await vps.expectSettled(changed);
 });
 
@@ -25,25 +29,35 @@ test("the first address stays first when the API reorders them", async () => {
   expect(ipv4Addresses).toHaveLength(3);
 });
 
-test.each([{ sshKeyId: "2" }, { rootPassword: "another" }])("changing %j warns and leaves the server alone", async (change) => {
-  const { sandbox, vps } = await deployed();
-  await vps.up({ ...VPS, ...change });
-  expect(vps.said).toMatch(/counts only at install/);
-  expect(sandbox.writes()).toEqual([]);
-  await vps.expectSettled({ ...VPS, ...change });
-});
+test.each([{ sshKeyId: "2" }, { rootPassword: "another" }])(
+  "changing %j warns and leaves the server alone",
+  async (change) => {
+    const { sandbox, vps } = await deployed();
+    await vps.up({ ...VPS, ...change });
+    expect(vps.said).toMatch(/counts only at install/);
+    expect(sandbox.writes()).toEqual([]);
+    await vps.expectSettled({ ...VPS, ...change });
+  },
+);
 
-test.each([{ product: "VPS M" }, { customizations: { cores: 4 } }, { uplinkSpeed: "10 Gbit" }])("changing %j is refused at preview", async (change) => {
-  const ordered = { ...VPS, customizations: { cores: 3 }, uplinkSpeed: "1 Gbit" };
-  const { vps } = await deployed(ordered);
-  await expect(vps.preview({ ...ordered, ...change })).rejects.toThrow(/At preview.*declare a second Vps.*omit/);
-});
+test.each([{ product: "VPS M" }, { customizations: { cores: 4 } }, { uplinkSpeed: "10 Gbit" }])(
+  "changing %j is refused at preview",
+  async (change) => {
+    const ordered = { ...VPS, customizations: { cores: 3 }, uplinkSpeed: "1 Gbit" };
+    const { vps } = await deployed(ordered);
+    await expect(vps.preview({ ...ordered, ...change })).rejects.toThrow(/At preview.*declare a second Vps.*omit/);
+  },
+);
 
 test("other spellings, omitted inputs and an emptied catalogue are no change", async () => {
   const { sandbox, vps } = await deployed();
   await vps.expectSettled({ ...VPS, product: "11", image: "Debian 12", sshKeyId: " 1\n" });
   await vps.expectSettled({ hostname: VPS.hostname });
-  sandbox.inject({ path: /products|images/, times: Infinity, answer: { status: 200, body: { status: 200, data: { products: [] } } } });
+  sandbox.inject({
+    path: /products|images/,
+    times: Infinity,
+    answer: { status: 200, body: { status: 200, data: { products: [] } } },
+  });
   await vps.expectSettled({ ...VPS, maxMonthlyPrice: 1 });
 });
 
@@ -108,7 +122,12 @@ describe("reinstalling", () => {
     const id = String(sandbox.account.addServer(VPS.hostname).id);
     const vps = managed(sandbox, "Vps");
     if (way === "import") await vps.import(id);
-    const inputs = { ...ubuntu, rootPassword: "secret", reinstallCount: 3, adoptId: way === "adoption" ? id : undefined };
+    const inputs = {
+      ...ubuntu,
+      rootPassword: "secret",
+      reinstallCount: 3,
+      adoptId: way === "adoption" ? id : undefined,
+    };
     await vps.up(inputs);
     await vps.expectSettled(inputs);
     expect(sandbox.writes()).toEqual([]);
@@ -127,16 +146,19 @@ describe("reinstalling", () => {
   });
 });
 
-test.each(["plain", "nested", "dutch"])("a destroyed server on %s is cancelled, and adoptId takes it back", async (dialect) => {
-  const { sandbox, vps, server } = await deployed(VPS, { dialect });
-  await vps.destroy();
-  expect(server.cancelled).toBe(true);
-  expect(vps.said).toMatch(/is billed, until the end of its period/);
-  await expect(vps.preview(VPS)).rejects.toThrow(`set adoptId: "${server.id}"`);
-  await vps.up({ adoptId: String(server.id) });
-  expect(server.cancelled).toBe(false);
-  expect(sandbox.ledger).toHaveLength(1);
-});
+test.each(["plain", "nested", "dutch"])(
+  "a destroyed server on %s is cancelled, and adoptId takes it back",
+  async (dialect) => {
+    const { sandbox, vps, server } = await deployed(VPS, { dialect });
+    await vps.destroy();
+    expect(server.cancelled).toBe(true);
+    expect(vps.said).toMatch(/is billed, until the end of its period/);
+    await expect(vps.preview(VPS)).rejects.toThrow(`set adoptId: "${server.id}"`);
+    await vps.up({ adoptId: String(server.id) });
+    expect(server.cancelled).toBe(false);
+    expect(sandbox.ledger).toHaveLength(1);
+  },
+);
 
 test("a rename with adoptId does not cancel the server", async () => {
   const { sandbox, vps, server } = await deployed();
