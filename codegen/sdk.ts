@@ -9,7 +9,7 @@ import { SETTING_PROPERTIES } from "./settings";
 import { docComment, HEADER, interfaceOf } from "./typescript";
 
 const API_TYPES = [vps, certificates, domains, profiles, account]
-  .flatMap((shapes): z.ZodObject[] => Object.values(shapes))
+  .flatMap((shapes) => Object.values<z.ZodObject>(shapes))
   .filter((shape) => shape.meta()?.title)
   .map(objectOf);
 
@@ -66,9 +66,9 @@ export function sdkKinds(resources: ResourceModel[]): string {
   return [HEADER, ...kinds].join("\n");
 }
 
-function classOf({ kind, description, onDelete, idForm }: ResourceModel, base: string): string {
+function classOf({ kind, description, onDelete, idForm, inputs }: ResourceModel, base: string): string {
   const get = `${docComment(`Reads an existing one without managing it. The id is ${idForm}`)}static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): ${kind} {
-    return new ${kind}(name, {} as types.${kind}Args, { ...opts, id });
+    return new ${kind}(name, {}${inputs.some(isRequired) ? ` as types.${kind}Args` : ""}, { ...opts, id });
   }`;
   return `export interface ${kind} extends types.${kind}Outputs {}
   ${docComment(`${description} On delete: ${onDelete}`)}export class ${kind} extends ${base} {

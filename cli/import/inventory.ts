@@ -1,7 +1,7 @@
 // Reads an account through the resources' own import, so that what is written is what they will find.
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
-import { Props, traitsOf } from "../../provider/framework/field";
+import { Props, traitsAt } from "../../provider/framework/field";
 import { Context, Refusal } from "../../provider/framework/lifecycle";
 import { acceptInputs, read } from "../../provider/framework/operations";
 import { Session } from "../../provider/framework/session";
@@ -39,7 +39,7 @@ export class Inventory {
     const inputs = {
       ...only(
         found,
-        Object.keys(found).filter((key) => !traitsOf(resource.inputs.shape[key]).secret),
+        Object.keys(found).filter((key) => !traitsAt(resource.inputs, key).secret),
       ),
       ...extra,
     };

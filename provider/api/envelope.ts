@@ -1,5 +1,5 @@
 import { ApiError, errorKind } from "./errors";
-import { isObject, Json } from "./tolerant";
+import { isObject, Json, leaves, pick } from "./tolerant";
 
 export interface RawResponse {
   status: number;
@@ -44,7 +44,10 @@ export function openEnvelope(request: string, response: RawResponse, secrets: st
   const innerFailed = innerCode !== undefined || /^(error|fail|false)/i.test(String(envelope.status));
   if (httpFailed || innerFailed) {
     const status = httpFailed ? response.status : innerCode;
-    const told = String(envelope.status_description ?? envelope.message ?? envelope.error ?? "No reason given");
+    const told =
+      leaves(pick(envelope, "status_description", "message", "error"))
+        .map(({ text }) => text)
+        .join("; ") || "No reason given";
     const description = secrets.reduce((text, secret) => text.replaceAll(secret, "[secret]"), told).slice(0, 500);
     throw new ApiError(errorKind(status, told), request, description, status, retryAfterMs(response.retryAfter));
   }

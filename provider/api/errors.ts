@@ -97,7 +97,7 @@ export function isApiError(error: unknown, ...kinds: ApiErrorKind[]): error is A
   return error instanceof ApiError && (kinds.length === 0 || kinds.includes(error.kind));
 }
 
-export const isTransient = (error: unknown): boolean => isApiError(error) && error.transient;
+export const isTransient = (error: unknown): error is ApiError => isApiError(error) && error.transient;
 
 /** The request certainly had no effect. */
 export const isRefusal = (error: unknown): boolean =>

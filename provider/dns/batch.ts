@@ -1,7 +1,9 @@
 import { MijnHostClient } from "../api/client";
 import { ignoring, isApiError, messageOf, MijnHostError } from "../api/errors";
 import { changes, Edit, editedZone, needsNewTtl, nextStep, removals, seedStep, Step, valuesHold } from "./edits";
-import { SETTLE_MS, ZoneReader } from "./reader";
+import { Flights } from "./flights";
+import { Footprint } from "./footprint";
+import { Sent, SETTLE_MS, ZoneReader } from "./reader";
 import { clash, setKey } from "./record-set";
 import { describeRow, Zone } from "./zone";
 
@@ -28,13 +30,18 @@ interface Progress extends Job {
   /** A shared PUT was refused, so this job gets its own to find out whose record is at fault. */
   alone?: boolean;
   lastFault?: unknown;
+  repairs?: boolean;
 }
 
 /** Writes a batch of jobs: send, read back, and correct until each job holds or has failed on its own. */
 export class Batch {
   private readonly open = new Set<Progress>();
-  private readonly touched: Set<string>;
+  private readonly flights = new Flights();
+  /** The sets that a job is working on, has failed on, or has repaired. */
+  private readonly touched = new Set<string>();
   private readonly warn: Job["warn"];
+  /** No PUT is due, so a newcomer's requests can go out beside the others. */
+  private joinable = false;
 
   constructor(
     private readonly api: MijnHostClient,
@@ -42,24 +49,42 @@ export class Batch {
     jobs: Job[],
   ) {
     jobs.forEach((job) => this.add(job));
-    this.touched = new Set(jobs.flatMap(({ edits }) => edits.map(setKey)));
     this.warn = jobs[0]?.warn;
   }
 
   async run(base: Zone): Promise<void> {
-    await this.converge(base).catch((error: unknown) => this.open.forEach((job) => this.fail(job, error)));
+    try {
+      let zone = base;
+      for (this.settle(zone); this.open.size > 0 || this.flights.any; this.settle(zone)) {
+        this.joinable = this.idleJobs().filter((job) => !this.launch(job, zone)).length === 0;
+        zone = this.flights.any ? await this.flights.readBack(this.reader) : await this.replaceZone();
+      }
+      this.joinable = false;
+    } catch (error) {
+      this.joinable = false;
+      await this.flights.allAnswered();
+      for (const job of this.open) this.fail(job, error);
+    }
   }
 
-  private async converge(base: Zone): Promise<void> {
-    let zone = base;
-    for (this.settle(zone); this.open.size > 0; this.settle(zone)) {
-      const singles = [...this.open].flatMap((job) => {
-        const steps = this.singleSteps(job, zone);
-        return steps ? [this.sendSingles(job, steps, zone)] : [];
-      });
-      zone =
-        singles.length > 0 ? await this.reader.read((await Promise.all(singles)).flat()) : await this.replaceZone();
-    }
+  /** Starts a job that was planned on the latest read at once, if it needs no PUT and is in nobody's way. */
+  tryJoin(job: Job, zone: Zone): boolean {
+    if (!this.joinable || job.bulk) return false;
+    const footprint = new Footprint([...this.flights.sets, ...[...this.open].flatMap(({ edits }) => edits)]);
+    if (!footprint.tryAdd(job.edits)) return false;
+    this.joinable = this.launch(this.add(job), zone);
+    return true;
+  }
+
+  private idleJobs(): Progress[] {
+    return [...this.open].filter(({ edits }) => !this.flights.touch(edits));
+  }
+
+  /** Sends the job's next requests. False when it needs a PUT instead. */
+  private launch(job: Progress, zone: Zone): boolean {
+    const steps = this.singleSteps(job, zone);
+    if (steps) this.flights.add(job.edits, this.sendSingles(job, steps, zone));
+    return steps !== undefined;
   }
 
   private remaining(job: Progress, zone: Zone): Edit[] {
@@ -69,24 +94,29 @@ export class Batch {
 
   /** Another writer's PUT can undo what we wrote earlier in this run. Each set is written again once a batch. */
   private repair(zone: Zone): void {
-    for (const edit of this.reader.undone(zone).filter((undone) => !this.touched.has(setKey(undone)))) {
-      this.touched.add(setKey(edit));
+    const footprint = new Footprint(this.flights.sets);
+    for (const edit of this.reader.undone(zone)) {
+      if (this.touched.has(setKey(edit)) || !footprint.tryAdd([edit])) continue;
       const reject = (error: unknown) =>
         this.warn?.(`${setKey(edit)} was undone by another writer; run \`pulumi up --refresh\`. ${messageOf(error)}`);
-      this.add({ edits: [edit], resolve: () => undefined, reject });
+      this.add({ edits: [edit], resolve: () => undefined, reject }).repairs = true;
     }
   }
 
-  private add(job: Job): void {
-    this.open.add({ ...job, rounds: 0, ttlTries: new Map() });
+  private add(job: Job): Progress {
+    const progress = { ...job, rounds: 0, ttlTries: new Map<string, number>() };
+    this.open.add(progress);
+    for (const edit of job.edits) this.touched.add(setKey(edit));
+    return progress;
   }
 
   private settle(zone: Zone): void {
     this.repair(zone);
-    for (const job of this.open) {
+    for (const job of this.idleJobs()) {
       const [left] = this.remaining(job, zone);
       if (!left) {
         this.open.delete(job);
+        if (!job.repairs) for (const edit of job.edits) this.touched.delete(setKey(edit));
         job.resolve(zone);
       } else if (job.rounds >= MOST_ROUNDS) {
         const cause = job.lastFault
@@ -114,7 +144,7 @@ export class Batch {
   }
 
   /** Returns the effects to look for in the read-back. */
-  private async sendSingles(job: Progress, steps: Step[], zone: Zone): Promise<Edit[]> {
+  private async sendSingles(job: Progress, steps: Step[], zone: Zone): Promise<Sent[]> {
     job.rounds++;
     const sent: Step[] = [];
     const inTheWay = (step: Step) =>
@@ -129,7 +159,7 @@ export class Batch {
     } catch (error) {
       this.restore(job, sent.filter(inTheWay), zone, error);
     }
-    return sent.map(({ effect }) => effect);
+    return sent.map(({ effect }) => ({ edit: effect, base: zone }));
   }
 
   /** Fails the job, after putting back what it removed to make way for a record that was then refused. */
@@ -193,7 +223,7 @@ export class Batch {
       return base;
     }
     for (const part of work) for (const edit of part.edits) this.countTtlTry(part.job, edit, base);
-    const zone = await this.reader.read(edits);
+    const zone = await this.reader.read(edits.map((edit) => ({ edit, base })));
     const lost = base.missingFrom(zone, new Set(edits.map(setKey)));
     if (lost.length > 0)
       this.warn?.(

@@ -12,6 +12,12 @@ const LEAST_PATIENCE_MS = 1500;
 const SHRINK_CONFIRMATIONS = 3;
 const EMPTY_CONFIRMATIONS = 1;
 
+/** A write to look for, and the read that it was planned on. */
+export interface Sent {
+  edit: Edit;
+  base: Zone;
+}
+
 /** Decides which reads of a zone to believe: they can lag behind writes, and can be falsely empty. */
 export class ZoneReader {
   latest?: { zone: Zone; at: number };
@@ -32,22 +38,27 @@ export class ZoneReader {
     return [...this.written.values()].filter((edit) => changes(zone, edit));
   }
 
-  /** Polls for a read that shows `sent` and our earlier writes. When patience ends it returns what there is. */
-  async read(sent: Edit[] = []): Promise<Zone> {
+  /**
+   * Polls for a read that shows `sent` and our earlier writes. When patience ends it returns what there is.
+   * `changing` holds the keys of sets that we are writing meanwhile, and may grow during the read.
+   */
+  async read(
+    sent: Sent[] = [],
+    changing: ReadonlySet<string> = new Set(sent.map(({ edit }) => setKey(edit))),
+  ): Promise<Zone> {
     const { pace } = this.api;
     const before = this.latest?.zone ?? (await this.fetch());
-    const sentKeys = new Set(sent.map(setKey));
-    const earlier = [...this.written.values()].filter((edit) => !sentKeys.has(setKey(edit)));
-    const shown = (zone: Zone, edit: Edit) => valuesHold(zone, edit) && !this.ttlUnmoved(before, zone, edit);
+    const shown = (zone: Zone, { edit, base }: Sent) => valuesHold(zone, edit) && !this.ttlUnmoved(base, zone, edit);
     const giveUpAt = Date.now() + this.patience;
     for (let poll = 0, doubts = 0; ; poll++) {
       const zone = await this.fetch();
-      const current = sent.every((edit) => shown(zone, edit)) && !earlier.some((edit) => changes(zone, edit));
-      const shrunk = before.missingFrom(zone, sentKeys).length > 0;
+      const current =
+        sent.every((write) => shown(zone, write)) && this.undone(zone).every((edit) => changing.has(setKey(edit)));
+      const shrunk = before.missingFrom(zone, changing).length > 0;
       const needed = shrunk ? SHRINK_CONFIRMATIONS : zone.isEmpty && !this.latest ? EMPTY_CONFIRMATIONS : 0;
       doubts = needed > 0 ? doubts + 1 : 0;
       if ((needed === 0 || doubts > needed) && (current || Date.now() >= giveUpAt)) {
-        for (const edit of sent) if (shown(zone, edit)) this.remember(zone, edit);
+        for (const write of sent) if (shown(zone, write)) this.remember(zone, write.edit);
         this.latest = { zone, at: Date.now() };
         return zone;
       }

@@ -4,12 +4,11 @@ import { ignoring, MijnHostError } from "../api/errors";
 import { perAccount, SharedRead, Turns } from "../api/sharing";
 import { Batch, Job } from "./batch";
 import { Edit } from "./edits";
+import { GATHER_MS } from "./flights";
+import { Footprint } from "./footprint";
 import { SETTLE_MS, ZoneReader } from "./reader";
-import { setKey } from "./record-set";
 import { Zone } from "./zone";
 
-/** Long enough for the engine's parallel calls to arrive, and short beside a request. */
-const GATHER_MS = 15;
 const READ_BACK_LIFE_MS = 3000;
 const VIEW_LIFE_MS = 30_000;
 const SECOND_LOOKS = 3;
@@ -23,25 +22,6 @@ class ZoneGone extends MijnHostError {}
 
 type Queued = Change & Pick<Job, "resolve" | "reject">;
 
-/** The sets and names that the jobs of a batch touch. A job that overlaps them waits for the next batch. */
-class Footprint {
-  private readonly keys = new Set<string>();
-  private readonly names = new Set<string>();
-
-  tryAdd(edits: Edit[]): boolean {
-    const overlaps = (edit: Edit) =>
-      edit.type === "CNAME"
-        ? this.names.has(edit.name)
-        : this.keys.has(setKey(edit)) || this.keys.has(setKey({ ...edit, type: "CNAME" }));
-    if (edits.some(overlaps)) return false;
-    for (const edit of edits) {
-      this.keys.add(setKey(edit));
-      this.names.add(edit.name);
-    }
-    return true;
-  }
-}
-
 /** All reads and writes of one zone in one run. It gathers concurrent changes and shares its reads. */
 export class ZoneWriter {
   private readonly reader: ZoneReader;
@@ -49,6 +29,7 @@ export class ZoneWriter {
   private readonly views: SharedRead<Zone | undefined>;
   private readonly secondLooks = new SharedRead(() => this.lookAgain());
   private queue: Queued[] = [];
+  private running?: Batch;
   private wroteAt = 0;
 
   constructor(
@@ -76,7 +57,10 @@ export class ZoneWriter {
 
   /** Resolves with a read that shows the change. */
   apply(change: Change): Promise<Zone> {
-    return new Promise((resolve, reject) => this.enqueue({ ...change, resolve, reject }));
+    return new Promise((resolve, reject) => {
+      const queued = { ...change, resolve, reject };
+      if (!this.joinRunning(queued)) this.enqueue(queued);
+    });
   }
 
   /** Removes values, from a zone that may be gone. A value that a read lacks may be hidden by lag, so it is deleted too. */
@@ -97,6 +81,18 @@ export class ZoneWriter {
     }
     for (const row of unseen)
       await this.turns.take(() => this.api.dns.deleteRecord(this.domain, row).catch(ignoring("not-found")));
+  }
+
+  /** Waiting for the running batch would leave half of the engine's parallel calls idle. It never jumps the queue. */
+  private joinRunning(change: Queued): boolean {
+    const { latest } = this.reader;
+    if (!this.running || this.queue.length > 0 || !latest || Date.now() - latest.at >= READ_BACK_LIFE_MS) return false;
+    try {
+      return this.running.tryJoin({ ...change, edits: change.plan(latest.zone) }, latest.zone);
+    } catch {
+      // What stands in its way may be on its way out, so it is refused only on a read after the batch.
+      return false;
+    }
   }
 
   private enqueue(change: Queued): void {
@@ -140,7 +136,9 @@ export class ZoneWriter {
         change.reject(error);
       }
     }
-    await new Batch(this.api, this.reader, jobs).run(base);
+    this.running = new Batch(this.api, this.reader, jobs);
+    await this.running.run(base);
+    this.running = undefined;
     this.wroteAt = Date.now();
   }
 }

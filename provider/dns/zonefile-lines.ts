@@ -20,6 +20,8 @@ export const lineError = (line: number, problem: string): MijnHostError =>
   new MijnHostError(`zonefile line ${line}: ${problem}`);
 
 const TOKEN = /\s+|;.*|[()]|"(?:[^"\\]|\\.)*"|(?:[^\s;()"\\]|\\.)+/sy;
+// eslint-disable-next-line no-control-regex -- it is a Ctrl-Z
+const END_OF_FILE = /\x1a\s*$/;
 const LONGEST_LINE = 100_000;
 
 /** Text in a program's template literal is indented as a whole. */
@@ -35,9 +37,8 @@ export function readEntries(text: string): Entry[] {
   const entries: Entry[] = [];
   let open: Entry | undefined;
   // Files from DOS tools end in a Ctrl-Z, and joined files can hold a BOM on any line.
-  // eslint-disable-next-line no-control-regex
   const lines = text
-    .replace(/\x1a\s*$/, "")
+    .replace(END_OF_FILE, "")
     .split(/\r*\n|\r/)
     .map((line) => line.replace(/^\uFEFF+/, ""));
   dedent(lines).forEach((content, index) => {

@@ -16,7 +16,7 @@ export interface DataSource<A extends z.ZodObject = z.ZodObject, R extends z.Zod
 }
 
 export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(source: DataSource<A, R>): DataSource =>
-  source as DataSource;
+  source;
 
 export async function invoke(source: DataSource, api: MijnHostClient, args: Props): Promise<Props> {
   return withoutUndefined(await source.read(api, parseOrThrow(source.args, args)));

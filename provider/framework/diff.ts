@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isObject } from "../api/tolerant";
-import { Props, traitsOf } from "./field";
+import { Props, traitsAt } from "./field";
 import { hasUnknown, knownPart } from "./inputs";
 import { Context, Resource } from "./lifecycle";
 import { inputKeys, loadState } from "./state";
@@ -22,7 +22,7 @@ const fingerprint = (value: unknown) =>
 /** Whether one input means the same in two sets of values. */
 export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props): boolean {
   if (fingerprint(a[key]) === fingerprint(b[key])) return true;
-  const { meaning } = traitsOf(inputs.shape[key]);
+  const { meaning } = traitsAt(inputs, key);
   if (!meaning || a[key] === undefined || b[key] === undefined) return false;
   try {
     return fingerprint(meaning(a[key], a)) === fingerprint(meaning(b[key], b));
@@ -33,7 +33,7 @@ export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props
 }
 
 export function inputChanged(inputs: z.ZodObject, key: string, olds: Props, news: Props): boolean {
-  const { neverDiffs, omissionCounts } = traitsOf(inputs.shape[key]);
+  const { neverDiffs, omissionCounts } = traitsAt(inputs, key);
   if (neverDiffs || (news[key] === undefined && !omissionCounts)) return false;
   return hasUnknown(news[key]) || !sameMeaning(inputs, key, olds, news);
 }
@@ -55,7 +55,7 @@ export function diff(resource: Resource, context: Context, id: string, outputs: 
     return {
       changed,
       // A dynamic resource's outputs are all unknown while it updates, which must not read as replacing its dependants.
-      replaces: changed.filter((key) => key in known && traitsOf(resource.inputs.shape[key]).replaces),
+      replaces: changed.filter((key) => key in known && traitsAt(resource.inputs, key).replaces),
       outstanding: (resource.outstanding?.(context, known, state) ?? false) || state.unfinished === true,
       unfinished: state.unfinished === true,
     };

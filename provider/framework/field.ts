@@ -33,6 +33,8 @@ export function field<S extends z.ZodType>(
 
 export const traitsOf = (schema: z.core.$ZodType | undefined): Traits => (schema && declaredTraits.get(schema)) ?? {};
 
+export const traitsAt = ({ shape }: { shape: z.ZodRawShape }, key: string): Traits => traitsOf(shape[key]);
+
 /** An object nested in an input. A misspelt key is an error. */
 export const nested = <T extends z.ZodRawShape>(title: string, description: string, fields: T) =>
   z.strictObject(fields).meta({ title, description });

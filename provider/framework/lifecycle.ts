@@ -94,7 +94,7 @@ export type Resource = Declaration & Lifecycle;
 export function defineResource<I extends z.ZodObject, O extends z.ZodObject, M>(
   resource: Declaration<I, O> & Lifecycle<z.output<I>, z.output<O>, M>,
 ): Resource {
-  return resource as unknown as Resource;
+  return resource;
 }
 
 /** An input that cannot be accepted. */

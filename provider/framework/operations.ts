@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf, MijnHostError } from "../api/errors";
 import { confirmAccount, currentAccount, wrongAccount } from "./account";
 import { sameMeaning } from "./diff";
-import { Props, traitsOf } from "./field";
+import { Props, traitsAt } from "./field";
 import { parseOrThrow, proposalOf } from "./inputs";
 import { Context, Draft, Resource, Unfinished } from "./lifecycle";
 import { hasState, inputKeys, loadState, only, Saved, saveState } from "./state";
@@ -34,7 +34,7 @@ async function converge(
   try {
     const overrides = await work();
     const omitted = inputKeys(resource)
-      .filter((key) => traitsOf(resource.inputs.shape[key]).omissionCounts)
+      .filter((key) => traitsAt(resource.inputs, key).omissionCounts)
       .map((key) => [key, undefined]);
     const values = { ...draft.values, ...(Object.fromEntries(omitted) as Props), ...inputs, ...overrides };
     return {
@@ -112,7 +112,7 @@ export async function read(
     ? await refresh(resource, context, loadState(resource, id, outputs))
     : await lookUp(resource, context, id);
   if (!state) return undefined;
-  const hidden = inputKeys(resource).filter((key) => traitsOf(resource.inputs.shape[key]).hidden);
+  const hidden = inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).hidden);
   const saved = saveState(resource, state);
   return { id: state.id, outputs: saved, inputs: only(saved, [...state.declared, ...hidden]) };
 }

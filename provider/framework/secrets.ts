@@ -1,4 +1,4 @@
-import { Props, traitsOf } from "./field";
+import { Props, traitsAt } from "./field";
 import { Resource } from "./lifecycle";
 import { PRIVATE_OUTPUT } from "./wire";
 
@@ -18,7 +18,8 @@ export const wrapSecrets = (values: Props, keys: string[]): Props =>
 export function secretKeys(resource: Resource, given: string[] = []): string[] {
   const declared = [resource.inputs, resource.outputs].flatMap(({ shape }) =>
     Object.keys(shape).filter(
-      (key) => traitsOf(shape[key]).secret || traitsOf(shape[key]).changesWith?.some((input) => given.includes(input)),
+      (key) =>
+        traitsAt({ shape }, key).secret || traitsAt({ shape }, key).changesWith?.some((input) => given.includes(input)),
     ),
   );
   return [PRIVATE_OUTPUT, ...given, ...declared];

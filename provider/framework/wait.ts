@@ -1,4 +1,4 @@
-import { isTransient, messageOf, MijnHostError } from "../api/errors";
+import { ApiError, isTransient, messageOf, MijnHostError } from "../api/errors";
 import { Context } from "./lifecycle";
 
 const PROGRESS_GAP_MS = 15_000;
@@ -29,7 +29,7 @@ export async function waitAWhile<T>(
   const { pace } = context.api;
   const started = Date.now();
   let toldAt = 0;
-  let fault: unknown;
+  let fault: ApiError | undefined;
   for (let poll = 0; ; poll++) {
     const delay = pace.pollDelay(poll);
     const probedAt = Date.now();

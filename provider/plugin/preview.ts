@@ -1,5 +1,5 @@
 import { Difference } from "../framework/diff";
-import { Props, traitsOf } from "../framework/field";
+import { Props, traitsAt } from "../framework/field";
 import { Resource } from "../framework/lifecycle";
 import { NOTICE_INPUT, UNKNOWN } from "../framework/wire";
 
@@ -12,7 +12,7 @@ export function previewOutputs(
   const mayChange = (key: string) => {
     if (!before) return true;
     const { changed, outstanding, unfinished } = before.difference;
-    const { changesWith = [] } = traitsOf(resource.outputs.shape[key]);
+    const { changesWith = [] } = traitsAt(resource.outputs, key);
     return unfinished || changesWith.some((input) => outstanding || changed.includes(input));
   };
   const unknowns = Object.keys(resource.outputs.shape)

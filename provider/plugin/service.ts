@@ -67,7 +67,7 @@ export function providerService(engineLog: EngineLog) {
     diffConfig: () => new rpc.DiffResponse(),
 
     configure(request: rpc.ConfigureRequest) {
-      session = new Session(only(decode(request.getArgs()).values, SETTING_NAMES) as GivenSettings);
+      session = new Session(only(decode(request.getArgs()).values, SETTING_NAMES));
       return new rpc.ConfigureResponse().setAcceptsecrets(true).setSupportspreview(true);
     },
 

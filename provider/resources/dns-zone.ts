@@ -21,9 +21,7 @@ const IgnoredRecords = nested("IgnoredRecords", "Records that are somebody else'
 });
 
 const zoneMeaning = (_: unknown, siblings: Props) =>
-  asSet(
-    parseZone(siblings as Declared).sets.map(({ name, type, values, ttl }) => [name, type, values.toSorted(), ttl]),
-  );
+  asSet(parseZone(siblings).sets.map(({ name, type, values, ttl }) => [name, type, values.toSorted(), ttl]));
 
 const inputs = z.object({
   domain: field(hostName, "The zone, such as `example.com`.", { replaces: true }),

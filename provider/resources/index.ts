@@ -2,18 +2,20 @@
 import { MijnHostError } from "../api/errors";
 import { Resource } from "../framework/lifecycle";
 
+type Loaded = { default: Resource };
+
 /** These kind names are in saved state, so none may ever change. */
-const LOADERS: Record<string, () => unknown> = {
-  Vps: () => require("./vps"),
-  Csr: () => require("./csr"),
-  Certificate: () => require("./certificate"),
-  CertificateValidation: () => require("./certificate-validation"),
-  DnsRecord: () => require("./dns-record"),
-  DnsZone: () => require("./dns-zone"),
-  ContactProfile: () => require("./contact-profile"),
-  Domain: () => require("./domain"),
-  NameserverProfile: () => require("./nameserver-profile"),
-  DnsTemplate: () => require("./dns-template"),
+const LOADERS: Record<string, () => Loaded> = {
+  Vps: () => require("./vps") as Loaded,
+  Csr: () => require("./csr") as Loaded,
+  Certificate: () => require("./certificate") as Loaded,
+  CertificateValidation: () => require("./certificate-validation") as Loaded,
+  DnsRecord: () => require("./dns-record") as Loaded,
+  DnsZone: () => require("./dns-zone") as Loaded,
+  ContactProfile: () => require("./contact-profile") as Loaded,
+  Domain: () => require("./domain") as Loaded,
+  NameserverProfile: () => require("./nameserver-profile") as Loaded,
+  DnsTemplate: () => require("./dns-template") as Loaded,
 };
 
 export const KINDS = Object.keys(LOADERS);
@@ -23,5 +25,5 @@ export function resourceOf(kind: string): Resource {
     throw new MijnHostError(
       `This release of pulumi-mijnhost has no resource "${kind}". Use one of ${KINDS.join(", ")}, or upgrade it.`,
     );
-  return (LOADERS[kind]?.() as { default: Resource }).default;
+  return (LOADERS[kind]?.() as Loaded).default;
 }

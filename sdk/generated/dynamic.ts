@@ -14,7 +14,7 @@ export class Vps extends DynamicResource {
 
   /** Reads an existing one without managing it. The id is the API's server id. */
   static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): Vps {
-    return new Vps(name, {} as types.VpsArgs, { ...opts, id });
+    return new Vps(name, {}, { ...opts, id });
   }
 }
 
@@ -35,7 +35,7 @@ export class Certificate extends DynamicResource {
 
   /** Reads an existing one without managing it. The id is the API's certificate id. */
   static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): Certificate {
-    return new Certificate(name, {} as types.CertificateArgs, { ...opts, id });
+    return new Certificate(name, {}, { ...opts, id });
   }
 }
 

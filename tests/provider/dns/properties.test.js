@@ -125,15 +125,13 @@ describe.each(["replace-all", "replace-one", "append"])("where PATCH means %s an
     TXT: ["one", 'say "two"', "x".repeat(300)],
     CNAME: ["a.example.org.", "b.example.org."],
   };
-  const set = fc
-    .constantFrom("A", "TXT", "CNAME")
-    .chain((type) =>
-      fc.record({
-        type: fc.constant(type),
-        values: fc.subarray(VALUES[type], { minLength: 1, maxLength: type === "CNAME" ? 1 : 3 }),
-        ttl: fc.constantFrom(60, 300),
-      }),
-    );
+  const set = fc.constantFrom("A", "TXT", "CNAME").chain((type) =>
+    fc.record({
+      type: fc.constant(type),
+      values: fc.subarray(VALUES[type], { minLength: 1, maxLength: type === "CNAME" ? 1 : 3 }),
+      ttl: fc.constantFrom(60, 300),
+    }),
+  );
   const zones = fc.dictionary(fc.constantFrom("a", "b", "c", "*.d"), set, { noNullPrototype: true });
   const foreignRows = fc.subarray([
     ["x.theirs", "A", "192.0.2.9", 77],
