@@ -59,7 +59,8 @@ export class Transport {
   // These hold the key and the proxy's password, and a client may end up in a log.
   readonly #settings: Settings;
   readonly #pooled: http.Agent;
-  // A pooled socket can be closed under a request, which would make an order needlessly unclear.
+  // A pooled socket can be closed under a request, which would make an order needlessly unclear. DNS writes
+  // are read back anyway.
   readonly #fresh: http.Agent;
 
   constructor(
@@ -128,7 +129,7 @@ export class Transport {
     const timer = setTimeout(abort, requestTimeout * 1000);
     // A write in flight outlives a cancellation: its answer may hold an order id.
     if (method === "GET") this.pace.signal.addEventListener("abort", abort);
-    const agent = repeat === "always" ? this.#pooled : this.#fresh;
+    const agent = repeat === "always" || target.endsWith("/dns") ? this.#pooled : this.#fresh;
     try {
       const response = await axios.request<Buffer>({
         method,

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { PluginAttach, PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
 import * as rpc from "@pulumi/pulumi/proto/provider_pb";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb";
-import { GivenSettings, SETTING_NAMES, SETTINGS } from "../api/settings";
+import { SETTING_NAMES, SETTINGS } from "../api/settings";
 import { VERSION } from "../api/version";
 import { check } from "../framework/check";
 import { invoke } from "../framework/data-source";

@@ -42,9 +42,8 @@ const baseline = {
 /** Resource classes with our names, served by a rival through a stub like ours. */
 function sdkOf(rival) {
   const pulumi = require("@pulumi/pulumi");
-  const forward = (method) =>
-    `${method}: function (...args) { return require(${JSON.stringify(__filename)}).${rival}.${method}(...args); }`;
-  const stub = new Function(`return { ${Object.keys(floor).map(forward).join(", ")} };`)();
+  const takeOn = `Object.assign(this, require(${JSON.stringify(__filename)}).${rival});`;
+  const stub = new Function(`return { configure: function () { ${takeOn} } };`)();
   class Resource extends pulumi.dynamic.Resource {
     constructor(name, args) {
       super(stub, name, { ...args });

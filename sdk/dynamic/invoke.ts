@@ -36,5 +36,5 @@ export function invokeOutput<R>(name: string, args: object, opts: pulumi.InvokeO
     .apply((given) => [given].flat().map((each) => (pulumi.CustomResource.isInstance(each) ? each.id : each.urn)));
   const settingsKnown = pulumi.unsecret(pulumi.output(settingsOf(name, opts)).apply(() => true));
   const ready = pulumi.all([args, pulumi.output(dependencies), settingsKnown]);
-  return ready.apply(([plain]) => invoke<R>(name, plain, opts)) as pulumi.Output<R>;
+  return ready.apply<R>(([plain]) => invoke<R>(name, plain, opts));
 }
