@@ -4,11 +4,12 @@ import { ignoring, MijnHostError } from "../api/errors";
 import { perAccount, SharedRead, Turns } from "../api/sharing";
 import { Batch, Job } from "./batch";
 import { Edit } from "./edits";
-import { GATHER_MS } from "./flights";
 import { Footprint } from "./footprint";
 import { SETTLE_MS, ZoneReader } from "./reader";
 import { Zone } from "./zone";
 
+/** Long enough for the engine's parallel calls to arrive, and short beside a request. */
+const GATHER_MS = 15;
 const READ_BACK_LIFE_MS = 3000;
 const VIEW_LIFE_MS = 30_000;
 const SECOND_LOOKS = 3;
