@@ -67,7 +67,10 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
         contextWith,
         log: logFor(kind, news),
       });
-      return { inputs: { ...inputs, ...carried(news) }, failures };
+      return {
+        inputs: { ...inputs, ...carried(news) },
+        failures: failures.map((reason) => ({ property: "", reason })),
+      };
     },
 
     diff(id, olds, news) {

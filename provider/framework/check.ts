@@ -8,7 +8,8 @@ import { NOTICE_INPUT } from "./wire";
 
 export interface Checked {
   inputs: Props;
-  failures: { property: string; reason: string }[];
+  /** Not tied to a property, as the engine would then print that input's value, secret or not. */
+  failures: string[];
 }
 
 export interface CheckRequest {
@@ -20,8 +21,9 @@ export interface CheckRequest {
   log: Log;
 }
 
-function failureOf(error: unknown) {
-  return { property: error instanceof Refusal ? error.property : "", reason: messageOf(error) };
+function failureOf(error: unknown): string {
+  const unnamed = error instanceof Refusal && !error.message.includes(error.property);
+  return unnamed ? `${error.property}: ${error.message}` : messageOf(error);
 }
 
 function noteClaims(

@@ -95,7 +95,7 @@ export function providerService(engineLog: EngineLog) {
       });
       return new rpc.CheckResponse()
         .setInputs(encode(inputs, secretsOf(resource, news)))
-        .setFailuresList(failures.map(({ reason }) => new rpc.CheckFailure().setReason(reason)));
+        .setFailuresList(failures.map((reason) => new rpc.CheckFailure().setReason(reason)));
     },
 
     diff(request: rpc.DiffRequest) {

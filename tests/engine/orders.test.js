@@ -73,11 +73,12 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     },
   );
 
-  test("renews a certificate once, and its dependants follow in the same run", async () => {
+  test("renews a certificate once, through a timeout, and its dependants follow in the same run", async () => {
     const sandbox = await sandboxWith({ certificateAgeDays: 350 });
     const inputs = { ...(await certificateInputs(sandbox)), renewBeforeDays: 30 };
+    const customTimeouts = {};
     const stack = await stackFor(sandbox, adapter, (mijnhost) => {
-      const { expirationDate } = new mijnhost.Certificate("site", inputs);
+      const { expirationDate } = new mijnhost.Certificate("site", inputs, { customTimeouts });
       new mijnhost.DnsRecord("note", { domain: "example.com", name: "expires", type: "TXT", values: [expirationDate] });
     });
     await stack.up();
@@ -85,7 +86,18 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const { steps, text } = await stack.preview();
     expect(steps).toEqual({ site: "update", note: "update" });
     expect(text).toMatch(/Renews.*€12.50/);
+
+    sandbox.behaviour.orderMs = Infinity;
+    customTimeouts.update = "3s";
+    expect((await stack.attempt("up")).text).toMatch(/Timed out.*is saved in state/);
+    expect(stack.state.site.outputs).toMatchObject({
+      orderId: String(sandbox.ledger[1].orderId),
+      expirationDate: sandbox.account.certificates[0].issued.to,
+    });
+    sandbox.finishOrders();
+    delete customTimeouts.update;
     await stack.up();
+    expect(sandbox.ledger).toHaveLength(2);
     expect(sandbox.zone.values("expires", "TXT")).toEqual([sandbox.account.certificates[1].issued.to]);
     expect((await stack.preview()).steps).toEqual({});
   });

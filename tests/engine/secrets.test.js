@@ -35,6 +35,15 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     });
     await stack.refresh({ diff: true });
     states.push(stack.stateText, (await stack.workspace.pulumi("stack", "export", "--stack", "dev")).stdout);
+    stack.program = (mijnhost) =>
+      void new mijnhost.Vps("refused", {
+        ...VPS,
+        hostname: "db.example.com",
+        product: "Managed VPS",
+        sshKeyId: undefined,
+        rootPassword: "plain-refused",
+      });
+    expect((await stack.attempt("preview")).text).toMatch(/takes neither/);
     await stack.destroy({ diff: true });
 
     expect(outputs).toMatchObject({

@@ -40,7 +40,7 @@ class Managed {
       contextWith: run.context,
       log: this.log,
     });
-    if (failures.length > 0) throw new Error(`At preview: ${failures.map(({ reason }) => reason).join(" ")}`);
+    if (failures.length > 0) throw new Error(`At preview: ${failures.join(" ")}`);
     return inputs;
   }
 

@@ -113,6 +113,19 @@ test("a proxy gets a CONNECT tunnel", async () => {
   expect(sandbox.ledger).toHaveLength(1);
 });
 
+test("HTTPS_PROXY applies to https, unless NO_PROXY names the host", async () => {
+  const tunnels = [];
+  const proxy = http.createServer().on("connect", (request, socket) => (tunnels.push(request.url), socket.destroy()));
+  const [proxyHost, apiHost] = [await listening(proxy), await listening(http.createServer())];
+  for (const NO_PROXY of ["", "127.0.0.1"]) {
+    const environment = jest.replaceProperty(process, "env", { HTTPS_PROXY: `http://${proxyHost}`, NO_PROXY });
+    const client = new MijnHostClient({ apiKey: "key", baseUrl: `https://${apiHost}` });
+    environment.restore();
+    await expect(client.vps.order(ORDER)).rejects.toThrow(/connection broke/);
+  }
+  expect(tunnels).toEqual([apiHost]);
+});
+
 test.each([
   [5, 2],
   [3, 4],

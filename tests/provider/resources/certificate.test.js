@@ -1,4 +1,5 @@
 const { createPrivateKey, X509Certificate } = require("node:crypto");
+const { UNKNOWN } = require("../../../dist/provider/framework/wire");
 const { created, managed, newRun } = require("../../support/direct");
 const { certificateInputs, csrFor } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
@@ -119,6 +120,25 @@ test.each([
   expect(certificate.outputs.certificateId).not.toBe(certificateId);
   await certificate.expectSettled(allowed);
   await expect(certificate.up({ ...inputs, allowRepurchase: certificateId })).rejects.toThrow(/allowRepurchase/);
+  expect(sandbox.ledger).toHaveLength(2);
+});
+
+test("a consented repurchase shows its price while the new CSR is still unknown", async () => {
+  const { certificate, inputs } = await issued();
+  certificate.messages = [];
+  await certificate.preview({ ...inputs, csrPem: UNKNOWN, allowRepurchase: certificate.outputs.certificateId });
+  expect(certificate.said).toMatch(/If the CSR or product turns out to change, orders .*€12.50/);
+});
+
+test("an adopted certificate that gets a CSR for a new key needs consent, and shows its price", async () => {
+  const { sandbox, certificate, inputs } = await issued();
+  const adoptId = certificate.outputs.certificateId;
+  const adopted = await created(sandbox, "Certificate", { adoptId });
+  const rekeyed = { ...inputs, adoptId, csrPem: await csrFor(["example.com"], 1), renewBeforeDays: 30 };
+  await expect(adopted.preview(rekeyed)).rejects.toThrow(`set allowRepurchase: "${adoptId}"`);
+  await adopted.up({ ...rekeyed, allowRepurchase: adoptId });
+  expect(adopted.said).toContain("€12.50");
+  await adopted.expectSettled({ ...rekeyed, allowRepurchase: adoptId });
   expect(sandbox.ledger).toHaveLength(2);
 });
 
