@@ -86,38 +86,41 @@ export async function makeRequest(
   };
 }
 
-export class Authority {
-  private chain?: Promise<{ root: Issuer; intermediate: Issuer }>;
+let chain: Promise<{ root: Issuer; intermediate: Issuer }> | undefined;
 
-  async issue(csr: string, hostNames: string[], from: number, days: number): Promise<SandboxCertificate["issued"]> {
-    this.chain ??= makeIssuer("CN=Sandbox Root").then(async (root) => ({
-      root,
-      intermediate: await makeIssuer("CN=Sandbox Intermediate", root),
-    }));
-    const { root, intermediate } = await this.chain;
-    const request = new x509.Pkcs10CertificateRequest(csr);
-    const to = from + days * DAY_MS;
-    const certificate = await x509.X509CertificateGenerator.create(
-      {
-        subject: request.subjectName,
-        issuer: intermediate.certificate.subject,
-        notBefore: new Date(from),
-        notAfter: new Date(to),
-        publicKey: request.publicKey,
-        signingKey: intermediate.key,
-        signingAlgorithm: ECDSA,
-        extensions: [
-          new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value }))),
-        ],
-      },
-      crypto,
-    );
-    return {
-      certificate: certificate.toString("pem"),
-      intermediate: intermediate.certificate.toString("pem"),
-      root: root.certificate.toString("pem"),
-      from: isoDate(from),
-      to: isoDate(to),
-    };
-  }
+export async function issue(
+  csr: string,
+  hostNames: string[],
+  from: number,
+  days: number,
+): Promise<SandboxCertificate["issued"]> {
+  chain ??= makeIssuer("CN=Sandbox Root").then(async (root) => ({
+    root,
+    intermediate: await makeIssuer("CN=Sandbox Intermediate", root),
+  }));
+  const { root, intermediate } = await chain;
+  const request = new x509.Pkcs10CertificateRequest(csr);
+  const to = from + days * DAY_MS;
+  const certificate = await x509.X509CertificateGenerator.create(
+    {
+      subject: request.subjectName,
+      issuer: intermediate.certificate.subject,
+      notBefore: new Date(from),
+      notAfter: new Date(to),
+      publicKey: request.publicKey,
+      signingKey: intermediate.key,
+      signingAlgorithm: ECDSA,
+      extensions: [
+        new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value }))),
+      ],
+    },
+    crypto,
+  );
+  return {
+    certificate: certificate.toString("pem"),
+    intermediate: intermediate.certificate.toString("pem"),
+    root: root.certificate.toString("pem"),
+    from: isoDate(from),
+    to: isoDate(to),
+  };
 }

@@ -1,5 +1,4 @@
 import { SandboxAccount } from "./account";
-import { Authority } from "./authority";
 import { Behaviour } from "./behaviour";
 import { SandboxCharge, SandboxOrder } from "./objects";
 
@@ -7,7 +6,6 @@ import { SandboxCharge, SandboxOrder } from "./objects";
 export class World {
   readonly accounts: SandboxAccount[] = [];
   readonly ledger: SandboxCharge[] = [];
-  readonly authority = new Authority();
   availabilityChecks: number[] = [];
   private lastId = 1000;
   private draws = 0;

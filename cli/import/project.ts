@@ -1,6 +1,6 @@
 // The files that an import writes, by their paths.
 import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { pluginToken } from "../../provider/framework/wire";
 import { resourceOf } from "../../provider/resources";
 import { Inventory, Item } from "./inventory";
@@ -20,18 +20,17 @@ function declaration({ kind, name, inputs }: Item): string {
 
 const program = (head: string[], items: Item[]) => `${[head.join("\n"), ...items.map(declaration)].join("\n\n")}\n`;
 
-/** The package is on no registry, so the project takes it from where the current one does, or else from this copy. */
+/** The package is on no registry, so the project takes it from where this copy was installed from, or else links to it. */
 function ownSource(): string {
   type Manifest = Partial<Record<"dependencies" | "devDependencies", Record<string, string>>>;
-  const manifest = (
-    existsSync("package.json") ? JSON.parse(readFileSync("package.json", "utf8").trim()) : {}
-  ) as Manifest;
-  const source =
-    { ...manifest.devDependencies, ...manifest.dependencies }["pulumi-mijnhost"] ??
-    `file:${dirname(require.resolve("pulumi-mijnhost/package.json"))}`;
-  return source.startsWith("file:")
-    ? `file:${resolve(source.slice("file:".length))}`
-    : source.replace(/^(git\+https?:\/\/|https?:\/\/)[^/@]*@/, "$1");
+  const copy = dirname(require.resolve("pulumi-mijnhost/package.json"));
+  const [installer = copy] = copy.split(`${sep}node_modules${sep}`);
+  const file = join(installer, "package.json");
+  const manifest = (existsSync(file) ? JSON.parse(readFileSync(file, "utf8").trim()) : {}) as Manifest;
+  const source = { ...manifest.devDependencies, ...manifest.dependencies }["pulumi-mijnhost"] ?? `file:${copy}`;
+  if (source.startsWith("file:")) return `file:${resolve(installer, source.slice("file:".length))}`;
+  // A URL may hold a token.
+  return source.replace(/^((?:git\+)?https?:\/\/)[^/@]*@/, "$1");
 }
 
 export function typescriptProject(folder: string, { items, notes }: Found): Files {

@@ -15,6 +15,7 @@ interface Flight {
 export class Flights {
   private readonly all = new Set<Flight>();
   private readonly keys = new Set<string>();
+  private onAnswer = (): void => undefined;
 
   get any(): boolean {
     return this.all.size > 0;
@@ -30,7 +31,11 @@ export class Flights {
 
   /** `sending` must not reject. */
   add(sets: SetName[], sending: Promise<Sent[]>): void {
-    const flight: Flight = { sets, answered: sending.then((sent) => (flight.sent = sent)) };
+    const answered = sending.then((sent) => {
+      flight.sent = sent;
+      this.onAnswer();
+    });
+    const flight: Flight = { sets, answered };
     this.all.add(flight);
     for (const set of sets) this.keys.add(setKey(set));
   }
@@ -41,11 +46,10 @@ export class Flights {
 
   /** Reads back the writes that are answered first. The others, and new ones, go on meanwhile. */
   async readBack(reader: ZoneReader): Promise<Zone> {
-    const answers = () => [...this.all].map(({ answered }) => answered);
-    await Promise.race(answers());
+    await this.whenAnswered(() => 1);
     // Two even groups can take turns at writing and reading. With smaller ones, each waits out the read of another.
-    await Promise.race([Promise.all(answers().slice(0, Math.ceil(this.all.size / 2))), delay(STRAGGLER_MS)]);
-    const landed = [...this.all].filter(({ sent }) => sent);
+    await Promise.race([this.whenAnswered(() => this.all.size / 2), delay(STRAGGLER_MS)]);
+    const { landed } = this;
     const zone = await reader.read(
       landed.flatMap(({ sent = [] }) => sent),
       this.keys,
@@ -55,5 +59,19 @@ export class Flights {
       for (const set of flight.sets) this.keys.delete(setKey(set));
     }
     return zone;
+  }
+
+  private get landed(): Flight[] {
+    return [...this.all].filter(({ sent }) => sent);
+  }
+
+  /** Flights that start during the wait count too. */
+  private whenAnswered(count: () => number): Promise<void> {
+    return new Promise((resolve) => {
+      this.onAnswer = () => {
+        if (this.landed.length >= count()) resolve();
+      };
+      this.onAnswer();
+    });
   }
 }

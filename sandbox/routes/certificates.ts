@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SandboxAccount } from "../account";
-import { makeRequest, requestedNames, validationEntries } from "../authority";
+import { issue, makeRequest, requestedNames, validationEntries } from "../authority";
 import { CERTIFICATE_PRODUCTS } from "../catalogue";
 import { DAY_MS, inDays } from "../dates";
 import { dialectOf } from "../dialects";
@@ -21,11 +21,11 @@ function isValidated(account: SandboxAccount, certificate: SandboxCertificate): 
   );
 }
 
-async function issueIfValidated({ account, behaviour, world }: Call, certificate: SandboxCertificate): Promise<void> {
+async function issueIfValidated({ account, behaviour }: Call, certificate: SandboxCertificate): Promise<void> {
   const { request, issued, rejected } = certificate;
   if (!request || issued || rejected || behaviour.holdValidation || !isValidated(account, certificate)) return;
   const from = Date.now() - behaviour.certificateAgeDays * DAY_MS;
-  const fresh = await world.authority.issue(request.csr, request.hostNames, from, behaviour.certificateDays);
+  const fresh = await issue(request.csr, request.hostNames, from, behaviour.certificateDays);
   certificate.issued ??= fresh;
 }
 

@@ -39,9 +39,9 @@ async function createStack(
   workspace,
   { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") },
 ) {
-  // The Automation API finds the CLI on this process's own PATH.
+  // The Automation API first runs `pulumi version` with this process's own environment.
   if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;
-  process.env.PULUMI_SKIP_UPDATE_CHECK = "true";
+  Object.assign(process.env, { PULUMI_HOME: workspace.env.PULUMI_HOME, PULUMI_SKIP_UPDATE_CHECK: "true" });
   const options = { workDir: workspace.folder, pulumiHome: workspace.env.PULUMI_HOME, envVars: workspace.env };
   const stack = await automation.LocalWorkspace.createStack({ projectName, stackName: "dev", program }, options);
   if (Object.keys(config).length > 0) await stack.setAllConfig(config);

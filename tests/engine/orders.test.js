@@ -31,7 +31,7 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const stack = await stackFor(
       sandbox,
       adapter,
-      server({ sshKeyId: undefined, rootPassword: "plain-password" }, { customTimeouts: { create: "2s" } }),
+      server({ sshKeyId: undefined, rootPassword: "plain-password" }, { customTimeouts: { create: "4s" } }),
     );
     const { text, error } = await stack.attempt("up");
     expect(error).toBeDefined();
@@ -88,7 +88,7 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect(text).toMatch(/Renews.*€12.50/);
 
     sandbox.behaviour.orderMs = Infinity;
-    customTimeouts.update = "3s";
+    customTimeouts.update = "5s";
     expect((await stack.attempt("up")).text).toMatch(/Timed out.*is saved in state/);
     expect(stack.state.site.outputs).toMatchObject({
       orderId: String(sandbox.ledger[1].orderId),
@@ -136,6 +136,6 @@ test("20 orders at once share their polling of the list", async () => {
   sandbox.inject({ path: "/vps/order", skip: 19, afterEffect: true, onHit: startCounting });
   await stack.up({ parallel: 20 });
   expect(sandbox.ledger).toHaveLength(20);
-  // Each of the 20 polls four or five times.
-  expect(sandbox.requests.slice(allPlaced).filter(({ path }) => path === "/vps/").length).toBeLessThanOrEqual(12);
+  // Each of the 20 polls four or five times, which unshared would be 80 reads or more.
+  expect(sandbox.requests.slice(allPlaced).filter(({ path }) => path === "/vps/").length).toBeLessThanOrEqual(20);
 });

@@ -4,7 +4,8 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { promisify } = require("node:util");
 const { ROOT } = require("../../scripts/lib/workspace");
-const { tempFolder } = require("../support/cli");
+const { mijnhost, tempFolder } = require("../support/cli");
+const { sandboxWith } = require("../support/sandbox");
 
 jest.setTimeout(600_000);
 
@@ -41,7 +42,12 @@ test("the tarball runs the main example on both adapters, and the examples type-
   const folder = await install(tarball, TESTED_SDK, "@types/node@20");
   expect(await deploy(folder, "pulumi-mijnhost")).toMatchObject(DEPLOYED);
   expect(await deploy(folder, "pulumi-mijnhost/plugin")).toMatchObject(DEPLOYED);
-  expect(await run(folder, "node_modules/.bin/mijnhost", "--version")).toContain(require("../../package.json").version);
+  await mijnhost(
+    await sandboxWith(),
+    ["import", "--out", path.join(folder, "account")],
+    path.join(folder, "node_modules/.bin/mijnhost"),
+  );
+  expect(require(path.join(folder, "account/package.json")).dependencies["pulumi-mijnhost"]).toBe(`file:${tarball}`);
 
   fs.writeFileSync(
     path.join(folder, "examples/sandbox.ts"),

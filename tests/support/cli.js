@@ -15,10 +15,10 @@ function tempFolder() {
 }
 
 /** Runs the `mijnhost` command against a sandbox. */
-function mijnhost(sandbox, args, env) {
-  const options = { env: { ...process.env, ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.01", ...env } };
+function mijnhost(sandbox, args, executable = MIJNHOST) {
+  const options = { env: { ...process.env, ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.01" } };
   return new Promise((resolve) => {
-    execFile(process.execPath, ["--require", GUARD, MIJNHOST, ...args], options, (error, stdout, stderr) =>
+    execFile(process.execPath, ["--require", GUARD, executable, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
   });

@@ -44,8 +44,10 @@ class TestStack {
       ...options,
     }).catch((error) => ({ error }));
     this.transcript += text + (outcome.error?.message ?? "");
+    const hasOutputs = command === "up" && !outcome.error && this.exported !== undefined;
     const outputs =
-      outcome.outputs && Object.fromEntries(Object.entries(outcome.outputs).map(([key, { value }]) => [key, value]));
+      hasOutputs &&
+      JSON.parse((await this.workspace.pulumi("stack", "output", "--stack", "dev", "--json", "--show-secrets")).stdout);
     return { steps, text, outputs, error: outcome.error };
   }
 
@@ -99,8 +101,10 @@ async function stackFor(sandbox, adapter, program, { config, env } = {}) {
   const subject = Object.assign(new TestStack(), { adapter, program, workspace: workspaceFor(sandbox, env) });
   subject.stack = await createStack(subject.workspace, {
     config,
-    program: async () => subject.program(require(ADAPTERS[subject.adapter])),
+    program: async () => (subject.exported = subject.program(require(ADAPTERS[subject.adapter]))),
   });
+  // After each command the Automation API makes up to three more CLI calls for these, which would take a third of the time.
+  Object.assign(subject.stack, { info: async () => ({}), outputs: async () => ({}) });
   return subject;
 }
 

@@ -7,12 +7,15 @@ const { sandboxWith } = require("../../support/sandbox");
 
 const ONE = ["192.0.2.1"];
 
-test("a newcomer's write does not wait for a slow one", async () => {
+test("a newcomer is written and read back without waiting for a slow write", async () => {
   const sandbox = await sandboxWith();
-  const run = newRun(sandbox);
+  const run = newRun(sandbox, { requestTimeout: 10 });
+  const send = jest.spyOn(run.session.api.dns, "upsertRecord");
   const up = (name) => managed(sandbox, "DnsRecord").up(record(name, "A", ONE), run);
   sandbox.inject({ method: "PATCH", onHit: () => up("quick") });
   await up("slow");
+  // The slow write is answered only when the newcomer is done, so waiting for it would end in a time-out.
+  await expect(send.mock.results[0].value).resolves.toBeUndefined();
   expect(sandbox.zone.records.map(({ name }) => name)).toEqual(["quick.example.com.", "slow.example.com."]);
 });
 

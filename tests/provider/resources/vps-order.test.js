@@ -196,10 +196,10 @@ describe("after the order", () => {
     let finishedAt;
     sandbox.inject({
       path: /^\/orders\/\d/,
-      skip: 3,
+      skip: 2,
       onHit: () => ((finishedAt = sandbox.requests.length), sandbox.finishOrders()),
     });
-    await managed(sandbox, "Vps").up(VPS, newRun(sandbox, { pollInterval: 0.2 }));
+    await managed(sandbox, "Vps").up(VPS, newRun(sandbox, { pollInterval: 1 }));
     expect(sandbox.requests.slice(finishedAt).map(({ path }) => path)).toEqual([
       "/vps/",
       `/vps/${sandbox.account.servers[0].id}`,
