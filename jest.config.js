@@ -2,9 +2,9 @@
 const shared = { transform: {}, setupFiles: ["<rootDir>/scripts/lib/isolate.js"], roots: ["<rootDir>/tests"] };
 
 module.exports = {
-  // Most of the time goes to waiting for the CLI or the sandbox.
+  // The default leaves one core free, which on two cores is half of them.
   maxWorkers: Math.max(2, require("node:os").availableParallelism() - 1),
-  maxConcurrency: 9,
+  maxConcurrency: 18,
   testTimeout: 300_000,
   projects: [
     { ...shared, displayName: "quick", testPathIgnorePatterns: ["/tests/engine/", "/tests/sweep/"] },

@@ -1,1 +1,1 @@
-require("./lifecycle-suite").lifecycleSuite("dynamic");
+require("./lifecycle-suite").lifecycleSuite("dynamic", ["plain", "nested"]);

@@ -1,1 +1,1 @@
-require("./lifecycle-suite").lifecycleSuite("plugin");
+require("./lifecycle-suite").lifecycleSuite("plugin", ["plain", "dutch"]);

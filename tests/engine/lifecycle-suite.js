@@ -14,10 +14,11 @@ const program = (updated) => (mijnhost) => {
   }
 };
 
-function lifecycleSuite(adapter) {
+/** An adapter knows nothing of dialects, so the two adapters divide the unusual ones between them. */
+function lifecycleSuite(adapter, dialects) {
   test("every kind has a case", () => expect(Object.keys(CASES)).toEqual(expect.arrayContaining(KINDS)));
 
-  describe.each(["plain", "nested", "dutch"])(`the ${adapter} adapter on the %s dialect`, (dialect) => {
+  describe.each(dialects)(`the ${adapter} adapter on the %s dialect`, (dialect) => {
     let sandbox, stack;
     const act = (key) => casesWith(key).forEach(([, each]) => each[key](sandbox.account));
     const expectAccount = (phase) => {

@@ -38,37 +38,40 @@ beforeAll(async () => {
   tarball = path.join(folder, fs.readdirSync(folder)[0]);
 });
 
-test("the tarball runs the main example on both adapters, and the examples type-check against it", async () => {
-  const folder = await install(tarball, TESTED_SDK, "@types/node@20");
-  expect(await deploy(folder, "pulumi-mijnhost")).toMatchObject(DEPLOYED);
-  expect(await deploy(folder, "pulumi-mijnhost/plugin")).toMatchObject(DEPLOYED);
-  await mijnhost(
-    await sandboxWith(),
-    ["import", "--out", path.join(folder, "account")],
-    path.join(folder, "node_modules/.bin/mijnhost"),
-  );
-  expect(require(path.join(folder, "account/package.json")).dependencies["pulumi-mijnhost"]).toBe(`file:${tarball}`);
+test.concurrent(
+  "the tarball runs the main example on both adapters, and the examples type-check against it",
+  async () => {
+    const folder = await install(tarball, TESTED_SDK, "@types/node@20");
+    expect(await deploy(folder, "pulumi-mijnhost")).toMatchObject(DEPLOYED);
+    expect(await deploy(folder, "pulumi-mijnhost/plugin")).toMatchObject(DEPLOYED);
+    await mijnhost(
+      await sandboxWith(),
+      ["import", "--out", path.join(folder, "account")],
+      path.join(folder, "node_modules/.bin/mijnhost"),
+    );
+    expect(require(path.join(folder, "account/package.json")).dependencies["pulumi-mijnhost"]).toBe(`file:${tarball}`);
 
-  fs.writeFileSync(
-    path.join(folder, "examples/sandbox.ts"),
-    'export { startSandbox } from "pulumi-mijnhost/sandbox";\n',
-  );
-  const tsc = [
-    require.resolve("typescript/bin/tsc"),
-    "--project",
-    "examples",
-    "--skipLibCheck",
-    "false",
-    "--listFiles",
-  ];
-  const lines = (await run(folder, process.execPath, ...tsc).catch(({ stdout }) => stdout)).split("\n");
-  // Errors in other packages' types are not ours to hold.
-  expect(lines.filter((line) => /^(examples|node_modules\/pulumi-mijnhost)\/.*error|^error/.test(line))).toEqual([]);
-  expect(lines.filter((line) => line.includes("/zod/"))).toEqual([]);
-  expect(lines).toContain(path.join(folder, "node_modules/pulumi-mijnhost/dist/sdk/generated/types.d.ts"));
-});
+    fs.writeFileSync(
+      path.join(folder, "examples/sandbox.ts"),
+      'export { startSandbox } from "pulumi-mijnhost/sandbox";\n',
+    );
+    const tsc = [
+      require.resolve("typescript/bin/tsc"),
+      "--project",
+      "examples",
+      "--skipLibCheck",
+      "false",
+      "--listFiles",
+    ];
+    const lines = (await run(folder, process.execPath, ...tsc).catch(({ stdout }) => stdout)).split("\n");
+    // Errors in other packages' types are not ours to hold.
+    expect(lines.filter((line) => /^(examples|node_modules\/pulumi-mijnhost)\/.*error|^error/.test(line))).toEqual([]);
+    expect(lines.filter((line) => line.includes("/zod/"))).toEqual([]);
+    expect(lines).toContain(path.join(folder, "node_modules/pulumi-mijnhost/dist/sdk/generated/types.d.ts"));
+  },
+);
 
-test("an install from a git URL runs the main example", async () => {
+test.concurrent("an install from a git URL runs the main example", async () => {
   const repository = tempFolder();
   for (const file of (await run(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard"))
     .trim()
@@ -86,7 +89,7 @@ test("an install from a git URL runs the main example", async () => {
   );
 });
 
-test("the tarball runs the main example on Node 22, with the newest Pulumi SDK", async () => {
+test.concurrent("the tarball runs the main example on Node 22, with the newest Pulumi SDK", async () => {
   const newest = (await run(ROOT, "npm", "view", "@pulumi/pulumi", "dist-tags.latest")).trim();
   const folder = await install(tarball, `@pulumi/pulumi@${newest}`, "node@22");
   for (const entry of ["pulumi-mijnhost", "pulumi-mijnhost/plugin"]) {
