@@ -1,10 +1,12 @@
 import { MijnHostClient } from "../api/client";
 import { MijnHostError } from "../api/errors";
+import { SharedRead } from "../api/sharing";
 import { changes, Edit, mergeEdits, needsNewTtl, valuesHold } from "./edits";
 import { setKey } from "./record-set";
 import { Zone } from "./zone";
 
 export const SETTLE_MS = 750;
+export const VIEW_LIFE_MS = 30_000;
 const POLL_GAP_MS = 250;
 const PATIENCE_MS = 20_000;
 const LEAST_PATIENCE_MS = 1500;
@@ -23,6 +25,7 @@ export class ZoneReader {
   latest?: { zone: Zone; at: number };
   /** Our writes of this run that a read has shown. A read without them is stale. */
   private readonly written = new Map<string, Edit>();
+  private readonly glances = new SharedRead(() => this.fetch());
 
   constructor(
     private readonly api: MijnHostClient,
@@ -31,6 +34,11 @@ export class ZoneReader {
 
   async fetch(): Promise<Zone> {
     return new Zone(this.domain, await this.api.dns.records(this.domain));
+  }
+
+  /** One recent read that no other has confirmed, so what it lacks means nothing. */
+  glance(): Promise<Zone> {
+    return this.glances.since(Date.now() - VIEW_LIFE_MS);
   }
 
   /** Our earlier writes that this read lacks. */
@@ -47,7 +55,7 @@ export class ZoneReader {
     changing: ReadonlySet<string> = new Set(sent.map(({ edit }) => setKey(edit))),
   ): Promise<Zone> {
     const { pace } = this.api;
-    const before = this.latest?.zone ?? (await this.fetch());
+    const before = this.latest?.zone ?? (await this.glance());
     const shown = (zone: Zone, { edit, base }: Sent) => valuesHold(zone, edit) && !this.ttlUnmoved(base, zone, edit);
     const giveUpAt = Date.now() + this.patience;
     for (let poll = 0, doubts = 0; ; poll++) {

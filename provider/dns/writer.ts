@@ -5,13 +5,12 @@ import { perAccount, SharedRead, Turns } from "../api/sharing";
 import { Batch, Job } from "./batch";
 import { Edit } from "./edits";
 import { Footprint } from "./footprint";
-import { SETTLE_MS, ZoneReader } from "./reader";
+import { SETTLE_MS, VIEW_LIFE_MS, ZoneReader } from "./reader";
 import { Zone } from "./zone";
 
 /** Long enough for the engine's parallel calls to arrive, and short beside a request. */
 const GATHER_MS = 15;
 const READ_BACK_LIFE_MS = 3000;
-const VIEW_LIFE_MS = 30_000;
 const SECOND_LOOKS = 3;
 
 export interface Change extends Pick<Job, "bulk" | "onWrite" | "warn"> {
@@ -28,6 +27,7 @@ export class ZoneWriter {
   private readonly reader: ZoneReader;
   private readonly turns = new Turns();
   private readonly views: SharedRead<Zone | undefined>;
+  private readonly glances = new SharedRead(() => this.api.domains.unlessGone(this.domain, this.reader.glance()));
   private readonly secondLooks = new SharedRead(() => this.lookAgain());
   private queue: Queued[] = [];
   private running?: Batch;
@@ -54,6 +54,13 @@ export class ZoneWriter {
     if (!zone || complete(zone)) return zone;
     const looks = await this.secondLooks.since(this.reader.latest?.at);
     return looks.find(complete) ?? looks.findLast((look) => !look.isEmpty) ?? (zone.isEmpty ? looks.at(-1) : zone);
+  }
+
+  /** Like `confirmedView`, but the run's first read is enough when it shows all that is looked for. */
+  async viewShowing(shows: (zone: Zone) => boolean): Promise<Zone | undefined> {
+    if (this.reader.latest) return this.confirmedView(shows);
+    const glance = await this.glances.since(Date.now() - VIEW_LIFE_MS);
+    return !glance || shows(glance) ? glance : this.confirmedView(shows);
   }
 
   /** Resolves with a read that shows the change. */

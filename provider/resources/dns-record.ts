@@ -158,7 +158,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
 
   async read(context, { values: held }) {
     const set = ownedSet(held);
-    const zone = await zoneWriter(context.api, held.domain as string).confirmedView((view) => showsAll(view, set));
+    const zone = await zoneWriter(context.api, held.domain as string).viewShowing((view) => showsAll(view, set));
     const live = zone?.get(set);
     if (!live) return undefined;
     if (!held.shared)

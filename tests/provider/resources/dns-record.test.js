@@ -143,6 +143,14 @@ describe("bad reads", () => {
     expect(await resource.refresh()).toMatchObject({ values: WWW.values });
   });
 
+  test("a first read that lacks one of two values is not believed", async () => {
+    const sandbox = await sandboxWith();
+    const both = { ...WWW, values: ["192.0.2.1", "192.0.2.2"] };
+    const resource = await created(sandbox, "DnsRecord", both);
+    sandbox.inject({ ...DNS, answer: answering({ records: sandbox.zone.records.slice(0, 1) }) });
+    expect(await resource.refresh()).toMatchObject({ values: both.values });
+  });
+
   test("a denial means gone only when the domain list agrees", async () => {
     const sandbox = await sandboxWith();
     const resource = await created(sandbox, "DnsRecord", WWW);
@@ -238,7 +246,7 @@ test.each([[["192.0.2.66"]], [["192.0.2.66", "192.0.2.67"]]])(
   },
 );
 
-test("a refresh of 9 zones of 30 records reads each zone twice", async () => {
+test("a refresh of 9 zones of 30 records reads each zone once", async () => {
   const domains = Array.from({ length: 9 }, (_, n) => `zone${n}.example`);
   const sandbox = await sandboxWith({ domains });
   const all = domains.flatMap((domain) =>
@@ -248,5 +256,5 @@ test("a refresh of 9 zones of 30 records reads each zone twice", async () => {
   await Promise.all(all.map(([resource, inputs]) => resource.up(inputs, up)));
   sandbox.requests.length = 0;
   await Promise.all(all.map(([resource]) => resource.refresh(refresh)));
-  expect(sandbox.sent("GET", /dns$/)).toHaveLength(18);
+  expect(sandbox.sent("GET", /dns$/)).toHaveLength(9);
 });
