@@ -23,10 +23,11 @@ const zoneScenario = (count) => ({
 
 const SCENARIOS = [
   {
-    contenders: ["ours", "baseline", "floor"],
+    contenders: ["ours", "floor", "baseline"],
     steps: [
       { name: "create 100 records", command: "up", program: records, rows: 100 },
-      { name: "refresh them", command: "refresh", rows: 100 },
+      // A refresh is so short that one timing is mostly noise.
+      { name: "refresh them", command: "refresh", rows: 100, repeats: 7 },
       { name: "destroy them", command: "destroy", rows: 0 },
     ],
   },
@@ -74,7 +75,7 @@ async function main() {
   const runs = Number(parseArgs({ options: { runs: { type: "string", default: "3" } } }).values.runs);
   if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number from 1.");
   console.log(
-    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 3 minutes.`,
+    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 4 minutes.`,
   );
   const results = {};
   for (const { contenders, steps } of SCENARIOS) {
@@ -83,10 +84,9 @@ async function main() {
       for (const contender of contenders) samples[contender].push(await measure(contender, steps));
     for (const { name } of steps) {
       const medians = (all) =>
-        Object.fromEntries(
-          Object.keys(all[0][name]).map((key) => [key, round(median(all.map((sample) => sample[name][key])))]),
-        );
-      results[name] = Object.fromEntries(contenders.map((contender) => [contender, medians(samples[contender])]));
+        Object.fromEntries(Object.keys(all[0]).map((key) => [key, round(median(all.map((timing) => timing[key])))]));
+      const timings = (contender) => samples[contender].flatMap((run) => run[name]);
+      results[name] = Object.fromEntries(contenders.map((contender) => [contender, medians(timings(contender))]));
       console.log(`\n${name} (memory and CPU are the provider process's)`);
       console.table(results[name]);
     }

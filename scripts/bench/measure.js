@@ -23,7 +23,10 @@ async function timed(sandbox, stack, command, usageFile) {
   };
 }
 
-/** Runs steps of `{ name, command, program, rows }` in one new stack. `rows` is what the zone must then hold of ours. */
+/**
+ * Runs steps of `{ name, command, program, rows, repeats }` in one new stack, and returns each step's timings.
+ * `rows` is what the zone must then hold of ours.
+ */
 async function measure(contender, steps) {
   const sandbox = await startSandbox({ latencyMs: LATENCY_MS });
   // A zone in use is not empty, and the baseline could not empty one.
@@ -38,7 +41,9 @@ async function measure(contender, steps) {
     const stack = await createStack(workspace, { program: async () => void current.program(sdk) });
     const results = {};
     for (current of steps) {
-      results[current.name] = await timed(sandbox, stack, current.command, usageFile);
+      const timings = (results[current.name] = []);
+      while (timings.length < (current.repeats ?? 1))
+        timings.push(await timed(sandbox, stack, current.command, usageFile));
       if (contender !== "floor") assert.equal(zone.records.length, current.rows + 1);
     }
     return results;
