@@ -79,13 +79,13 @@ async function main() {
   );
   const results = {};
   for (const { contenders, steps } of SCENARIOS) {
-    const samples = Object.fromEntries(contenders.map((contender) => [contender, []]));
-    for (let run = 0; run < runs; run++)
-      for (const contender of contenders) samples[contender].push(await measure(contender, steps));
+    const samples = [];
+    for (let run = 0; run < runs; run++) samples.push(...(await measure(contenders, steps)));
     for (const { name } of steps) {
       const medians = (all) =>
         Object.fromEntries(Object.keys(all[0]).map((key) => [key, round(median(all.map((timing) => timing[key])))]));
-      const timings = (contender) => samples[contender].flatMap((run) => run[name]);
+      const timings = (contender) =>
+        samples.filter((sample) => sample.step === name && sample.contender === contender).map(({ timing }) => timing);
       results[name] = Object.fromEntries(contenders.map((contender) => [contender, medians(timings(contender))]));
       console.log(`\n${name} (memory and CPU are the provider process's)`);
       console.table(results[name]);

@@ -23,33 +23,43 @@ async function timed(sandbox, stack, command, usageFile) {
   };
 }
 
-/**
- * Runs steps of `{ name, command, program, rows, repeats }` in one new stack, and returns each step's timings.
- * `rows` is what the zone must then hold of ours.
- */
-async function measure(contender, steps) {
+/** A contender's own sandbox and stack. */
+async function enter(contender, cleanUps) {
   const sandbox = await startSandbox({ latencyMs: LATENCY_MS });
+  cleanUps.push(() => sandbox.close());
   // A zone in use is not empty, and the baseline could not empty one.
   const zone = sandbox.account.zone("example.com").add("foreign", "A", "192.0.2.200");
   const workspace = createWorkspace({ env: sandbox.env });
+  cleanUps.push(workspace.remove);
   const usageFile = path.join(workspace.folder, "usage");
   workspace.env.BENCH_USAGE_FILE = usageFile;
   workspace.env.NODE_OPTIONS += ` --require ${JSON.stringify(require.resolve("./usage-probe"))}`;
+  const sdk = contender === "ours" ? require("pulumi-mijnhost") : sdkOf(contender);
+  let current;
+  const stack = await createStack(workspace, { program: async () => void current.program(sdk) });
+  return async (step) => {
+    current = step;
+    const timing = await timed(sandbox, stack, step.command, usageFile);
+    if (contender !== "floor") assert.equal(zone.records.length, step.rows + 1);
+    return { step: step.name, contender, timing };
+  };
+}
+
+/**
+ * Runs steps of `{ name, command, program, rows, repeats }` in new stacks. `rows` is what the zone must then hold of ours.
+ * The contenders take turns at each step, since a machine's speed drifts within a minute.
+ */
+async function measure(contenders, steps) {
+  const cleanUps = [];
   try {
-    const sdk = contender === "ours" ? require("pulumi-mijnhost") : sdkOf(contender);
-    let current;
-    const stack = await createStack(workspace, { program: async () => void current.program(sdk) });
-    const results = {};
-    for (current of steps) {
-      const timings = (results[current.name] = []);
-      while (timings.length < (current.repeats ?? 1))
-        timings.push(await timed(sandbox, stack, current.command, usageFile));
-      if (contender !== "floor") assert.equal(zone.records.length, current.rows + 1);
-    }
-    return results;
+    const players = [];
+    for (const contender of contenders) players.push(await enter(contender, cleanUps));
+    const samples = [];
+    for (const step of steps)
+      for (let turn = 0; turn < (step.repeats ?? 1); turn++) for (const play of players) samples.push(await play(step));
+    return samples;
   } finally {
-    workspace.remove();
-    await sandbox.close();
+    for (const cleanUp of cleanUps) await cleanUp();
   }
 }
 
