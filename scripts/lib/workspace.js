@@ -39,6 +39,7 @@ async function createStack(
   workspace,
   { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") },
 ) {
+  require("./fresh-connections");
   // The Automation API first runs `pulumi version` with this process's own environment.
   if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;
   Object.assign(process.env, { PULUMI_HOME: workspace.env.PULUMI_HOME, PULUMI_SKIP_UPDATE_CHECK: "true" });
