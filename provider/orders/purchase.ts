@@ -146,6 +146,10 @@ export async function followOrder<T>(context: Context, goods: Goods<T>, order: P
   }
 }
 
+/** Only a new string counts, so removing `retryOrder` orders nothing. */
+export const asksRetry = (retryOrder: string | undefined, before: string | undefined): boolean =>
+  retryOrder !== undefined && retryOrder !== before;
+
 /** The saved order to go on with, or undefined when the user asked for another and this one shows no life. */
 export async function orderToResume<T>(
   context: Context,
@@ -155,7 +159,7 @@ export async function orderToResume<T>(
 ): Promise<PendingOrder | undefined> {
   if (!order) return undefined;
   noteOrder(context.api, order.orderId, goods);
-  if (retryOrder === undefined || retryOrder === order.retryOrder) return order;
+  if (!asksRetry(retryOrder, order.retryOrder)) return order;
   const sighting = await lookCarefully(context, goods, order);
   if ("state" in sighting && sighting.state !== "open") {
     // The user has written this order off, so it must not stand in the way of the next.

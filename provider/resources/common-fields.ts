@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { MijnHostError } from "../api/errors";
-import { asciiName } from "../api/names";
 import { parseHostName } from "../dns/names";
 import { LONGEST_TTL } from "../dns/record-set";
 import { parseType } from "../dns/values";
@@ -38,5 +37,3 @@ export function digits(id: string): string {
   if (!/^\d+$/.test(id)) throw new MijnHostError(`"${id}" is not an id. Give the digits that the control panel shows.`);
   return id;
 }
-
-export const sameName = { meaning: asciiName };

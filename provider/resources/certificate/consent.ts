@@ -1,13 +1,11 @@
 // Which changes need a new certificate, and so `allowRepurchase`.
 import { CertificatePackage } from "../../api/types";
 import { Context, Refusal } from "../../framework/lifecycle";
-import { isSpelt, matching, spellings, withId } from "../../orders/catalogue";
+import { isSpelt, matching, spellings } from "../../orders/catalogue";
 import { isIssued } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
 import { Inputs, Memo } from "./fields";
 import { desk, hasKeyOf, uncoveredNames } from "./packages";
-
-export const products = async ({ api }: Context) => (await desk(api).products.since()).map(withId);
 
 export function needsConsent(what: string, id: string): Refusal {
   return new Refusal(
@@ -24,7 +22,9 @@ export async function misfit(
   found: CertificatePackage,
 ): Promise<string | undefined> {
   if (wanted.product !== undefined && !isSpelt(memo.product, wanted.product)) {
-    const product = matching(await products(context), wanted.product).find(({ id }) => id === found.productId);
+    const product = matching(await desk(context.api).products.since(), wanted.product).find(
+      ({ id }) => id === found.productId,
+    );
     if (!product) return "product";
     memo.product = spellings(product);
   }

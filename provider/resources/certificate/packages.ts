@@ -4,6 +4,7 @@ import { asciiName } from "../../api/names";
 import { perAccount, SharedRead, Turns } from "../../api/sharing";
 import { CertificatePackage } from "../../api/types";
 import { Refusal } from "../../framework/lifecycle";
+import { withId } from "../../orders/catalogue";
 import { Obstacle } from "../../orders/open-orders";
 import { isDead, isIssued, publicKeyOf } from "../../x509/certificate";
 import { ParsedCsr } from "../../x509/csr";
@@ -16,7 +17,7 @@ export const desk = perAccount((api) => ({
   taken: new Set<string>(),
   /** Packages that the state of some resource holds. */
   inState: new Set<string>(),
-  products: new SharedRead(() => api.certificates.products()),
+  products: new SharedRead(async () => (await api.certificates.products()).map(withId)),
   packagesAtPreview: new SharedRead(() => api.certificates.list()),
 }));
 

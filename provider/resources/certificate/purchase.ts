@@ -3,7 +3,7 @@ import { CertificatePackage } from "../../api/types";
 import { isWithin } from "../../dns/names";
 import { zoneWriter } from "../../dns/writer";
 import { Context, Proposal, Refusal } from "../../framework/lifecycle";
-import { choose, isSpelt, spellings, withId } from "../../orders/catalogue";
+import { choose, isSpelt, spellings } from "../../orders/catalogue";
 import { refuseOpenOrders, waitForClearWay } from "../../orders/open-orders";
 import { holdCeiling, money, toCents } from "../../orders/prices";
 import { followOrder, Goods, orderToResume, PendingOrder, placeOrder } from "../../orders/purchase";
@@ -62,7 +62,7 @@ export async function quoteOrder(
     );
   }
   if (wanted.product === undefined || wanted.durationYears === undefined) return undefined;
-  const product = choose((await desk(api).products.since()).map(withId), wanted.product, "product");
+  const product = choose(await desk(api).products.since(), wanted.product, "product");
   if (product.durationOptions.length > 0 && !product.durationOptions.includes(wanted.durationYears)) {
     throw new Refusal(
       "durationYears",

@@ -4,9 +4,10 @@ import { CertificatePackage } from "../../api/types";
 import { announceAdoption } from "../../framework/adoption";
 import { Context, Review } from "../../framework/lifecycle";
 import { namesAnother } from "../../orders/catalogue";
+import { asksRetry } from "../../orders/purchase";
 import { isDead, isIssued } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
-import { misfit, needsConsent, products } from "./consent";
+import { misfit, needsConsent } from "./consent";
 import { Inputs } from "./fields";
 import { desk, hasKeyOf, hasSameNames } from "./packages";
 import { packageToAdopt, quoteOrder } from "./purchase";
@@ -48,7 +49,7 @@ async function changedInput(
   const newProduct =
     changed("product") &&
     olds.product !== undefined &&
-    namesAnother(await products(context), olds.product, wanted.product as string);
+    namesAnother(await desk(context.api).products.since(), olds.product, wanted.product as string);
   return newProduct ? "product" : changed("csrPem") ? "csrPem" : undefined;
 }
 
@@ -57,7 +58,7 @@ export async function reviewUpdate(context: Context, review: Review<Inputs>, old
   const { inputs: wanted } = review;
   if (wanted.adoptId !== undefined && wanted.adoptId !== olds.adoptId) return;
   const changed = await changedInput(context, review, olds);
-  const retried = wanted.retryOrder !== undefined && wanted.retryOrder !== olds.retryOrder;
+  const retried = asksRetry(wanted.retryOrder, olds.retryOrder);
   if (!(changed || retried || wanted.allowRepurchase || wanted.renewBeforeDays)) return;
 
   // A list that cannot be read stops any order later on, and need not stop a run that makes none.

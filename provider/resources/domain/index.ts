@@ -6,7 +6,7 @@ import { Context, defineResource, Refusal } from "../../framework/lifecycle";
 import { waitFor } from "../../framework/wait";
 import { readBack, writeUnlessDone } from "../../framework/writes";
 import { noteOrder } from "../../orders/open-orders";
-import { deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
+import { asksRetry, deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
 import { DomainDraft, Inputs, inputs, Memo, outputs } from "./fields";
 import { describePrice, domainGoods, orderDomain, quoteOrder, refuseHeld } from "./purchase";
 import { applySettings, domainOutputs, observeSettings, unmetSettings } from "./settings";
@@ -82,7 +82,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     const name = wanted.domainName;
     // A replacement is checked again as a create.
     if (name === undefined || (olds && changed("domainName")) || !known("orderType", "acceptPremiumPrice")) return;
-    const retried = wanted.retryOrder !== undefined && wanted.retryOrder !== olds?.retryOrder;
+    const retried = asksRetry(wanted.retryOrder, olds?.retryOrder);
     if (olds && changed("autoRenew") && !wanted.autoRenew)
       context.log.notice(`Cancels ${name} at the end of its period.`);
     if (olds && !retried && !changed("locked") && !changed("forwarder")) return;

@@ -44,19 +44,16 @@ export function sameEntries(a: string[][], b: string[][]): boolean {
   return within(a, b) && within(b, a);
 }
 
+export function isRemembered(memo: Partial<Memo>, key: CatalogueKey, value: string | string[] | undefined): boolean {
+  const known = memo.spellings?.[key];
+  const given = namesIn(value).map((name) => [name]);
+  return known !== undefined && sameEntries(known, given);
+}
+
 /** Notes the spellings of inputs that have none yet, so that a later respelling needs no catalogue. */
 export async function rememberSpellings(api: MijnHostClient, wanted: Inputs, memo: Partial<Memo>): Promise<void> {
   for (const key of CATALOGUE_KEYS) {
-    const known = memo.spellings?.[key];
-    if (
-      wanted[key] === undefined ||
-      (known &&
-        sameEntries(
-          known,
-          namesIn(wanted[key]).map((name) => [name]),
-        ))
-    )
-      continue;
+    if (wanted[key] === undefined || isRemembered(memo, key, wanted[key])) continue;
     memo.spellings = { ...memo.spellings, [key]: await spellingsOf(api, key, wanted[key]) };
   }
 }

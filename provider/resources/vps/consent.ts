@@ -54,6 +54,9 @@ export async function refuseOrderedChanges(context: Context, before: Before, wan
   }
 }
 
+export const reinstallNeedsImage = (): Refusal =>
+  new Refusal("image", "A reinstall needs an image. Set image, or lower reinstallCount again.");
+
 /** Whether these inputs consent to a reinstall. `highest` is undefined for the first count seen after an import. */
 export async function wantsReinstall(
   context: Context,

@@ -6,10 +6,16 @@ import { Context, defineResource, Refusal, Review } from "../../framework/lifecy
 import { writeUnlessDone } from "../../framework/writes";
 import { isSpelt } from "../../orders/catalogue";
 import { noteOrder } from "../../orders/open-orders";
-import { deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
+import { asksRetry, deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
 import { digits } from "../common-fields";
-import { chooseImage, namesIn, rememberSpellings, sameEntries, sharedReads } from "./catalogue";
-import { isCatalogueKey, refuseOrderedChanges, wantsReinstall, warnOfInstallOnly } from "./consent";
+import { chooseImage, isRemembered, rememberSpellings, sharedReads } from "./catalogue";
+import {
+  isCatalogueKey,
+  refuseOrderedChanges,
+  reinstallNeedsImage,
+  wantsReinstall,
+  warnOfInstallOnly,
+} from "./consent";
 import { Inputs, inputs, Memo, outputs, VpsDraft } from "./fields";
 import { announceOrder, orderedHostname, orderServer, refuseExisting, vpsGoods } from "./purchase";
 import { convergeServer, observe, reinstall, undoCancellation, unmetSettings } from "./server";
@@ -46,7 +52,7 @@ async function ordersAgain(
   { inputs: wanted, given }: Review<Inputs>,
   olds: Partial<Inputs>,
 ): Promise<boolean> {
-  if (wanted.retryOrder === undefined || wanted.retryOrder === olds.retryOrder || given("adoptId")) return false;
+  if (!asksRetry(wanted.retryOrder, olds.retryOrder) || given("adoptId")) return false;
   const servers = await unlessUnrecognised(sharedReads(api).servers.since());
   return !servers?.some(({ hostname }) => hostname === olds.hostname);
 }
@@ -119,8 +125,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
       olds.reinstallCount === undefined ? undefined : Math.max(olds.reinstallCount, olds.highestReinstallCount ?? 0);
     await refuseOrderedChanges(context, { values: olds }, wanted);
     if (await wantsReinstall(context, { values: olds }, wanted, highest)) {
-      if (!given("image"))
-        throw new Refusal("image", "A reinstall needs an image. Set image, or lower reinstallCount again.");
+      if (!given("image")) throw reinstallNeedsImage();
       if (wanted.image !== undefined) await chooseImage(context.api, wanted.image);
       context.log.notice(`Reinstalls the server with ${wanted.image ?? "its image"}, which wipes its disk.`);
     }
@@ -128,13 +133,7 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
     return { highestReinstallCount: highest === wanted.reinstallCount ? undefined : highest };
   },
 
-  equivalent(key, wanted, { memo }) {
-    if (!isCatalogueKey(key) || !memo.spellings?.[key]) return false;
-    return sameEntries(
-      memo.spellings[key],
-      namesIn(wanted[key]).map((name) => [name]),
-    );
-  },
+  equivalent: (key, wanted, { memo }) => isCatalogueKey(key) && isRemembered(memo, key, wanted[key]),
 
   outstanding(context, _, { memo: { order }, values }) {
     if (order) noteOrder(context.api, order.orderId, vpsGoods(context, orderedHostname(order)));

@@ -2,14 +2,17 @@
 import { isIPv4 } from "node:net";
 import { ignoring, isRefusal, messageOf, MijnHostError } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
-import { Context, Refusal } from "../../framework/lifecycle";
+import { Context } from "../../framework/lifecycle";
 import { waitAWhile, waitFor } from "../../framework/wait";
 import { readBack, writeUnlessDone } from "../../framework/writes";
 import { spellings } from "../../orders/catalogue";
 import { chooseImage } from "./catalogue";
+import { reinstallNeedsImage } from "./consent";
 import { Inputs, VpsDraft } from "./fields";
 
 const ADDRESS_PATIENCE_MS = 30_000;
+
+const reverseNames = ({ addresses }: VpsInstance) => addresses.flatMap(({ reverse }) => reverse ?? []);
 
 /** The outputs that a server's details give. What they do not show keeps its saved value. */
 export function observe(server: VpsInstance, saved: VpsDraft["values"]): VpsDraft["values"] {
@@ -19,7 +22,7 @@ export function observe(server: VpsInstance, saved: VpsDraft["values"]): VpsDraf
   const all = found.length > 0 ? [...new Set([...known.filter((ip) => found.includes(ip)), ...found])] : known;
   const ipv4Addresses = all.filter((ip) => isIPv4(ip));
   const ipv6Addresses = all.filter((ip) => !isIPv4(ip));
-  const reverses = server.addresses.flatMap(({ reverse }) => reverse ?? []);
+  const reverses = reverseNames(server);
   // Different names are no value for the input, unless they show drift from a declared one.
   const mixed = !saved.reverseDns && new Set(reverses).size > 1;
   return {
@@ -38,7 +41,7 @@ export function observe(server: VpsInstance, saved: VpsDraft["values"]): VpsDraf
 
 /** The settings that the server does not have. Where its details are silent, we go by what we last sent. */
 export function unmetSettings(server: VpsInstance, wanted: Partial<Inputs>, sent: Partial<Inputs> = {}) {
-  const reverses = server.addresses.flatMap(({ reverse }) => reverse ?? []);
+  const reverses = reverseNames(server);
   const has = {
     hostname: [server.hostname ?? sent.hostname],
     powerState: [server.powerState ?? sent.powerState],
@@ -74,8 +77,7 @@ export async function undoCancellation(context: Context, server: VpsInstance): P
 }
 
 export async function reinstall(context: Context, wanted: Inputs, draft: VpsDraft, id: string): Promise<void> {
-  if (wanted.image === undefined)
-    throw new Refusal("image", "A reinstall needs an image. Set image, or lower reinstallCount again.");
+  if (wanted.image === undefined) throw reinstallNeedsImage();
   const image = await chooseImage(context.api, wanted.image);
   await idleServer(context, id);
   const record = (currentRootPassword: string | undefined) => {
