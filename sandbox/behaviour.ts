@@ -12,6 +12,8 @@ export interface Behaviour {
   orderMs: number;
   /** While set, an order that falls due fails with this text, and is refunded. */
   orderFailure?: string;
+  /** Orders are numbered on their own, so an order can have the id of an unrelated server or certificate. */
+  idsOverlap: boolean;
   /** How long a server is locked after a reinstall, backup or restore. */
   taskMs: number;
   /** How long a domain transfer takes after its order. */
@@ -50,6 +52,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   latencyMs: 0,
   jitterMs: 0,
   orderMs: 300,
+  idsOverlap: false,
   taskMs: 100,
   transferMs: 1000,
   pageSize: 100,

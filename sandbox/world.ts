@@ -8,6 +8,7 @@ export class World {
   readonly ledger: SandboxCharge[] = [];
   availabilityChecks: number[] = [];
   private lastId = 1000;
+  private lastOrderId = 1000;
   private draws = 0;
 
   constructor(readonly behaviour: Behaviour) {}
@@ -31,7 +32,7 @@ export class World {
     description: string,
     euros: number,
   ): { order_id: number } {
-    const id = account.nextId();
+    const id = (this.lastOrderId = this.behaviour.idsOverlap ? this.lastOrderId + 1 : account.nextId());
     account.orders.push({ ...order, id, state: "open", placedAt: Date.now() });
     this.ledger.push({
       customerNumber: account.customerNumber,
