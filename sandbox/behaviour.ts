@@ -1,9 +1,9 @@
-export const DIALECT_NAMES = ["plain", "nested", "dutch", "alien"] as const;
+export const DIALECT_NAMES = ["plain", "nested", "dutch", "alien", "misleading"] as const;
 export type DialectName = (typeof DIALECT_NAMES)[number];
 
 /** How the sandbox behaves where the API's documentation leaves room. A test may change it at any time. */
 export interface Behaviour {
-  /** The form of the undescribed responses. `alien` is one that the provider cannot read. */
+  /** The form of the undescribed responses. `alien` has keys that mean nothing, and `misleading` has decoys. */
   dialect: DialectName;
   /** Added to every request: a fixed part, and a random part of up to `jitterMs`. */
   latencyMs: number;
@@ -38,6 +38,11 @@ export interface Behaviour {
   ignoreDomainUpdates: boolean;
   /** Availability checks above this many a second get a 429. */
   availabilityPerSecond: number;
+  /** An account's requests above this many in any minute get a 429, with a `Retry-After` header if `retryAfter` is set. */
+  requestsPerMinute: number;
+  retryAfter: boolean;
+  /** How long that minute lasts. Shorten it along with `pollInterval` for a quick test. */
+  minuteMs: number;
   /** The lifetime of a certificate, and how much of it has passed when it is issued. */
   certificateDays: number;
   certificateAgeDays: number;
@@ -64,6 +69,9 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   unicodeNames: false,
   ignoreDomainUpdates: false,
   availabilityPerSecond: 10,
+  requestsPerMinute: Infinity,
+  retryAfter: false,
+  minuteMs: 60_000,
   certificateDays: 365,
   certificateAgeDays: 0,
   holdValidation: false,

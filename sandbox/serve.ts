@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { SandboxAccount } from "./account";
 import { Fault, SandboxRequest, takeFault } from "./faults";
+import { overLimit } from "./rate-limit";
 import { ROUTES } from "./routes";
 import { failure, refuse, Refused, Reply, router, success } from "./routing";
 import { World } from "./world";
@@ -23,6 +24,8 @@ async function carryOut(world: World, key: unknown, url: URL, { method, path, bo
   try {
     if (!url.pathname.startsWith(`${BASE_PATH}/`)) refuse("Not found", 404);
     const account = authenticate(world, key);
+    const limited = overLimit(account, world.behaviour);
+    if (limited) return limited;
     const { handler, param } = findRoute(method, path);
     world.advance();
     const data = await handler({ world, behaviour: world.behaviour, account, param, query: url.searchParams, body });

@@ -1,6 +1,7 @@
 // The assumptions that a read can settle, by their names in docs/api-assumptions.md.
 import { MijnHostClient } from "../../provider/api/client";
 import { ignoring, isApiError } from "../../provider/api/errors";
+import { Fact } from "../../provider/api/readings/table";
 import { isIssued, isDead, publicKeyOf } from "../../provider/x509/certificate";
 
 /** A finding's text is fixed here and never holds a value from the account. */
@@ -15,6 +16,9 @@ const lacking = (parts: Record<string, unknown>): Finding => {
   const missing = Object.keys(parts).filter((name) => !parts[name]);
   return missing.length > 0 ? { verdict: "MISMATCH", text: `Expected ${missing.join(", and ")}.` } : OK;
 };
+
+/** The user has said, by an entry without paths, that the API does not give this fact. */
+const waived = (api: MijnHostClient, fact: Fact) => api.transport.reader.readings.map[fact]?.paths?.length === 0;
 
 const listed = (rows: unknown[], what: string) =>
   rows.length > 0 ? OK : open(`The account has no ${what}, so only the empty list was seen.`);
@@ -57,9 +61,9 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
     onFirst(await api.vps.list(), "server", async ({ vpsId, hostname }) => {
       const server = await api.vps.get(vpsId);
       return lacking({
-        "the list's hostname": server.hostname === hostname,
-        "an address": server.addresses.length,
-        "a known power state": server.powerState ?? server.cancelled,
+        "the list's hostname": server.hostname === hostname || waived(api, "server.hostname"),
+        "an address": server.addresses.length || waived(api, "server.addresses"),
+        "a known power state": server.powerState || server.cancelled || waived(api, "server.power"),
       });
     }),
 

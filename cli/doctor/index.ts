@@ -1,9 +1,12 @@
 import { parseArgs } from "node:util";
 import { MijnHostClient } from "../../provider/api/client";
-import { isApiError, UnrecognisedResponse } from "../../provider/api/errors";
-import { outline } from "../../provider/api/tolerant";
+import { isApiError } from "../../provider/api/errors";
+import { ResponseMap } from "../../provider/api/readings/response-map";
+import { Fact } from "../../provider/api/readings/table";
 import { VERSION } from "../../provider/api/version";
 import { CHECKS, Finding } from "./checks";
+import { entriesOf, examine, findingOf, forCheck, readOnlyClient } from "./examine";
+import { detailLines, mapAdvice, verdictLine } from "./report";
 
 const ACCESS_FAULTS = {
   "invalid-key": "The API key is not valid.",
@@ -11,17 +14,6 @@ const ACCESS_FAULTS = {
   "not-whitelisted": "This address is not on the key's whitelist.",
   unreachable: "The API cannot be reached.",
 };
-
-/** An error's own message can hold a domain or an id, so only its kind is reported. */
-function findingOf(error: unknown): Finding {
-  if (error instanceof UnrecognisedResponse) return { verdict: "MISMATCH", text: `Cannot find ${error.what}.` };
-  if (isApiError(error, "forbidden")) return { verdict: "open", text: "The key has no permission for this." };
-  if (!isApiError(error)) return { verdict: "MISMATCH", text: "The answer holds something that cannot be read." };
-  return {
-    verdict: "MISMATCH",
-    text: `The request failed (${[error.kind, error.status].filter(Boolean).join(", ")}). ${error.remedy ?? ""}`,
-  };
-}
 
 async function checkAccess(api: MijnHostClient): Promise<Finding> {
   try {
@@ -37,28 +29,25 @@ async function checkAccess(api: MijnHostClient): Promise<Finding> {
   return { verdict: "ok", text: "The key works from this address." };
 }
 
-function report(name: string, { verdict, text }: Finding, keys: string[] = []): void {
-  console.log(`${verdict.padEnd(9)}${name}${text ? `: ${text}` : ""}`.trimEnd());
-  if (keys.length > 0) console.log(`${" ".repeat(9)}saw ${keys.join(", ")}`);
-}
-
 export async function doctorCommand(args: string[]): Promise<number> {
   parseArgs({ args });
-  const api = new MijnHostClient({ readOnly: true });
+  const api = readOnlyClient();
   console.log(
-    `pulumi-mijnhost ${VERSION}, Node ${process.version}. This report holds key names and types, and no values.\n`,
+    `pulumi-mijnhost ${VERSION}, Node ${process.version}. This report holds key names and types, and no values but a word for a power state.\n`,
   );
-  const access = await checkAccess(api);
-  report("access", access);
+  const access = await checkAccess(forCheck(api));
+  console.log(verdictLine("access", access));
   if (access.verdict !== "ok") return 1;
 
   const verdicts: Finding["verdict"][] = [];
+  const told = new Set<Fact>();
+  const proposed: ResponseMap = {};
   for (const [name, check] of Object.entries(CHECKS)) {
-    let last: unknown;
-    api.transport.onPayload = (payload) => (last = payload);
-    const finding = await check(api).catch(findingOf);
-    report(name, finding, outline(last, true));
-    verdicts.push(finding.verdict);
+    const examination = await examine(api, check);
+    console.log([verdictLine(name, examination.finding), ...detailLines(examination, told)].join("\n"));
+    verdicts.push(examination.finding.verdict);
+    for (const fact of examination.proposals.keys()) told.add(fact);
+    Object.assign(proposed, entriesOf(examination.proposals));
   }
   const count = (verdict: Finding["verdict"]) => verdicts.filter((each) => each === verdict).length;
   console.log(
@@ -66,7 +55,8 @@ export async function doctorCommand(args: string[]): Promise<number> {
   );
   if (count("MISMATCH") > 0)
     console.log(
-      "Order nothing in the areas that mismatch, and put this report in a bug report. docs/api-assumptions.md explains each name.",
+      "Order nothing in the areas that mismatch. docs/api-assumptions.md says what to do, and explains each name.",
     );
+  if (Object.keys(proposed).length > 0) console.log(mapAdvice({ ...api.transport.reader.readings.map, ...proposed }));
   return count("MISMATCH") > 0 ? 1 : 0;
 }

@@ -1,8 +1,10 @@
+import { UnrecognisedResponse } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
+import { outline } from "./readings/paths";
 import * as shapes from "./shapes/account";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { foldKey, need, pick, pickText, unwrap } from "./tolerant";
+import { asText, foldKey, isObject, pick } from "./tolerant";
 import { path, Transport } from "./transport";
 import { AccountUser, Caller, CreatedTicket, Invoice, PaymentMethod, Ticket } from "./types";
 
@@ -66,12 +68,11 @@ export class AccountApi {
 
   async whoami(): Promise<Caller> {
     const data = await this.transport.get("/whoami");
-    const customer = pick(data, "customer");
+    const { reader } = this.transport;
     return {
-      ip: pickText(data, "ip", "ip_address", "remote_ip"),
+      ip: reader.optional("caller.ip", data, asText),
       customerNumber:
-        pickText(data, "customer_number", "customer_nr", "customer_id", "customer", "klantnummer") ??
-        pickText(customer, "number", "id"),
+        reader.optional("caller.customerNumber", data, asText) ?? reader.optional("caller.customerId", data, asText),
     };
   }
 
@@ -81,20 +82,23 @@ export class AccountApi {
 
   /** The API clears what is omitted, so the changes are merged into the current profile, which must be readable. */
   async updateProfile(changes: AccountProfileChanges): Promise<unknown> {
-    const current = unwrap(await this.profile(), ["profile", "account"]);
+    const answer = await this.profile();
+    const asProfile = (value: unknown) =>
+      isObject(value) && CLEARED_WHEN_OMITTED.some((key) => pick(value, key) !== undefined) ? value : undefined;
+    const current = this.transport.reader.certain("profile.fields", answer, asProfile) ?? {};
     const given = toSnakeCase(changes);
     const present = new Set(Object.keys(current).map(foldKey));
     const merged = [...CLEARED_WHEN_OMITTED, ...OPTIONAL_IN_PROFILE].map((key) => {
       if (given[key] !== undefined) return [key, given[key]];
-      if (CLEARED_WHEN_OMITTED.includes(key))
-        need(present.has(foldKey(key)) || undefined, `"${key}", which an update would clear,`, current);
+      if (CLEARED_WHEN_OMITTED.includes(key) && !present.has(foldKey(key)))
+        throw new UnrecognisedResponse(`"${key}", which an update would clear,`, outline(answer));
       return [key, pick(current, key)];
     });
     return this.transport.send("PUT", "/account/profile/", Object.fromEntries(merged));
   }
 
   async paymentMethods(): Promise<PaymentMethod[]> {
-    return (await listAll(this.transport, "/account/paymethods/", ["paymethods"])).map((row) =>
+    return (await listAll(this.transport, "/account/paymethods/", "list.paymentMethods")).map((row) =>
       decode(shapes.PaymentMethod, row),
     );
   }
@@ -106,7 +110,7 @@ export class AccountApi {
   }
 
   invoices(search?: string): Promise<unknown[]> {
-    return listAll(this.transport, "/account/invoices/", ["invoices"], { search });
+    return listAll(this.transport, "/account/invoices/", "list.invoices", { search });
   }
 
   async invoice(invoiceNr: string): Promise<Invoice> {
@@ -118,7 +122,7 @@ export class AccountApi {
   }
 
   async users(search?: string): Promise<AccountUser[]> {
-    return (await listAll(this.transport, "/account/users/", ["users"], { search })).map((row) =>
+    return (await listAll(this.transport, "/account/users/", "list.users", { search })).map((row) =>
       decode(shapes.AccountUser, row),
     );
   }
@@ -137,7 +141,7 @@ export class AccountApi {
   }
 
   async tickets(search?: string): Promise<Ticket[]> {
-    return (await listAll(this.transport, "/account/tickets/", ["tickets"], { search })).map((row) =>
+    return (await listAll(this.transport, "/account/tickets/", "list.tickets", { search })).map((row) =>
       decode(shapes.Ticket, row),
     );
   }

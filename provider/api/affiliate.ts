@@ -9,7 +9,7 @@ export class AffiliateApi {
   constructor(private readonly transport: Transport) {}
 
   commissions(search?: string): Promise<unknown[]> {
-    return listAll(this.transport, "/affiliate/commissions/", ["commissions"], { search });
+    return listAll(this.transport, "/affiliate/commissions/", "list.commissions", { search });
   }
 
   async commission(id: string): Promise<AffiliateCommission> {
@@ -17,7 +17,7 @@ export class AffiliateApi {
   }
 
   async payments(search?: string): Promise<AffiliatePayment[]> {
-    const rows = await listAll(this.transport, "/affiliate/payments/", ["payments"], { search });
+    const rows = await listAll(this.transport, "/affiliate/payments/", "list.payments", { search });
     return rows.map((row) => decode(shapes.AffiliatePayment, row));
   }
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { ignoring } from "./errors";
 import { numericId } from "./ids";
-import { readOrderId } from "./orders";
 import { listAll } from "./paging";
+import { readOrderId } from "./readings/orders";
 import * as shapes from "./shapes/certificates";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { need, pick, pickText, unwrap } from "./tolerant";
+import { asText, pick, pickText } from "./tolerant";
 import { path, Transport } from "./transport";
 import { CertificatePackage, CertificateProduct, GeneratedCsr } from "./types";
 
@@ -42,20 +42,15 @@ export class CertificatesApi {
   /** Charges the account at once. Returns the order id, if the answer holds one. */
   async order(productId: string, duration: number): Promise<string | undefined> {
     return readOrderId(
+      this.transport.reader,
       await this.transport.send("POST", "/certificates/order", { product_id: numericId(productId), duration }),
     );
   }
 
   /** The list's rows are undescribed, so only their ids are taken from it. */
   async ids(): Promise<string[]> {
-    const rows = await listAll(this.transport, "/certificates/", ["certificates", "packages"]);
-    return rows.map((raw) =>
-      need(
-        pickText(unwrap(raw, ["certificate", "package"]), "id", "certificate_id", "package_id"),
-        "a certificate's id",
-        raw,
-      ),
-    );
+    const rows = await listAll(this.transport, "/certificates/", "list.certificates");
+    return rows.map((row) => this.transport.reader.required("certificateRow.id", row, asText));
   }
 
   /** One request for each package, apart from those in `except`. */

@@ -1,57 +1,86 @@
 import { setMaxListeners } from "node:events";
 import { AccountApi } from "./account";
 import { AffiliateApi } from "./affiliate";
+import { AvailabilityChecks } from "./availability";
 import { CertificatesApi } from "./certificates";
+import { Connection } from "./connection";
 import { ContactsApi } from "./contacts";
 import { DnsApi } from "./dns";
 import { DomainsApi } from "./domains";
+import { Limiter } from "./limiter";
 import { NameserversApi } from "./nameservers";
 import { OrdersApi } from "./orders";
 import { Pace } from "./pace";
+import { Reader } from "./readings/reader";
 import { GivenSettings, resolveSettings } from "./settings";
 import { TemplatesApi } from "./templates";
-import { Transport } from "./transport";
+import { OperationScope, Transport } from "./transport";
 import { VpsApi } from "./vps";
+
+function areasOn(transport: Transport, availability: AvailabilityChecks) {
+  return {
+    transport,
+    vps: new VpsApi(transport),
+    certificates: new CertificatesApi(transport),
+    domains: new DomainsApi(transport, availability),
+    dns: new DnsApi(transport),
+    contacts: new ContactsApi(transport),
+    nameservers: new NameserversApi(transport),
+    templates: new TemplatesApi(transport),
+    orders: new OrdersApi(transport),
+    account: new AccountApi(transport),
+    affiliate: new AffiliateApi(transport),
+  };
+}
 
 /** The mijn.host API for one account. Settings that are not given come from the `MIJNHOST_*` variables. */
 export class MijnHostClient {
-  readonly vps: VpsApi;
-  readonly certificates: CertificatesApi;
-  readonly domains: DomainsApi;
-  readonly dns: DnsApi;
-  readonly contacts: ContactsApi;
-  readonly nameservers: NameserversApi;
-  readonly templates: TemplatesApi;
-  readonly orders: OrdersApi;
-  readonly account: AccountApi;
-  readonly affiliate: AffiliateApi;
+  declare readonly vps: VpsApi;
+  declare readonly certificates: CertificatesApi;
+  declare readonly domains: DomainsApi;
+  declare readonly dns: DnsApi;
+  declare readonly contacts: ContactsApi;
+  declare readonly nameservers: NameserversApi;
+  declare readonly templates: TemplatesApi;
+  declare readonly orders: OrdersApi;
+  declare readonly account: AccountApi;
+  declare readonly affiliate: AffiliateApi;
   /** @internal */
-  readonly transport: Transport;
+  declare readonly transport: Transport;
+  /** @internal The same for every view of this client, and so the key to what an account's operations share. */
+  readonly root: MijnHostClient = this;
   /** @internal */
   readonly pace: Pace;
   /** @internal */
   readonly host: string;
   /** @internal */
   readonly ignoreOrders: string[];
+  /** @internal */
+  readonly adoptMatching: boolean;
   private readonly cancellation = new AbortController();
+  private readonly availability = new AvailabilityChecks();
 
   constructor(given: GivenSettings = {}) {
     const settings = resolveSettings(given);
     setMaxListeners(0, this.cancellation.signal);
     this.host = new URL(settings.baseUrl).host;
     this.ignoreOrders = settings.ignoreOrders;
+    this.adoptMatching = settings.adoptMatching ?? false;
     this.pace = new Pace(settings.pollInterval, this.cancellation.signal);
-    this.transport = new Transport(settings, this.pace);
-    this.vps = new VpsApi(this.transport);
-    this.certificates = new CertificatesApi(this.transport);
-    this.domains = new DomainsApi(this.transport);
-    this.dns = new DnsApi(this.transport);
-    this.contacts = new ContactsApi(this.transport);
-    this.nameservers = new NameserversApi(this.transport);
-    this.templates = new TemplatesApi(this.transport);
-    this.orders = new OrdersApi(this.transport);
-    this.account = new AccountApi(this.transport);
-    this.affiliate = new AffiliateApi(this.transport);
+    const channel = {
+      connection: new Connection(settings, this.cancellation.signal),
+      limiter: new Limiter(this.pace, settings.requestsPerMinute),
+      pace: this.pace,
+      reader: new Reader({ map: settings.responseMap ?? {}, routes: new Map() }),
+      readOnly: settings.readOnly,
+    };
+    Object.assign(this, areasOn(new Transport(channel, { secrets: [settings.apiKey] }), this.availability));
+  }
+
+  /** @internal A view for one operation. It shares the limiter, the connections and the cancellation. */
+  forOperation(scope: OperationScope): MijnHostClient {
+    const areas = areasOn(this.transport.within(scope), this.availability);
+    return Object.assign(Object.create(this.root) as MijnHostClient, areas);
   }
 
   /** Ends all reads and waits, and sends nothing more. A write that is under way still gets its answer. */

@@ -2,7 +2,7 @@ import { ignoring } from "./errors";
 import { listAll } from "./paging";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/profiles";
-import { asNumber, pick, pickText } from "./tolerant";
+import { asNumber, asText, pick } from "./tolerant";
 import { path, Transport } from "./transport";
 import { ContactDetails, ContactSummary } from "./types";
 
@@ -23,7 +23,7 @@ export class ContactsApi {
   constructor(private readonly transport: Transport) {}
 
   async list(): Promise<ContactSummary[]> {
-    const rows = await listAll(this.transport, "/domains/contacts", ["profiles", "contacts"]);
+    const rows = await listAll(this.transport, "/domains/contacts", "list.contacts");
     return rows.map((row) => decode(shapes.ContactSummary, row, { profileId: pick(row, "id") }));
   }
 
@@ -48,13 +48,9 @@ export class ContactsApi {
   async create(fields: ContactFields): Promise<string | undefined> {
     const { name, profile } = requestBody({ ...fields, defaultFor: fields.defaultFor ?? [] });
     // Public clients disagree on the company's key, so both are sent.
-    return pickText(
-      await this.transport.send("POST", "/domains/contacts", {
-        name,
-        profile: { ...profile, company_name: fields.company },
-      }),
-      "id",
-    );
+    const body = { name, profile: { ...profile, company_name: fields.company } };
+    const answer = await this.transport.send("POST", "/domains/contacts", body);
+    return this.transport.reader.optional("newContact.id", answer, asText);
   }
 
   /** Empty fields are left as they are. */

@@ -1,9 +1,9 @@
+import { Method } from "./connection";
 import { isApiError } from "./errors";
 import { asciiName } from "./names";
 import { decode } from "./shapes/decode";
 import { ZoneRows } from "./shapes/domains";
-import { need, pick } from "./tolerant";
-import { Method, path, Repeat, Transport } from "./transport";
+import { path, Repeat, Transport } from "./transport";
 import { ZoneRow } from "./types";
 
 const SPURIOUS_DENIALS = 2;
@@ -36,8 +36,7 @@ export class DnsApi {
 
   async zoneFile(domain: string): Promise<string> {
     const data = await this.transport.get(path`/domains/${asciiName(domain)}/dns/zone`);
-    const zone = pick(data, "zone");
-    return need(typeof zone === "string" ? zone : undefined, "the zone text", data);
+    return this.transport.reader.required("zone.text", data, (zone) => (typeof zone === "string" ? zone : undefined));
   }
 
   /** Replaces the whole zone with BIND text. */
@@ -46,10 +45,14 @@ export class DnsApi {
   }
 
   /** The API sometimes denies that it hosts a zone which it does host. */
-  private async send(method: Method, domain: string, body: unknown, repeat: Repeat): Promise<unknown> {
+  private async send(method: Method, domain: string, body: unknown, wish: Repeat): Promise<unknown> {
+    const repeat = this.transport.allowed(method, wish);
     for (let denials = 0; ; denials++) {
       try {
-        return await this.transport.send(method, path`/domains/${asciiName(domain)}/dns`, body, repeat);
+        // A write to a zone is read back anyway, so a socket that closes under it does no harm.
+        return await this.transport.send(method, path`/domains/${asciiName(domain)}/dns`, body, repeat, {
+          pooled: true,
+        });
       } catch (error) {
         if (!isApiError(error, "dns-elsewhere") || repeat === "never" || denials === SPURIOUS_DENIALS) throw error;
         await this.transport.pace.sleep(this.transport.pace.scaled(1000));

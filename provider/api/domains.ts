@@ -1,12 +1,12 @@
+import { AvailabilityChecks } from "./availability";
 import { isApiError } from "./errors";
 import { optionalId, roleIds } from "./ids";
 import { asciiName } from "./names";
-import { readOrderId } from "./orders";
 import { listAll } from "./paging";
+import { readOrderId } from "./readings/orders";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/domains";
-import { Turns } from "./sharing";
-import { asFlag, need, pick, pickText } from "./tolerant";
+import { asFlag, asText, pick, pickText } from "./tolerant";
 import { path, Transport } from "./transport";
 import { DomainAvailability, DomainContactIds, DomainDetails, DomainExtension, DomainSummary } from "./types";
 
@@ -32,19 +32,15 @@ export interface DomainUpdate {
   tags?: string[];
 }
 
-const AVAILABILITY_GAP_MS = 250;
-const LONGEST_AVAILABILITY_GAP_MS = 8000;
-
 export class DomainsApi {
-  private readonly availabilityTurns = new Turns();
-  private availabilityGapMs = AVAILABILITY_GAP_MS;
-  private lastAvailabilityAt = 0;
-
   /** @internal */
-  constructor(private readonly transport: Transport) {}
+  constructor(
+    private readonly transport: Transport,
+    private readonly checks: AvailabilityChecks,
+  ) {}
 
   async list(tags?: string[]): Promise<DomainSummary[]> {
-    const rows = await listAll(this.transport, "/domains/", ["domains"], { tags: tags?.join(",") || undefined });
+    const rows = await listAll(this.transport, "/domains/", "list.domains", { tags: tags?.join(",") || undefined });
     return rows.map((row) => decode(shapes.DomainSummary, row));
   }
 
@@ -52,10 +48,11 @@ export class DomainsApi {
     const data = await this.transport.get(path`/domains/${asciiName(domain)}`);
     const handle = (role: string) =>
       pickText(pick(pick(data, "handles"), role), "handle_id")?.replace(/^0$/, "") || undefined;
-    return decode(shapes.DomainDetails, data, {
+    const details = decode(shapes.DomainDetails, data, {
       contacts: Object.fromEntries(Object.keys(shapes.DomainContactIds.shape).map((role) => [role, handle(role)])),
       forwarder: asFlag(pick(data, "forwarder_enabled")) ? pick(data, "forwarder") : undefined,
     });
+    return { ...details, messages: details.messages.map(this.transport.reader.redact) };
   }
 
   /** Like `get`, but undefined when the domain is proven not to be in the account. */
@@ -92,7 +89,7 @@ export class DomainsApi {
       dnsTemplateId: optionalId(order.dnsTemplateId),
       profile: roleIds(order.profile),
     };
-    return readOrderId(await this.transport.send("POST", "/domains/order", toSnakeCase(body)));
+    return readOrderId(this.transport.reader, await this.transport.send("POST", "/domains/order", toSnakeCase(body)));
   }
 
   /** Stops renewal. */
@@ -106,32 +103,19 @@ export class DomainsApi {
 
   async authCode(domain: string): Promise<string> {
     const data = await this.transport.get(path`/domains/${asciiName(domain)}/auth-code`);
-    return need(pickText(data, "auth_code"), "the auth code", data);
+    return this.transport.reader.required("domain.authCode", data, asText);
   }
 
   /** Checks go one at a time, and further apart after each 429, as the limit is not published. */
-  availability(domain: string): Promise<DomainAvailability> {
-    return this.availabilityTurns.take(() => this.pacedAvailability(path`/domains/availability/${asciiName(domain)}`));
-  }
-
-  private async pacedAvailability(target: string): Promise<DomainAvailability> {
-    const { pace } = this.transport;
-    await pace.sleep(this.lastAvailabilityAt + pace.scaled(this.availabilityGapMs) - Date.now());
-    const data = await this.transport.send("GET", target, undefined, "never").catch((error: unknown) => {
-      if (!isApiError(error) || !error.transient) throw error;
-      if (error.kind === "rate-limit")
-        this.availabilityGapMs = Math.min(this.availabilityGapMs * 2, LONGEST_AVAILABILITY_GAP_MS);
-      const wait = Math.min(error.retryAfterMs ?? pace.scaled(this.availabilityGapMs), 120_000);
-      return pace.sleep(wait).then(() => this.transport.get(target));
-    });
-    this.lastAvailabilityAt = Date.now();
+  async availability(domain: string): Promise<DomainAvailability> {
+    const data = await this.checks.get(this.transport, path`/domains/availability/${asciiName(domain)}`);
     return decode(shapes.DomainAvailability, data, {
-      available: /^(available|free)$/i.test(pickText(data, "status") ?? ""),
+      available: this.transport.reader.meaning("availability.status", data) === "free",
     });
   }
 
   async extensions(search?: string): Promise<DomainExtension[]> {
-    const rows = await listAll(this.transport, "/domains/extensions/", ["extensions"], { search });
+    const rows = await listAll(this.transport, "/domains/extensions/", "list.extensions", { search });
     return rows.map((row) => decode(shapes.DomainExtension, row));
   }
 

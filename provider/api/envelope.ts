@@ -1,5 +1,6 @@
 import { ApiError, errorKind } from "./errors";
-import { isObject, Json, leaves, pick } from "./tolerant";
+import { holdLimits } from "./limits";
+import { isObject, Json, pick, textsIn } from "./tolerant";
 
 export interface RawResponse {
   status: number;
@@ -7,9 +8,15 @@ export interface RawResponse {
   retryAfter?: string;
 }
 
-function parseObject(body: Buffer): Json | undefined {
+/** What stands beside `data` under these keys is read as a part of it. */
+const BESIDE_DATA = ["details", "pagination", "paging", "meta"];
+
+function parseObject(request: string, body: Buffer): Json | undefined {
+  const text = body.toString("utf8").trim();
+  if (!text.startsWith("{")) return undefined;
+  holdLimits(request, text);
   try {
-    const value: unknown = JSON.parse(body.toString("utf8").trim());
+    const value: unknown = JSON.parse(text);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;
@@ -32,9 +39,9 @@ function foreignAnswer(request: string, { status, retryAfter }: RawResponse): Ap
   return new ApiError("malformed", request, description, status, retryAfterMs(retryAfter));
 }
 
-/** Returns the payload of a successful answer, and throws for every other answer. */
-export function openEnvelope(request: string, response: RawResponse, secrets: string[]): unknown {
-  const envelope = parseObject(response.body);
+/** Returns the payload of a successful answer, and throws for every other answer. The error is not redacted yet. */
+export function openEnvelope(request: string, response: RawResponse): unknown {
+  const envelope = parseObject(request, response.body);
   const httpFailed = response.status >= 300;
   if (!envelope || (httpFailed && response.status < 400)) throw foreignAnswer(request, response);
   if (!httpFailed && !["status", "data", "details"].some((key) => key in envelope))
@@ -44,13 +51,12 @@ export function openEnvelope(request: string, response: RawResponse, secrets: st
   const innerFailed = innerCode !== undefined || /^(error|fail|false)/i.test(String(envelope.status));
   if (httpFailed || innerFailed) {
     const status = httpFailed ? response.status : innerCode;
-    const told =
-      leaves(pick(envelope, "status_description", "message", "error"))
-        .map(({ text }) => text)
-        .join("; ") || "No reason given";
-    const description = secrets.reduce((text, secret) => text.replaceAll(secret, "[secret]"), told).slice(0, 500);
-    throw new ApiError(errorKind(status, told), request, description, status, retryAfterMs(response.retryAfter));
+    const reason = pick(envelope, "status_description") ?? pick(envelope, "message") ?? pick(envelope, "error");
+    const told = textsIn(reason).join("; ") || "No reason given";
+    throw new ApiError(errorKind(status, told), request, told, status, retryAfterMs(response.retryAfter));
   }
   const { data, details } = envelope;
-  return isObject(data) && isObject(details) ? { details, ...data } : (data ?? details);
+  const beside = BESIDE_DATA.filter((key) => isObject(envelope[key])).map((key) => [key, envelope[key]] as const);
+  if (beside.length === 0 || typeof data !== "object" || data === null) return data ?? details;
+  return { ...Object.fromEntries(beside), ...(Array.isArray(data) ? { data } : data) };
 }

@@ -19,6 +19,8 @@ export type ApiErrorKind =
   | "unreachable"
   | "server"
   | "malformed"
+  | "too-large"
+  | "incomplete"
   | "no-answer";
 
 const STALE_KEY =
@@ -33,11 +35,14 @@ const REMEDIES: Partial<Record<ApiErrorKind, string>> = {
   "credit-limit": "Nothing was ordered. Pay open invoices or ask mijn.host for credit, then run again.",
   "duplicate-hostname": "Choose another hostname, or take the existing server over with adoptId.",
   "dns-elsewhere": "Point the domain at mijn.host's nameservers, or manage its records where they are hosted.",
-  "rate-limit": "Wait a minute and run again, with a lower --parallel if it recurs.",
+  "rate-limit":
+    "Run again later. If it recurs, set mijnhost:requestsPerMinute below the limit, or raise customTimeouts.",
   "read-only": "Unset mijnhost:readOnly and MIJNHOST_READ_ONLY to make changes.",
   unreachable: "Check the network, mijnhost:baseUrl and the proxy settings.",
   server: "The fault is on the API's side; run again later.",
   malformed: "Check mijnhost:baseUrl and any proxy, or run again later.",
+  "too-large": "Narrow a list with a search. For any other answer, check mijnhost:baseUrl and any proxy.",
+  incomplete: "Run again. If it recurs, see what `mijnhost doctor` says of the paging.",
   "no-answer": "Check the network and run again.",
 };
 
@@ -73,12 +78,12 @@ export class ApiError extends MijnHostError {
 
   /** True when the request may have been carried out all the same. */
   get unclear(): boolean {
-    return this.kind === "server" || this.kind === "malformed" || this.kind === "no-answer";
+    return ["server", "malformed", "no-answer", "too-large"].includes(this.kind);
   }
 
   /** True when the same request may well succeed later. */
   get transient(): boolean {
-    return this.unclear || this.kind === "rate-limit" || this.kind === "unreachable";
+    return ["server", "malformed", "no-answer", "incomplete", "rate-limit", "unreachable"].includes(this.kind);
   }
 }
 
@@ -118,10 +123,25 @@ export class UnrecognisedResponse extends MijnHostError {
   constructor(
     readonly what: string,
     keys: string[],
+    /** Its name in the table of readings, if it has one. */
+    readonly fact?: string,
   ) {
-    super(
-      `Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. Run \`mijnhost doctor\` and report its output.`,
-    );
+    const remedy = fact
+      ? `Run \`mijnhost doctor\`, which proposes an entry for "${fact}" in mijnhost:responseMap.`
+      : "Run `mijnhost doctor` and report its output.";
+    super(`Cannot find ${what} in the API's answer; its keys are: ${keys.join(", ") || "(none)"}. ${remedy}`);
+  }
+}
+
+export const disagreement = (what: string, fact: string, [first, second]: string[]): string =>
+  `The keys ${first} and ${second} of the API's answer disagree on ${what}, so neither is used. ` +
+  `Name the right one in mijnhost:responseMap, as in ${JSON.stringify({ [fact]: first })}.`;
+
+/** A response in which two keys give different values for something we need. */
+export class ConflictingResponse extends UnrecognisedResponse {
+  constructor(what: string, fact: string, paths: string[]) {
+    super(what, paths, fact);
+    this.message = disagreement(what, fact, paths);
   }
 }
 

@@ -1,7 +1,6 @@
 import { listAll } from "./paging";
 import { decode } from "./shapes/decode";
 import * as shapes from "./shapes/profiles";
-import { pick } from "./tolerant";
 import { path, Transport } from "./transport";
 import { NameserverHost, NameserverProfileDetails } from "./types";
 
@@ -14,11 +13,14 @@ export class NameserversApi {
 
   /** The API may repeat an alias; each is returned once. */
   async list(): Promise<NameserverProfileDetails[]> {
-    const rows = await listAll(this.transport, "/domains/nameservers", ["nameservers"]);
-    const profiles = rows.map((row) =>
-      decode(shapes.NameserverProfileDetails, row, { isDefault: pick(row, "default", "is_default") }),
-    );
-    return profiles.filter((profile, index) => profiles.findIndex(({ alias }) => alias === profile.alias) === index);
+    const rows = await listAll(this.transport, "/domains/nameservers", "list.nameservers");
+    const profiles = new Map<string, NameserverProfileDetails>();
+    for (const row of rows) {
+      const isDefault = this.transport.reader.flag("nameserverRow.default", row);
+      const profile = decode(shapes.NameserverProfileDetails, row, { isDefault });
+      if (!profiles.has(profile.alias)) profiles.set(profile.alias, profile);
+    }
+    return [...profiles.values()];
   }
 
   /** Taken from the list, whose form is known. Aliases match in any case. */

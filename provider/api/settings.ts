@@ -1,4 +1,5 @@
 import { MijnHostError } from "./errors";
+import { readResponseMap, ResponseMap } from "./readings/response-map";
 
 /** Every setting, for the stack config, the `Provider` classes, `schema.json` and the docs. */
 export const SETTINGS = {
@@ -40,6 +41,25 @@ export const SETTINGS = {
     secret: false,
     description: "Comma-separated ids of open orders and unused certificate packages that are not this stack's.",
   },
+  requestsPerMinute: {
+    env: "MIJNHOST_REQUESTS_PER_MINUTE",
+    type: "number",
+    secret: false,
+    description: "The most requests to send in a minute, evenly spaced. By default the pace drops only after a 429.",
+  },
+  responseMap: {
+    env: "MIJNHOST_RESPONSE_MAP",
+    type: "string",
+    secret: false,
+    description: "JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it.",
+  },
+  adoptMatching: {
+    env: "MIJNHOST_ADOPT_MATCHING",
+    type: "boolean",
+    secret: false,
+    description:
+      "Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed.",
+  },
 } as const;
 
 export type SettingName = keyof typeof SETTINGS;
@@ -56,18 +76,24 @@ export interface Settings {
   readOnly: boolean;
   proxyUrl?: string;
   ignoreOrders: string[];
+  requestsPerMinute?: number;
+  responseMap?: ResponseMap;
+  adoptMatching?: boolean;
 }
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+const labelOf = (name: SettingName) => `mijnhost:${name} (or ${SETTINGS[name].env})`;
+
 function invalid(name: SettingName, problem: string): MijnHostError {
-  return new MijnHostError(`mijnhost:${name} (or ${SETTINGS[name].env}) ${problem}`);
+  return new MijnHostError(`${labelOf(name)} ${problem}`);
 }
 
 /** Drops the spaces, BOM and quotes that come along from .env files and the clipboard. */
 function tidy(value: string | number | boolean | undefined): string | undefined {
   return (
-    String(value ?? "")
+    // Structured config may arrive parsed.
+    (typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? ""))
       .trim()
       .replace(/^(["'])(.*)\1$/s, "$2")
       .trim() || undefined
@@ -82,15 +108,24 @@ function readKey(key: string | undefined): string {
   return key;
 }
 
-function readUrl(name: SettingName, text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol !== "https:" && url?.protocol !== "http:")
-    throw invalid(name, "must be a URL that starts with https:// or http://.");
-  return url;
+/** An address without a scheme is read as http. The errors never show the URL, which may hold a password. */
+export function readProxyUrl(label: string, given: string): string {
+  const text = tidy(given) ?? "";
+  const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
+  if (scheme !== undefined && scheme !== "http" && scheme !== "https")
+    throw new MijnHostError(
+      `${label} names a ${scheme} proxy, which is not supported. Set mijnhost:proxyUrl to an http:// or https:// proxy.`,
+    );
+  const url = scheme ? text : `http://${text}`;
+  if (!URL.canParse(url) || (!scheme && !/^([^/]*@[^/]+:\d+|[^/@]+)\/?$/.test(text)))
+    throw new MijnHostError(`${label} must be a URL such as http://proxy.example.com:3128, or a host and port.`);
+  return new URL(url).href;
 }
 
 function readBaseUrl(text = "https://mijn.host/api/v2"): string {
-  const url = readUrl("baseUrl", text);
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "https:" && url?.protocol !== "http:")
+    throw invalid("baseUrl", "must be a URL that starts with https:// or http://.");
   if (url.protocol === "http:" && !LOOPBACK.test(url.hostname))
     throw invalid("baseUrl", "would send the key unencrypted. Use https; plain http is for loopback only.");
   if (url.username || url.password || url.search)
@@ -106,23 +141,37 @@ function readSeconds(name: SettingName, text: string | undefined): number | unde
   return seconds;
 }
 
-export function readReadOnly(value: GivenSettings["readOnly"]): boolean {
-  const text = tidy(value) ?? "false";
+function readRate(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  const rate = Number(text);
+  if (!(rate >= 1 && rate <= 60_000))
+    throw invalid("requestsPerMinute", `is "${text}". Give a number from 1 to 60000.`);
+  return rate;
+}
+
+function readSwitch(name: SettingName, text: string | undefined): boolean | undefined {
+  if (text === undefined) return undefined;
   if (/^(true|1|yes|on)$/i.test(text)) return true;
   if (/^(false|0|no|off)$/i.test(text)) return false;
-  throw invalid("readOnly", `is "${text}". Give true or false.`);
+  throw invalid(name, `is "${text}". Give true or false.`);
 }
+
+export const readReadOnly = (value: GivenSettings["readOnly"]): boolean => readSwitch("readOnly", tidy(value)) ?? false;
 
 export function resolveSettings(given: GivenSettings, env: Record<string, string | undefined> = process.env): Settings {
   const get = (name: SettingName) => tidy(given[name]) ?? tidy(env[SETTINGS[name].env]);
   const proxyUrl = get("proxyUrl");
+  const responseMap = get("responseMap");
   return {
     apiKey: readKey(get("apiKey")),
     baseUrl: readBaseUrl(get("baseUrl")),
     pollInterval: readSeconds("pollInterval", get("pollInterval")),
     requestTimeout: readSeconds("requestTimeout", get("requestTimeout")) ?? 60,
     readOnly: [given.readOnly, env[SETTINGS.readOnly.env]].map(readReadOnly).includes(true),
-    proxyUrl: proxyUrl && readUrl("proxyUrl", proxyUrl).href,
+    proxyUrl: proxyUrl && readProxyUrl(labelOf("proxyUrl"), proxyUrl),
     ignoreOrders: get("ignoreOrders")?.match(/[\w-]+/g) ?? [],
+    requestsPerMinute: readRate(get("requestsPerMinute")),
+    responseMap: responseMap ? readResponseMap(responseMap, (problem) => invalid("responseMap", problem)) : undefined,
+    adoptMatching: readSwitch("adoptMatching", get("adoptMatching")),
   };
 }

@@ -1,7 +1,7 @@
-import { listAll } from "./paging";
+import { asRows, listAll } from "./paging";
 import { decode } from "./shapes/decode";
 import * as shapes from "./shapes/profiles";
-import { pick, unwrap } from "./tolerant";
+import { pick } from "./tolerant";
 import { path, Transport } from "./transport";
 import { DnsTemplateDetails, DnsTemplateRow, DnsTemplateSummary } from "./types";
 
@@ -16,7 +16,7 @@ export class TemplatesApi {
   constructor(private readonly transport: Transport) {}
 
   async list(): Promise<DnsTemplateSummary[]> {
-    const rows = await listAll(this.transport, "/domains/dns-templates", ["templates"]);
+    const rows = await listAll(this.transport, "/domains/dns-templates", "list.templates");
     return rows.map((row) =>
       decode(shapes.DnsTemplateSummary, row, { templateId: pick(row, "id"), isDefault: pick(row, "default") }),
     );
@@ -27,7 +27,8 @@ export class TemplatesApi {
     const summary = (await this.list()).find(({ templateId }) => templateId === id);
     if (!summary) return undefined;
     const data = await this.transport.get(path`/domains/dns-templates/${id}`);
-    return decode(shapes.DnsTemplateDetails, unwrap(data, ["template"]), { ...summary });
+    const records = this.transport.reader.required("template.records", data, (value) => asRows(value, data));
+    return decode(shapes.DnsTemplateDetails, { records }, { ...summary });
   }
 
   create({ alias, isDefault = false, records }: DnsTemplateFields): Promise<unknown> {

@@ -1,17 +1,13 @@
-import http from "node:http";
-import https from "node:https";
-import axios from "axios";
-import { HttpsProxyAgent } from "https-proxy-agent";
 import pRetry from "p-retry";
-import { getProxyForUrl } from "proxy-from-env";
+import { Connection, Method, Request } from "./connection";
 import { openEnvelope, RawResponse } from "./envelope";
-import { ApiError, Cancelled, isApiError, MijnHostError } from "./errors";
+import { ApiError, Cancelled, isApiError, isTransient, MijnHostError } from "./errors";
+import { Limiter } from "./limiter";
 import { Pace } from "./pace";
-import { Settings } from "./settings";
+import { Reader } from "./readings/reader";
+import { redact } from "./redact";
 import { isObject } from "./tolerant";
-import { VERSION } from "./version";
 
-export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 export type Query = Record<string, string | number | undefined>;
 
 /**
@@ -20,10 +16,39 @@ export type Query = Record<string, string | number | undefined>;
  */
 export type Repeat = "always" | "refused" | "never";
 
+/** What holds for the requests of one operation. */
+export interface OperationScope {
+  /** When to stop waiting out 429s, in milliseconds since the epoch. */
+  deadline?: number;
+  /** Hears of each wait for the rate limit. */
+  progress?: (message: string) => void;
+  /** Hears, once each, of two keys of an answer that disagree. */
+  warn?: (message: string) => void;
+  /** Hidden in every error, and in the API's texts that are meant for messages. */
+  secrets?: readonly string[];
+  /** Anything but a GET is a bug of the caller. */
+  readOnly?: boolean;
+  /** When false, no write is sent a second time, not even after a 429. */
+  resend?: boolean;
+}
+
+/** What all operations of one account share. */
+export interface Channel {
+  connection: Connection;
+  limiter: Limiter;
+  pace: Pace;
+  reader: Reader;
+  readOnly: boolean;
+  /** Sees the payload of each successful answer. */
+  onPayload?: (payload: unknown) => void;
+}
+
 const RETRIES = 5;
-const LONGEST_RETRY_WAIT_MS = 120_000;
-const LARGEST_ANSWER_BYTES = 64 * 2 ** 20;
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT/;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_AFTER_MS = 120_000;
+/** For a request that belongs to no operation with a deadline. */
+const RATE_LIMIT_PATIENCE_MS = 600_000;
+const LONGEST_DESCRIPTION = 500;
 const SECRET_KEY = /password|private_key|transfer_code|passport|social_security|birth_date/;
 
 /** Builds a path in which each inserted value stays one segment. */
@@ -44,32 +69,48 @@ function secretsIn(body: unknown): string[] {
   );
 }
 
-function makeAgent({ baseUrl, proxyUrl }: Settings, keepAlive: boolean): http.Agent {
-  const secure = baseUrl.startsWith("https:");
-  const proxy = proxyUrl ?? (secure ? getProxyForUrl(baseUrl) : "");
-  if (!proxy) return secure ? new https.Agent({ keepAlive }) : new http.Agent({ keepAlive });
-  if (!URL.canParse(proxy)) throw new MijnHostError("HTTPS_PROXY is not a URL. Correct it, or set mijnhost:proxyUrl.");
-  return new HttpsProxyAgent(proxy, { keepAlive });
+function openPdf(request: string, response: RawResponse): Uint8Array {
+  if (response.status === 200 && response.body.subarray(0, 5).toString() === "%PDF-") return response.body;
+  openEnvelope(request, response);
+  throw new ApiError("malformed", request, "The answer is not a PDF");
 }
 
-/** The one place that talks HTTP. */
+/** Decides whether, when and how often a request is sent. */
 export class Transport {
-  /** Sees the payload of each successful answer. */
-  onPayload?: (payload: unknown) => void;
-  // These hold the key and the proxy's password, and a client may end up in a log.
-  readonly #settings: Settings;
-  readonly #pooled: http.Agent;
-  // A pooled socket can be closed under a request, which would make an order needlessly unclear. DNS writes
-  // are read back anyway.
-  readonly #fresh: http.Agent;
+  readonly pace: Pace;
+  readonly reader: Reader;
+  // It holds the secrets, and a client may end up in a log.
+  readonly #scope: OperationScope;
 
   constructor(
-    settings: Settings,
-    readonly pace: Pace,
+    readonly channel: Channel,
+    scope: OperationScope,
   ) {
-    this.#settings = settings;
-    this.#pooled = makeAgent(settings, true);
-    this.#fresh = makeAgent(settings, false);
+    this.#scope = scope;
+    this.pace = channel.pace;
+    this.reader = channel.reader.forOperation((text) => this.redact(text), scope.warn);
+  }
+
+  /** A narrower scope adds secrets and restrictions, and lifts none. */
+  within(scope: OperationScope): Transport {
+    const outer = this.#scope;
+    return new Transport(this.channel, {
+      deadline: scope.deadline ?? outer.deadline,
+      progress: scope.progress ?? outer.progress,
+      warn: scope.warn ?? outer.warn,
+      secrets: [...(outer.secrets ?? []), ...(scope.secrets ?? [])],
+      readOnly: outer.readOnly || scope.readOnly,
+      resend: outer.resend !== false && scope.resend !== false,
+    });
+  }
+
+  redact(text: string, more: string[] = []): string {
+    return redact(text, [...(this.#scope.secrets ?? []), ...more]);
+  }
+
+  /** What is left of a caller's wish to repeat, in this scope. */
+  allowed(method: Method, repeat: Repeat): Repeat {
+    return method !== "GET" && this.#scope.resend === false ? "never" : repeat;
   }
 
   get(target: string, query: Query = {}): Promise<unknown> {
@@ -82,91 +123,74 @@ export class Transport {
     );
   }
 
-  send(method: Method, target: string, body?: unknown, repeat: Repeat = "refused"): Promise<unknown> {
-    const secrets = [this.#settings.apiKey, ...secretsIn(body)];
-    return this.retrying(repeat, async () => {
-      const payload = openEnvelope(`${method} ${target}`, await this.exchange(method, target, body, repeat), secrets);
-      this.onPayload?.(payload);
-      return payload;
-    });
+  async send(
+    method: Method,
+    target: string,
+    body?: unknown,
+    repeat: Repeat = "refused",
+    { pooled = repeat === "always" } = {},
+  ): Promise<unknown> {
+    const payload = await this.request({ method, target, body, pooled }, this.allowed(method, repeat), openEnvelope);
+    this.channel.onPayload?.(payload);
+    return payload;
   }
 
   getPdf(target: string): Promise<Uint8Array> {
-    return this.retrying("always", async () => {
-      const response = await this.exchange("GET", target, undefined, "always");
-      if (response.status === 200 && response.body.subarray(0, 5).toString() === "%PDF-") return response.body;
-      openEnvelope(`GET ${target}`, response, [this.#settings.apiKey]);
-      throw new ApiError("malformed", `GET ${target}`, "The answer is not a PDF");
-    });
+    return this.request({ method: "GET", target, pooled: true }, "always", openPdf);
+  }
+
+  private async request<T>(sent: Request, repeat: Repeat, open: (request: string, raw: RawResponse) => T): Promise<T> {
+    const { connection, limiter, readOnly } = this.channel;
+    const { progress, deadline = Date.now() + this.pace.scaled(RATE_LIMIT_PATIENCE_MS) } = this.#scope;
+    const request = `${sent.method} ${sent.target}`;
+    const writes = sent.method !== "GET";
+    if (writes && this.#scope.readOnly)
+      throw new Error(
+        `${this.redact(request)} was asked for by an operation that may only read. Report this as a bug.`,
+      );
+    const ticket = { request, deadline, progress, perishable: writes && repeat === "never" };
+    const once = () => limiter.run(ticket, async () => open(request, await connection.exchange(sent)));
+    try {
+      if (writes && readOnly) throw new ApiError("read-only", request, "Not sent, as the provider is read-only");
+      return await (repeat === "never" ? once() : this.retrying(repeat, () => this.outwaiting(deadline, once)));
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      const hide = (text: string) => this.redact(text, secretsIn(sent.body));
+      const description = hide(error.description).slice(0, LONGEST_DESCRIPTION);
+      throw new ApiError(error.kind, hide(request), description, error.status, error.retryAfterMs);
+    }
+  }
+
+  /** A 429 uses up no retry: the limiter holds the next try back, until the deadline. */
+  private async outwaiting<T>(deadline: number, attempt: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!isApiError(error, "rate-limit") || !this.channel.limiter.worthWaiting(deadline)) throw error;
+      }
+    }
   }
 
   private retrying<T>(repeat: Repeat, attempt: () => Promise<T>): Promise<T> {
-    return pRetry(attempt, {
-      retries: RETRIES,
-      minTimeout: 0,
-      // p-retry cannot be aborted and knows no Retry-After, so the waiting happens here.
-      onFailedAttempt: async (error) => {
-        const { attemptNumber, retriesLeft } = error;
-        if (!isApiError(error) || !error.transient || retriesLeft === 0) throw error;
-        if (repeat === "never" || (repeat === "refused" && error.unclear)) throw error;
-        const backOff = this.pace.scaled(500 * 2 ** attemptNumber) * (0.5 + Math.random() / 2);
-        const wait = Math.max(error.retryAfterMs ?? 0, backOff);
-        if (wait > LONGEST_RETRY_WAIT_MS) throw error;
-        await this.pace.sleep(wait);
-      },
-    });
-  }
-
-  private async exchange(method: Method, target: string, body: unknown, repeat: Repeat): Promise<RawResponse> {
-    const request = `${method} ${target}`;
-    const { apiKey, baseUrl, readOnly, requestTimeout } = this.#settings;
-    if (readOnly && method !== "GET")
-      throw new ApiError("read-only", request, "Not sent, as the provider is read-only");
-    if (this.pace.signal.aborted) throw new Cancelled();
-
-    const stop = new AbortController();
-    const abort = () => stop.abort();
-    const timer = setTimeout(abort, requestTimeout * 1000);
-    // A write in flight outlives a cancellation: its answer may hold an order id.
-    if (method === "GET") this.pace.signal.addEventListener("abort", abort);
-    const agent = repeat === "always" || target.endsWith("/dns") ? this.#pooled : this.#fresh;
-    try {
-      const response = await axios.request<Buffer>({
-        method,
-        url: baseUrl + target,
-        data: body,
-        headers: {
-          "API-key": apiKey,
-          "User-Agent": `pulumi-mijnhost/${VERSION}`,
-          Accept: "application/json",
-          "Content-Type": "application/json",
-        },
-        adapter: "http",
-        responseType: "arraybuffer",
-        validateStatus: null,
-        maxRedirects: 0,
-        maxContentLength: LARGEST_ANSWER_BYTES,
-        proxy: false,
-        httpAgent: agent,
-        httpsAgent: agent,
-        signal: stop.signal,
-      });
-      return {
-        status: response.status,
-        body: response.data,
-        retryAfter: response.headers["retry-after"] as string | undefined,
+    return new Promise((resolve, reject) => {
+      // p-retry's timer cannot be cleared. So it is unreferenced, and a hold that a cancellation ends stands in for it.
+      let release: (() => void) | undefined;
+      const onFailedAttempt = async (error: pRetry.FailedAttemptError) => {
+        if (error.retriesLeft === 0 || !isTransient(error) || error.kind === "rate-limit") throw error;
+        if ((repeat === "refused" && error.unclear) || (error.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) throw error;
+        if (error.retryAfterMs) await this.pace.sleep(error.retryAfterMs);
+        release = this.pace.hold(() => reject(new Cancelled()));
       };
-    } catch (error) {
-      // An axios error holds the headers, so only its code leaves this method.
-      if (method === "GET" && this.pace.signal.aborted) throw new Cancelled();
-      if (stop.signal.aborted) throw new ApiError("no-answer", request, `No answer within ${requestTimeout} s`);
-      const code = (axios.isAxiosError(error) && error.code) || "unknown error";
-      if (NEVER_CONNECTED.test(code))
-        throw new ApiError("unreachable", request, `Cannot connect to ${new URL(baseUrl).host}: ${code}`);
-      throw new ApiError("no-answer", request, `The connection broke: ${code}`);
-    } finally {
-      clearTimeout(timer);
-      this.pace.signal.removeEventListener("abort", abort);
-    }
+      const minTimeout = this.pace.scaled(FIRST_RETRY_MS);
+      const next = () => {
+        release?.();
+        return attempt();
+      };
+      pRetry(next, { retries: RETRIES, minTimeout, randomize: true, unref: true, onFailedAttempt }).then(
+        resolve,
+        reject,
+      );
+    });
   }
 }

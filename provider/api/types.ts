@@ -102,6 +102,8 @@ export interface VpsInstance {
   cancelled?: boolean;
   /** The key names of the API's answer. */
   keys: string[];
+  /** Keys of the API's answer that disagree, and so were not used. */
+  warnings: string[];
 }
 
 /** A backup of a server. */
@@ -334,6 +336,8 @@ export interface OrderDetails {
   kinds: ("vps" | "certificate" | "domain" | "hosting")[];
   /** The host and domain names in it. */
   names: string[];
+  /** Keys of the API's answer that disagree, and so were not used. */
+  warnings: string[];
 }
 
 /** Who the API takes us for. */

@@ -1,13 +1,13 @@
-import { ApiError, isApiError, UnrecognisedResponse } from "./errors";
+import { isApiError } from "./errors";
 import { numericId, optionalId } from "./ids";
-import { readOrderId } from "./orders";
 import { listAll } from "./paging";
+import { readOrderId } from "./readings/orders";
+import { readImage, readInstance, readSummary } from "./readings/servers";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/vps";
-import { need, pickText, unwrap } from "./tolerant";
+import { asText, pick, pickText } from "./tolerant";
 import { path, Transport } from "./transport";
 import { VpsBackup, VpsCatalogue, VpsImage, VpsInstance, VpsSummary } from "./types";
-import { readImage, readInstance, readSummary } from "./vps-reading";
 
 export interface VpsOrder {
   productId: string;
@@ -32,7 +32,8 @@ export class VpsApi {
   }
 
   async images(): Promise<VpsImage[]> {
-    return (await listAll(this.transport, "/vps/images", ["images"])).map(readImage);
+    const rows = await listAll(this.transport, "/vps/images", "list.images");
+    return rows.map((row) => readImage(this.transport.reader, row));
   }
 
   /** Charges the account at once. Returns the order id, if the answer holds one. */
@@ -46,15 +47,16 @@ export class VpsApi {
       uplinkSpeed: optionalId(order.uplinkSpeed),
       ddosProtection: optionalId(order.ddosProtection),
     });
-    return readOrderId(await this.transport.send("POST", "/vps/order", body));
+    return readOrderId(this.transport.reader, await this.transport.send("POST", "/vps/order", body));
   }
 
   async list(): Promise<VpsSummary[]> {
-    return (await listAll(this.transport, "/vps/", ["servers", "vps", "vpses", "instances"])).map(readSummary);
+    const rows = await listAll(this.transport, "/vps/", "list.servers");
+    return rows.map((row) => readSummary(this.transport.reader, row));
   }
 
   async get(id: string): Promise<VpsInstance> {
-    return readInstance(id, await this.transport.get(path`/vps/${id}`));
+    return readInstance(this.transport.reader, id, await this.transport.get(path`/vps/${id}`));
   }
 
   /** Like `get`, but undefined when the server is proven gone. */
@@ -62,17 +64,10 @@ export class VpsApi {
     try {
       return await this.get(id);
     } catch (error) {
-      if (isApiError(error, "not-found", "rejected") && !(await this.isListed(id, error))) return undefined;
-      throw error;
-    }
-  }
-
-  private async isListed(id: string, denial: ApiError): Promise<boolean> {
-    try {
-      return (await this.list()).some(({ vpsId }) => vpsId === id);
-    } catch (error) {
-      if (error instanceof UnrecognisedResponse && denial.kind === "not-found") return false;
-      throw error;
+      if (!isApiError(error, "not-found", "rejected")) throw error;
+      // A list that cannot be read proves nothing, so its error stands.
+      if ((await this.list()).some(({ vpsId }) => vpsId === id)) throw error;
+      return undefined;
     }
   }
 
@@ -115,7 +110,7 @@ export class VpsApi {
   /** Wipes the disk. Returns the new root password, if the answer holds one. */
   async reinstall(id: string, imageId: string): Promise<string | undefined> {
     const data = await this.transport.send("POST", path`/vps/${id}/reinstall`, { image_id: numericId(imageId) });
-    return pickText(unwrap(data, ["details"]), "root_password");
+    return pickText(pick(data, "details"), "root_password") ?? pickText(data, "root_password");
   }
 
   /** Takes effect when the billing period ends. */
@@ -128,8 +123,8 @@ export class VpsApi {
   }
 
   async backups(id: string): Promise<VpsBackup[]> {
-    const rows = await listAll(this.transport, path`/vps/${id}/backups`, ["backups"]);
-    return rows.map((raw) => ({ key: need(pickText(raw, "key"), "a backup's key", raw), raw }));
+    const rows = await listAll(this.transport, path`/vps/${id}/backups`, "list.backups");
+    return rows.map((raw) => ({ key: this.transport.reader.required("backup.key", raw, asText), raw }));
   }
 
   createBackup(id: string): Promise<unknown> {

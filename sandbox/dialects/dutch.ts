@@ -16,6 +16,7 @@ export const dutch: Dialect = {
     vps_id: server.id,
     hostnaam: server.hostname,
     status: server.cancelled ? "Opgezegd" : server.running ? "Actief" : "Gestopt",
+    stroom: server.running ? "aan" : "uit",
     ipv4: server.addresses.map(({ ip }) => ip).filter((ip) => !ip.includes(":")),
     ipv6: server.addresses.map(({ ip }) => ip).find((ip) => ip.includes(":")),
     details: taskDetails(server),

@@ -41,6 +41,12 @@ export interface ProviderArgs {
   proxyUrl?: pulumi.Input<string>;
   /** Comma-separated ids of open orders and unused certificate packages that are not this stack's. Environment: `MIJNHOST_IGNORE_ORDERS`. */
   ignoreOrders?: pulumi.Input<string>;
+  /** The most requests to send in a minute, evenly spaced. By default the pace drops only after a 429. Environment: `MIJNHOST_REQUESTS_PER_MINUTE`. */
+  requestsPerMinute?: pulumi.Input<number>;
+  /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Environment: `MIJNHOST_RESPONSE_MAP`. */
+  responseMap?: pulumi.Input<string>;
+  /** Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed. Environment: `MIJNHOST_ADOPT_MATCHING`. */
+  adoptMatching?: pulumi.Input<boolean>;
 }
 
 /** Totals to enlarge a plan to, in the units of `getVpsProducts`. */

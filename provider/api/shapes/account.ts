@@ -11,6 +11,7 @@ export const OrderDetails = shape(
     errors: list(text),
     kinds: list(z.enum(["vps", "certificate", "domain", "hosting"])).describe("What the order says it is for."),
     names: list(text).describe("The host and domain names in it."),
+    warnings: list(text).describe("Keys of the API's answer that disagree, and so were not used."),
   },
 );
 

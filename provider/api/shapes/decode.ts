@@ -1,7 +1,8 @@
 // Described responses are declared as zod shapes in camelCase. `types.ts` and the data sources follow from them.
 import { z } from "zod";
 import { UnrecognisedResponse } from "../errors";
-import { asFlag, asNumber, isObject, Json, outline } from "../tolerant";
+import { outline } from "../readings/paths";
+import { asFlag, asNumber, isObject, Json } from "../tolerant";
 
 export const text = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
 export const amount = z.preprocess(asNumber, z.number());

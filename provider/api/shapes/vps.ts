@@ -80,6 +80,7 @@ export const VpsInstance = shape(
     busy: flag.describe("The server is locked or has a task running."),
     cancelled: flag.optional(),
     keys: list(text).describe("The key names of the API's answer."),
+    warnings: list(text).describe("Keys of the API's answer that disagree, and so were not used."),
   },
 );
 
