@@ -33,6 +33,7 @@ const HOSTNAME: Likeness = { type: isHostname, name: /name|naam|fqdn/i, sole: tr
 const STATE: Likeness = { type: isState, name: /power|stat(e|us)|toestand|running/i, sole: true };
 const LIST: Likeness = { type: (value) => asRows(value, value) !== undefined, name: /list|rows|items/i, sole: true };
 
+// Nothing is proposed for what an order is for: a wrong guess there would let a second order through.
 const LIKENESS: Partial<Record<Fact, Likeness>> = {
   "serverRow.id": ID,
   "serverRow.hostname": HOSTNAME,
@@ -50,7 +51,6 @@ const LIKENESS: Partial<Record<Fact, Likeness>> = {
   "orderRow.id": ID,
   "order.status": STATE,
   "order.errors": { type: isText, name: /err|fout/i },
-  "order.names": { type: isHostname, name: /name|naam|dom[ae]in/i },
   "certificateRow.id": ID,
   "caller.ip": { type: isIp, name: /./ },
   "caller.customerNumber": { type: isId, name: /customer|client|klant|account/i, sole: true },
@@ -58,18 +58,21 @@ const LIKENESS: Partial<Record<Fact, Likeness>> = {
 };
 
 /** Keys about something else than the object that was asked for. */
-const BYSTANDER =
-  /(^|[._-])(host(_?(ip|address)\w*)?$|host\.|node|hypervisor|gateway|gw|router|(net)?mask|subnet|broadcast|resolver|name_?server|dns_?(server|\d)|vnc|console|backup|last_?login|billing|payment|invoice|errors$|warnings$|messages$)/i;
+const BYSTANDERS = [
+  /(^|[._-])(host(_?(ip|address)\w*)?$|host\.|node|hypervisor|vnc|console|backup|last_?login)/i,
+  /(^|[._-])(gateway|gw|router|(net)?mask|subnet|broadcast|resolver|name_?server|dns_?(server|\d))/i,
+  /(^|[._-])(billing|payment|invoice)[._-]|(^|\.)(errors|warnings|messages)$/i,
+];
 
 function candidatesFor(fact: Fact, source: unknown, taken: Set<string>): Found[] {
   const isList = fact.startsWith("list.") || fact === "template.records";
   const likeness = LIKENESS[fact] ?? (isList ? LIST : undefined);
   if (!likeness) return [];
-  const many = ["server.addresses", "order.errors", "order.names"].includes(fact);
+  const many = ["server.addresses", "order.errors"].includes(fact);
   const fitting = new Map<string, Found>();
   for (const found of everythingIn(source)) {
     const { path, value } = found;
-    if (taken.has(path) || BYSTANDER.test(path) || (!many && /\[\]|\*/.test(path))) continue;
+    if (taken.has(path) || BYSTANDERS.some((each) => each.test(path)) || (!many && /\[\]|\*/.test(path))) continue;
     if (likeness.type(value) && !fitting.has(path)) fitting.set(path, found);
   }
   const named = [...fitting.values()].filter(({ path }) => likeness.name.test(path));

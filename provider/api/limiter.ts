@@ -73,13 +73,18 @@ export class Limiter {
       rate.accepted(pauses);
       return result;
     } catch (error) {
-      if (isApiError(error, "rate-limit")) rate.refused(pauses, error.retryAfterMs);
+      if (isApiError(error, "rate-limit")) this.refused(pauses, error.retryAfterMs);
       else if (isApiError(error) && error.status !== undefined) rate.accepted(pauses);
       throw error;
     } finally {
       if (rate.limited || this.queue.concurrency === 1) this.schedule();
-      if (pauses + 1 === rate.pauses) for (const waiter of this.waiting) this.announce(waiter);
     }
+  }
+
+  private refused(pausesAtStart: number, retryAfterMs: number | undefined): void {
+    const firstOfBurst = pausesAtStart === this.rate.pauses;
+    this.rate.refused(pausesAtStart, retryAfterMs);
+    if (firstOfBurst) for (const waiter of this.waiting) this.announce(waiter);
   }
 
   /** Opens or shuts the queue. A timer runs only while a request waits. */

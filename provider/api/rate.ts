@@ -1,8 +1,8 @@
 import { Pace } from "./pace";
 
 const MINUTE_MS = 60_000;
-const FIRST_PAUSE_MS = 2000;
-const LONGEST_PAUSE_MS = 32_000;
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 86_400_000;
 const FIRST_GAP_MS = 1000;
 const LONGEST_GAP_MS = 15_000;
@@ -45,7 +45,7 @@ export class Rate {
     this.outage ??= { since: now, pauses: 0 };
     const earlier = this.outage.pauses++;
     // A Retry-After that proves too short again and again is backed off from too.
-    const guess = retryAfterMs && earlier < 2 ? 0 : Math.min(FIRST_PAUSE_MS * 2 ** earlier, LONGEST_PAUSE_MS);
+    const guess = retryAfterMs && earlier < 2 ? 0 : Math.min(FIRST_PAUSE_MS * 3 ** earlier, LONGEST_PAUSE_MS);
     this.pausedUntil = Math.max(this.pausedUntil, now + this.pace.scaled(guess));
   }
 

@@ -21,6 +21,8 @@ test.each(["plain", "nested", "dutch"])("it passes on %s, only reads, and shows 
   const { code, stdout } = await mijnhost(sandbox, ["doctor"]);
   expect(stdout).toContain(`${Object.keys(CHECKS).length} assumptions hold, 0 cannot be settled`);
   expect(stdout).toContain("passport_number: string");
+  expect(stdout).toMatch(/read server.power from (status|server.power.state|stroom)\n/);
+  expect(stdout).not.toContain("proposed");
   expect(stdout).not.toMatch(VALUES);
   expect([code, sandbox.writes()]).toEqual([0, []]);
 });
@@ -28,10 +30,44 @@ test.each(["plain", "nested", "dutch"])("it passes on %s, only reads, and shows 
 test("it fails on the alien dialect, and names the keys that it saw", async () => {
   const { code, stdout } = await mijnhost(await busyAccount("alien"), ["doctor"]);
   expect(stdout).toMatch(
-    /MISMATCH vps-list: Cannot find a server's id.\n +saw flock\[\].ref: number, flock\[\].tag: string/,
+    /MISMATCH vps-list: Cannot find the list of servers.\n +saw flock\[\].ref: number, flock\[\].tag: string/,
   );
   expect(stdout).not.toMatch(VALUES);
   expect(code).toBe(1);
+});
+
+test("its proposals for the alien dialect leave only the address, which that dialect lacks", async () => {
+  const sandbox = await busyAccount("alien");
+  const doctorWith = async (map) => {
+    const env = { ...sandbox.env, MIJNHOST_RESPONSE_MAP: JSON.stringify(map) };
+    return mijnhost({ env }, ["doctor"]);
+  };
+  const map = JSON.parse(/export MIJNHOST_RESPONSE_MAP='(.*)'/.exec((await doctorWith({})).stdout)[1]);
+  expect(map).toMatchObject({
+    "list.servers": "flock",
+    "serverRow.id": "ref",
+    "server.power": { paths: ["glow"], words: { running: ["7"], stopped: ["*"] } },
+  });
+  expect((await doctorWith(map)).stdout.match(/^MISMATCH.*/gm)).toEqual(["MISMATCH vps-details: Expected an address."]);
+  expect((await doctorWith({ ...map, "server.addresses": [] })).code).toBe(0);
+});
+
+test("on the misleading dialect it names the two keys that disagree, and proposes no decoy", async () => {
+  const { code, stdout } = await mijnhost(await busyAccount("misleading"), ["doctor"]);
+  expect(stdout.match(/^MISMATCH.*/gm)).toEqual(["MISMATCH vps-details: Two keys disagree on a server's product."]);
+  expect(stdout).toContain("choose for server.productId between product_id and product.id");
+  expect(stdout).not.toMatch(/proposed|decoy/);
+  expect(code).toBe(1);
+});
+
+test.each([
+  [{ host_ip: "198.51.100.7", net: { gateway: "192.0.2.254", v4: "192.0.2.1" } }, '{"server.addresses":"net.v4"}'],
+  [{ outer: "198.51.100.7", inner: "192.0.2.1" }, "choose for server.addresses among outer, inner"],
+])("for the addresses in %j it says %s", async (data, advice) => {
+  const sandbox = await sandboxWith();
+  const { id } = sandbox.account.addServer("web.example.com");
+  sandbox.inject({ path: `/vps/${id}`, times: Infinity, answer: { status: 200, body: { status: 200, data } } });
+  expect((await mijnhost(sandbox, ["doctor"])).stdout).toContain(advice);
 });
 
 test("what an empty account cannot settle is no mismatch", async () => {

@@ -98,3 +98,16 @@ test("the test set-up refuses any host but loopback", () => {
   expect(() => net.connect({ host: "blocked.invalid", port: 443, lookup })).toThrow(/only loopback/);
   expect(lookup).not.toHaveBeenCalled();
 });
+
+test.each([
+  [false, null],
+  [true, expect.stringMatching(/^\d+$/)],
+])("each account has its own rate limit (retryAfter: %s)", async (retryAfter, header) => {
+  const sandbox = await sandboxWith({ requestsPerMinute: 2, retryAfter, minuteMs: 3_600_000 });
+  sandbox.addAccount("other-key");
+  const answers = [];
+  for (const key of [sandbox.apiKey, sandbox.apiKey, sandbox.apiKey, "other-key"])
+    answers.push(await fetch(`${sandbox.url}/whoami`, { headers: { "API-key": key } }));
+  expect(answers.map(({ status }) => status)).toEqual([200, 200, 429, 200]);
+  expect(answers[2].headers.get("Retry-After")).toEqual(header);
+});

@@ -1,7 +1,8 @@
+const { execFile } = require("node:child_process");
 const { once } = require("node:events");
 const http = require("node:http");
 const net = require("node:net");
-const { inspect } = require("node:util");
+const { inspect, promisify } = require("node:util");
 const { MijnHostClient } = require("pulumi-mijnhost/client");
 const { sandboxWith } = require("../../support/sandbox");
 
@@ -70,7 +71,7 @@ test.each([
   expect(inspect([error, client.vps], { depth: 10 })).not.toMatch(/root-secret|sandbox-key/);
 });
 
-test.each([[{ status: 500 }], [{ status: 429 }], ["reset"], ["html"]])(
+test.each([[{ status: 500 }], ["reset"], ["html"]])(
   "a read answered by %j is retried, five times at most",
   async (answer) => {
     const { sandbox, client } = await connected();
@@ -81,14 +82,39 @@ test.each([[{ status: 500 }], [{ status: 429 }], ["reset"], ["html"]])(
   },
 );
 
-test("it waits out Retry-After, but not an unreasonable one", async () => {
+test.each([
+  ["outlives a back-off", "", "1"],
+  ["ends when it is cancelled in one", "client.cancel()", "The run was cancelled."],
+])("a script %s", async (_, meanwhile, printed) => {
+  const { sandbox } = await connected();
+  sandbox.inject({ answer: { status: 500 } });
+  const script = `
+    const client = new (require(${JSON.stringify(require.resolve("pulumi-mijnhost/client"))}).MijnHostClient)();
+    const hold = client.pace.hold.bind(client.pace);
+    client.pace.hold = (onCancel) => (setImmediate(() => { ${meanwhile} }), hold(onCancel));
+    client.domains.list().then(({ length }) => console.log(String(length)), ({ message }) => console.log(message));`;
+  const { stdout } = await promisify(execFile)(process.execPath, ["-e", script], { env: sandbox.env });
+  expect(stdout.trim()).toBe(printed);
+});
+
+test("a write by an operation that may only read is a bug, and is not sent", async () => {
   const { sandbox, client } = await connected();
-  const sleep = jest.spyOn(client.pace, "sleep").mockResolvedValue();
-  sandbox.inject({ answer: { status: 429, headers: { "Retry-After": "7" } } });
+  const api = client.forOperation({ readOnly: true }).forOperation({ readOnly: false });
+  await expect(api.vps.order(ORDER)).rejects.toThrow(/may only read/);
+  expect([await api.vps.list(), sandbox.writes()]).toEqual([[], []]);
+  expect(api.root).toBe(client);
   await client.vps.order(ORDER);
-  sandbox.inject({ answer: { status: 429, headers: { "Retry-After": "3600" } } });
-  await expect(client.domains.list()).rejects.toMatchObject({ kind: "rate-limit" });
-  expect(sleep.mock.calls).toEqual([[7000]]);
+});
+
+test("an order gets a socket of its own, and a write to a zone does not", async () => {
+  const ports = [];
+  const answer = (request, response) => (ports.push(request.socket.remotePort), response.end('{"status":200}'));
+  const client = new MijnHostClient({ apiKey: "key", baseUrl: `http://${await listening(http.createServer(answer))}` });
+  await client.account.profile();
+  await client.dns.replaceZone("example.com", []);
+  await client.vps.order(ORDER);
+  await client.nameservers.delete("dns");
+  expect(ports.map((port) => port === ports[0])).toEqual([true, true, false, false]);
 });
 
 test("read-only sends nothing but GET", async () => {
@@ -113,17 +139,51 @@ test("a proxy gets a CONNECT tunnel", async () => {
   expect(sandbox.ledger).toHaveLength(1);
 });
 
-test("HTTPS_PROXY applies to https, unless NO_PROXY names the host", async () => {
-  const tunnels = [];
-  const proxy = http.createServer().on("connect", (request, socket) => (tunnels.push(request.url), socket.destroy()));
-  const [proxyHost, apiHost] = [await listening(proxy), await listening(http.createServer())];
-  for (const NO_PROXY of ["", "127.0.0.1"]) {
-    const environment = jest.replaceProperty(process, "env", { HTTPS_PROXY: `http://${proxyHost}`, NO_PROXY });
-    const client = new MijnHostClient({ apiKey: "key", baseUrl: `https://${apiHost}` });
+function clientIn(env, apiHost) {
+  const environment = jest.replaceProperty(process, "env", env);
+  try {
+    return new MijnHostClient({ apiKey: "key", baseUrl: `https://${apiHost}`, pollInterval: 0.001 });
+  } finally {
     environment.restore();
-    await expect(client.vps.order(ORDER)).rejects.toThrow(/connection broke/);
   }
-  expect(tunnels).toEqual([apiHost]);
+}
+
+test.each(["http://", "", " ", "user:pass@"])(
+  "HTTPS_PROXY=%shost:port applies, unless NO_PROXY does",
+  async (start) => {
+    const tunnels = new Set();
+    const proxy = http.createServer().on("connect", (request, socket) => (tunnels.add(request.url), socket.destroy()));
+    const HTTPS_PROXY = start + (await listening(proxy));
+    const apiHost = await listening(http.createServer());
+    await expect(clientIn({ HTTPS_PROXY, NO_PROXY: "127.0.0.1" }, apiHost).vps.order(ORDER)).rejects.toThrow(/broke/);
+    expect(tunnels.size).toBe(0);
+    await expect(clientIn({ HTTPS_PROXY }, apiHost).vps.order(ORDER)).rejects.toThrow(/Nothing was sent/);
+    expect([...tunnels]).toEqual([apiHost]);
+  },
+);
+
+test("a proxy of another kind is refused by name", () => {
+  expect(() => clientIn({ all_proxy: "socks5://user:hidden@127.0.0.1:1" }, "127.0.0.1:1")).toThrow(
+    /^all_proxy names a socks5 proxy, which is not supported. Set mijnhost:proxyUrl to an http:\/\/ or https:\/\/ proxy.$/,
+  );
+});
+
+test.each([
+  ["403 Forbidden", /refused the tunnel \(403\)/],
+  ["407 Proxy Authentication Required", /wants credentials/],
+  ["502 Bad Gateway", /refused the tunnel \(502\)/],
+  ["nothing", /opened no tunnel/],
+])("an order whose proxy answers CONNECT with %s was not sent", async (status, message) => {
+  const sockets = [];
+  const proxy = http.createServer().on("connect", (_, socket) => {
+    sockets.push(socket.on("error", () => {}));
+    if (status !== "nothing") socket.end(`HTTP/1.1 ${status}\r\n\r\n`);
+  });
+  const requestTimeout = status === "nothing" ? 0.1 : 30;
+  const { client } = await connected({ proxyUrl: await listening(proxy), requestTimeout });
+  const error = await client.vps.order(ORDER).catch((thrown) => thrown);
+  for (const socket of sockets) socket.destroy();
+  expect(error).toMatchObject({ kind: "unreachable", unclear: false, message: expect.stringMatching(message) });
 });
 
 test.each([

@@ -54,7 +54,7 @@ const casesFor = ({ servers: [server], certificates: [certificate], orders }) =>
   getUser: [{ userId: "1" }, { raw: { permissions: { domains: true } } }],
 });
 
-describe.each(["plain", "nested", "dutch"])("on the %s dialect", (dialect) => {
+describe.each(["plain", "nested", "dutch", "misleading"])("on the %s dialect", (dialect) => {
   let cases, read;
   beforeAll(async () => {
     const sandbox = await sandboxWith({ dialect });
