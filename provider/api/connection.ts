@@ -87,7 +87,8 @@ export class Connection {
     }
     if (timedOut) return new ApiError("no-answer", request, `No answer within ${requestTimeout} s`);
     if (fault?.message.startsWith("maxContentLength")) return tooLarge(request, "megabytes");
-    if (NEVER_CONNECTED.test(code) || (fault?.cause as NodeJS.ErrnoException | undefined)?.syscall === "connect")
+    const underlying: NodeJS.ErrnoException | undefined = fault?.cause;
+    if (NEVER_CONNECTED.test(code) || underlying?.syscall === "connect")
       return new ApiError("unreachable", request, `Cannot connect to ${new URL(baseUrl).host}: ${code}`);
     return new ApiError("no-answer", request, `The connection broke: ${code}`);
   }
