@@ -1,5 +1,5 @@
 // Values as TypeScript source. All text from the account goes through here, so it cannot become code.
-import { isObject } from "../../provider/api/tolerant";
+import { isObject } from "../../provider/api/json";
 
 const WIDTH = 110;
 

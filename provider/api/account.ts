@@ -4,7 +4,7 @@ import { listAll } from "./paging";
 import { outline } from "./readings/paths";
 import * as shapes from "./shapes/account";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { asText, foldKey, isObject, pick } from "./tolerant";
+import { asText, foldKey, isObject, pick } from "./json";
 import { path, Transport } from "./transport";
 import { AccountUser, Caller, CreatedTicket, Invoice, PaymentMethod, Ticket } from "./types";
 

@@ -5,7 +5,7 @@ import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import * as shapes from "./shapes/certificates";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { asText, pick, pickText } from "./tolerant";
+import { asText, pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { CertificatePackage, CertificateProduct, GeneratedCsr } from "./types";
 

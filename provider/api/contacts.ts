@@ -2,7 +2,7 @@ import { ignoring } from "./errors";
 import { listAll } from "./paging";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/profiles";
-import { asNumber, asText, pick } from "./tolerant";
+import { asNumber, asText, pick } from "./json";
 import { path, Transport } from "./transport";
 import { ContactDetails, ContactSummary } from "./types";
 

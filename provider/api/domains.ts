@@ -6,7 +6,7 @@ import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/domains";
-import { asFlag, asText, pick, pickText } from "./tolerant";
+import { asFlag, asText, pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { DomainAvailability, DomainContactIds, DomainDetails, DomainExtension, DomainSummary } from "./types";
 

@@ -2,7 +2,7 @@ import { numericId, optionalId, roleIds } from "./ids";
 import { listAll } from "./paging";
 import { readOrder } from "./readings/orders";
 import { toSnakeCase } from "./shapes/decode";
-import { asText } from "./tolerant";
+import { asText } from "./json";
 import { path, Transport } from "./transport";
 import { DomainContactIds, OrderDetails } from "./types";
 

@@ -1,7 +1,7 @@
 import { asRows, listAll } from "./paging";
 import { decode } from "./shapes/decode";
 import * as shapes from "./shapes/profiles";
-import { pick } from "./tolerant";
+import { pick } from "./json";
 import { path, Transport } from "./transport";
 import { DnsTemplateDetails, DnsTemplateRow, DnsTemplateSummary } from "./types";
 

@@ -6,7 +6,7 @@ import { Limiter } from "./limiter";
 import { Pace } from "./pace";
 import { Reader } from "./readings/reader";
 import { redact } from "./redact";
-import { isObject } from "./tolerant";
+import { isObject } from "./json";
 
 export type Query = Record<string, string | number | undefined>;
 

@@ -5,7 +5,7 @@ import { readOrderId } from "./readings/orders";
 import { readImage, readInstance, readSummary } from "./readings/servers";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/vps";
-import { asText, pick, pickText } from "./tolerant";
+import { asText, pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { VpsBackup, VpsCatalogue, VpsImage, VpsInstance, VpsSummary } from "./types";
 

@@ -1,5 +1,5 @@
 // What the engine does not tell a dynamic provider travels in inputs that no diff looks at.
-import { isObject } from "../api/tolerant";
+import { isObject } from "../api/json";
 
 export const NAME_INPUT = "__mijnhostName";
 export const TIMEOUTS_INPUT = "__mijnhostTimeouts";

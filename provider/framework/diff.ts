@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "../api/tolerant";
+import { isObject } from "../api/json";
 import { Props, traitsAt } from "./field";
 import { hasUnknown, knownPart } from "./inputs";
 import { Context, Resource } from "./lifecycle";

@@ -1,7 +1,7 @@
 // Input types that take values as people type them.
 import { z } from "zod";
 import { messageOf } from "../api/errors";
-import { asFlag, asNumber } from "../api/tolerant";
+import { asFlag, asNumber } from "../api/json";
 import { field } from "./field";
 
 const asString = (value: unknown) => (typeof value === "number" ? String(value) : value);

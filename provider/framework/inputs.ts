@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "../api/tolerant";
+import { isObject } from "../api/json";
 import { Props } from "./field";
 import { Proposal, Refusal } from "./lifecycle";
 import { withoutUndefined } from "./state";

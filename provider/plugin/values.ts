@@ -1,6 +1,6 @@
 // Between the engine's protobuf values, in which secrets are wrapped, and our plain ones.
 import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
-import { isObject } from "../api/tolerant";
+import { isObject } from "../api/json";
 import { Props } from "../framework/field";
 import { SECRET_SIGNATURE, SIGNATURE_KEY, wrapSecrets } from "../framework/secrets";
 import { withoutUndefined } from "../framework/state";

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import { UnrecognisedResponse } from "../errors";
 import { asciiName } from "../names";
-import { asText, isObject } from "../tolerant";
+import { asText, isObject } from "../json";
 import { VpsAddress, VpsImage, VpsInstance, VpsSummary } from "../types";
 import { outline } from "./paths";
 import { Reader } from "./reader";

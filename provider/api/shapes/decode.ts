@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { UnrecognisedResponse } from "../errors";
 import { outline } from "../readings/paths";
-import { asFlag, asNumber, isObject, Json } from "../tolerant";
+import { asFlag, asNumber, isObject, Json } from "../json";
 
 export const text = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
 export const amount = z.preprocess(asNumber, z.number());
