@@ -4,6 +4,7 @@ import * as prettier from "prettier";
 import { DATA_SOURCES } from "../provider/functions";
 import { KINDS, resourceOf } from "../provider/resources";
 import { functionModel, resourceModel } from "./model";
+import { assumptionsPage } from "./readings";
 import { functionReference, resourceReference } from "./reference";
 import { schema } from "./schema";
 import { apiTypes, sdkKinds, sdkSurface, sdkTypes } from "./sdk";
@@ -20,6 +21,7 @@ async function main(checking: boolean): Promise<void> {
     "schema.json": schema(resources, functions),
     "docs/resources.md": resourceReference(resources),
     "docs/data-sources.md": functionReference(functions),
+    "docs/api-assumptions.md": assumptionsPage(),
   };
   for (const [filepath, text] of Object.entries(files)) {
     const formatted = await prettier.format(text, { ...(await prettier.resolveConfig(filepath)), filepath });

@@ -2,6 +2,7 @@
 const { KINDS } = require("../../dist/provider/resources");
 const { stackFor } = require("../support/engine");
 const { sandboxWith } = require("../support/sandbox");
+const { proposedMap } = require("../provider/api/proposed-map");
 const CASES = require("./lifecycle-cases");
 
 const casesWith = (key) => Object.entries(CASES).filter(([, each]) => each[key] !== undefined);
@@ -28,6 +29,7 @@ function lifecycleSuite(adapter, dialects) {
 
     beforeAll(async () => {
       sandbox = await sandboxWith({ dialect, domains: ["example.com", "example.org"] });
+      if (dialect === "alien") sandbox.env.MIJNHOST_RESPONSE_MAP = await proposedMap(dialect);
       stack = await stackFor(sandbox, adapter, program(false));
     });
 

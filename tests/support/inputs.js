@@ -18,6 +18,11 @@ const CONTACT = {
   phoneNumber: "1234567",
 };
 
+/** A response map that finds the alien dialect's lists, and nothing in their rows. */
+const ALIEN_LISTS = JSON.stringify(
+  Object.fromEntries(["servers", "images", "orders", "certificates"].map((list) => [`list.${list}`, "flock"])),
+);
+
 const keys = [];
 
 /** A CSR for these names. Keys are slow to make, so they are kept by number. */
@@ -38,4 +43,4 @@ async function certificateInputs(sandbox, names = ["example.com"]) {
 
 const record = (name, type, values, more) => ({ domain: "example.com", name, type, values: [values].flat(), ...more });
 
-module.exports = { CONTACT, DOMAIN, VPS, certificateInputs, csrFor, record };
+module.exports = { ALIEN_LISTS, CONTACT, DOMAIN, VPS, certificateInputs, csrFor, record };

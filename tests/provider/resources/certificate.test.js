@@ -1,7 +1,7 @@
 const { createPrivateKey, X509Certificate } = require("node:crypto");
 const { UNKNOWN } = require("../../../dist/provider/framework/wire");
 const { created, managed, newRun } = require("../../support/direct");
-const { certificateInputs, csrFor } = require("../../support/inputs");
+const { ALIEN_LISTS, certificateInputs, csrFor } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 
 async function declared(more, options, names) {
@@ -186,6 +186,7 @@ describe("packages that were there before", () => {
 
   test("on a dialect that cannot be read, it ends unfinished and adoptId settles it", async () => {
     const { sandbox, certificate, inputs } = await declared({}, { dialect: "alien" });
+    sandbox.settings.responseMap = ALIEN_LISTS;
     await expect(certificate.up(inputs)).rejects.toThrow(/its keys are: ref.*set adoptId/);
     const settled = { ...inputs, adoptId: String(sandbox.account.certificates[0].id), renewBeforeDays: 30 };
     await certificate.up(settled);

@@ -1,7 +1,7 @@
 const { UNKNOWN } = require("../../../dist/provider/framework/wire");
 const operations = require("../../../dist/provider/framework/operations");
 const { created, managed, newRun } = require("../../support/direct");
-const { VPS } = require("../../support/inputs");
+const { ALIEN_LISTS, VPS } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 
 const ORDER = { method: "POST", path: "/vps/order" };
@@ -222,6 +222,7 @@ describe("after the order", () => {
 describe("on a dialect that cannot be read", () => {
   test("it stops before the charge when a list shows unknown keys", async () => {
     const sandbox = await sandboxWith({ dialect: "alien" });
+    sandbox.settings.responseMap = ALIEN_LISTS;
     await expect(managed(sandbox, "Vps").up(VPS)).rejects.toThrow(/its keys are: ref, tag/);
     sandbox.account.addServer("old.example.com");
     await expect(managed(sandbox, "Vps").up({ ...VPS, image: "1" })).rejects.toThrow(/its keys are: ref, tag/);
@@ -230,6 +231,7 @@ describe("on a dialect that cannot be read", () => {
 
   test("in an empty account it ends unfinished, and adoptId settles it", async () => {
     const sandbox = await sandboxWith({ dialect: "alien" });
+    sandbox.settings.responseMap = ALIEN_LISTS;
     const vps = managed(sandbox, "Vps");
     await expect(vps.up({ ...VPS, image: "1" })).rejects.toThrow(/its keys are: ref, tag.*set adoptId/);
     const settled = { ...VPS, image: "1", adoptId: String(sandbox.account.servers[0].id) };
