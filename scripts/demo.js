@@ -1,52 +1,47 @@
-// Takes the main example through its whole life, with the real Pulumi CLI, against the sandbox.
+// Takes the root project through its whole life, with plain `pulumi` commands, against the sandbox.
 require("./lib/isolate");
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const path = require("node:path");
 const { startSandbox } = require("pulumi-mijnhost/sandbox");
-const { runProgram } = require("./lib/program");
-const { ROOT, createStack, createWorkspace } = require("./lib/workspace");
+const { Project } = require("./lib/project");
+const { ROOT, createWorkspace } = require("./lib/workspace");
 
-const project = fs.readFileSync(path.join(ROOT, "Pulumi.yaml"), "utf8");
-const setting = (key) => new RegExp(`^${key}: (.+)$`, "m").exec(project)[1].trim();
 const step = (title) => console.log(`\n=== ${title}\n`);
-const shown = { onOutput: (text) => process.stdout.write(text), color: process.stdout.isTTY ? "always" : "never" };
 
-async function tour(sandbox, workspace) {
-  const stack = await createStack(workspace, {
-    projectName: setting("name"),
-    program: async () => runProgram(path.join(ROOT, setting("main"), "index.ts")),
-    config: {
-      "mijnhost:apiKey": { value: sandbox.apiKey, secret: true },
-      "mijnhost:baseUrl": { value: sandbox.url },
-      domain: { value: "example.com" },
-      sshKeyId: { value: "1" },
-      protect: { value: "false" },
-    },
+async function tour(sandbox, project) {
+  async function pulumi(command, purpose) {
+    step(`pulumi ${command}: ${purpose}`);
+    const args = [...command.split(" "), "--non-interactive"];
+    const { code } = await project.exec(project.workspace.cli, args, { shown: true });
+    assert.equal(code, 0, `pulumi ${command} failed.`);
+  }
+  await project.createStack({
+    "mijnhost:apiKey": { value: sandbox.apiKey, secret: true },
+    "mijnhost:baseUrl": sandbox.url,
+    domain: "example.com",
+    sshKeyId: "1",
+    protect: "false",
   });
   const zone = sandbox.account.zone("example.com");
 
-  step("pulumi preview: what it would order, and what that costs");
-  await stack.preview(shown);
+  await pulumi("preview", "what it would order, and what that costs");
+  assert.deepEqual(sandbox.ledger, [], "a preview should order nothing");
 
-  step("pulumi up: order the server and the certificate, and wait for both");
-  const { outputs } = await stack.up(shown);
+  await pulumi("up --yes --skip-preview", "order the server and the certificate, and wait for both");
+  const { ipv4Address } = await project.outputs();
+  assert.deepEqual(zone.values("@", "A"), [ipv4Address], "example.com should point at the new server");
 
   step("Someone points example.com elsewhere in the control panel");
   zone.remove("@", "A").add("@", "A", "192.0.2.66");
   console.log(`example.com A is now ${zone.values("@", "A")}`);
 
-  step("pulumi refresh: find the drift");
-  const { summary } = await stack.refresh(shown);
-  assert.equal(summary.resourceChanges.update, 1, "the refresh should show the one changed record");
+  await pulumi("refresh --yes --skip-preview", "find the drift");
+  assert.ok(project.stateText.includes('"192.0.2.66"'), "the refresh should find the changed record");
 
-  step("pulumi up: mend it");
-  await stack.up(shown);
-  assert.deepEqual(zone.values("@", "A"), [outputs.ipv4Address.value]);
+  await pulumi("up --yes --skip-preview", "mend it");
+  assert.deepEqual(zone.values("@", "A"), [ipv4Address]);
   console.log(`example.com A is ${zone.values("@", "A")} again`);
 
-  step("pulumi destroy");
-  await stack.destroy(shown);
+  await pulumi("destroy --yes --skip-preview", "remove the records and cancel the server");
   assert.deepEqual(zone.records, []);
 
   step("What the account was charged");
@@ -56,11 +51,13 @@ async function tour(sandbox, workspace) {
 
 async function main() {
   const sandbox = await startSandbox({ orderMs: 3000 });
-  const workspace = createWorkspace();
+  const project = new Project(createWorkspace({ env: sandbox.env }), ROOT);
+  // Ctrl-C reaches the CLI too. Its failure ends the tour, which then cleans up.
+  process.on("SIGINT", () => {});
   try {
-    await tour(sandbox, workspace);
+    await tour(sandbox, project);
   } finally {
-    workspace.remove();
+    project.remove();
     await sandbox.close();
   }
 }

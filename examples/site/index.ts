@@ -7,6 +7,7 @@ const domain = config.require("domain");
 // No input can guard against a rename, --replace or a destroy. This does.
 const protect = config.getBoolean("protect") ?? true;
 
+// The certificate is requested in this name. On a real account, put your own details here.
 const owner = new mijnhost.ContactProfile("owner", {
   alias: "site-owner",
   firstName: "Example",
@@ -26,7 +27,7 @@ const server = new mijnhost.Vps(
   "web",
   {
     hostname: `web.${domain}`,
-    // The defaults are the sandbox's names. A preview on a real account lists the valid ones.
+    // The defaults are the sandbox's names. `npx mijnhost catalogue` lists those of a real account.
     product: config.get("product") ?? "VPS S",
     image: config.get("image") ?? "debian-12",
     sshKeyId: config.require("sshKeyId"),

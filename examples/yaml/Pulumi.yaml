@@ -1,7 +1,10 @@
-# Needs the plugin: put the folder with pulumi-resource-mijnhost on PATH, such as node_modules/.bin.
 name: mijnhost-yaml
 runtime: yaml
 description: A server and its DNS record, in Pulumi YAML
+plugins:
+  providers:
+    - name: mijnhost
+      path: ../../node_modules/pulumi-mijnhost/bin
 
 variables:
   site:

@@ -5,23 +5,33 @@ const path = require("node:path");
 const { findCli } = require("./pulumi-cli");
 
 const ROOT = path.join(__dirname, "../..");
+const NODE_HOST = "pulumi-language-nodejs";
 
-/** `installedIn` is the folder whose node_modules the program and the providers use. */
-function createWorkspace({ env = {}, installedIn = ROOT } = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mijnhost-")));
-  const modules = path.join(installedIn, "node_modules");
-  fs.symlinkSync(modules, path.join(folder, "node_modules"));
-  const tools = [
+const holds = (folder, file) => fs.existsSync(path.join(folder, file));
+
+/** The folders of PATH. Only with `pluginOnPath` does one of them hold our plugin. */
+function searchPath(pluginOnPath) {
+  const cliHome = path.dirname(fs.realpathSync(path.join(findCli(), "pulumi")));
+  const folders = [
     findCli(),
-    path.join(modules, "@pulumi/pulumi"),
-    path.join(modules, "pulumi-mijnhost/bin"),
+    path.join(ROOT, "node_modules/@pulumi/pulumi"),
+    path.join(ROOT, "bin"),
     path.dirname(process.execPath),
-  ];
+    ...process.env.PATH.split(path.delimiter),
+  ].filter((folder) => pluginOnPath || !holds(folder, "pulumi-resource-mijnhost"));
+  // A host on PATH wins over the one beside the CLI, so ours is added only when there is no other.
+  const hasHost = [cliHome, ...folders].some((folder) => holds(folder, NODE_HOST));
+  return hasHost ? folders : [...folders, path.join(ROOT, "scripts/node-host")];
+}
+
+function createWorkspace({ env = {}, pluginOnPath = true } = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mijnhost-")));
+  fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
   return {
     folder,
     cli: path.join(findCli(), "pulumi"),
     env: {
-      PATH: [...tools, process.env.PATH].join(path.delimiter),
+      PATH: searchPath(pluginOnPath).join(path.delimiter),
       PULUMI_HOME: path.join(folder, "home"),
       PULUMI_BACKEND_URL: `file://${folder}`,
       PULUMI_CONFIG_PASSPHRASE: "throw-away",
@@ -35,10 +45,8 @@ function createWorkspace({ env = {}, installedIn = ROOT } = {}) {
 }
 
 /** A stack whose program runs in this process. `config` holds `{ value, secret }` by key. */
-async function createStack(
-  workspace,
-  { program, config = {}, projectName = "project", automation = require("@pulumi/pulumi/automation") },
-) {
+async function createStack(workspace, { program, config = {}, projectName = "project" }) {
+  const automation = require("@pulumi/pulumi/automation");
   require("./fresh-connections");
   // The Automation API first runs `pulumi version` with this process's own environment.
   if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;

@@ -2,60 +2,82 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { runProgram } = require("../../scripts/lib/program");
 const { ROOT } = require("../../scripts/lib/workspace");
-const { configFor, stackFor, workspaceFor } = require("../support/engine");
+const { configFor } = require("../support/engine");
+const { javascript, openProject, projectFor, typescript } = require("../support/project");
+const { VPS } = require("../support/inputs");
 const { sandboxWith } = require("../support/sandbox");
 
 const EXAMPLES = path.join(ROOT, "examples");
-const run = (name) => runProgram(path.join(EXAMPLES, name, "index.ts"));
 
-async function deploy(sandbox, name, config) {
-  const stack = await stackFor(sandbox, "dynamic", () => run(name), { config: { ...configFor(sandbox), ...config } });
-  await stack.preview();
-  const { outputs } = await stack.up();
-  expect((await stack.preview({ refresh: true })).steps).toEqual({});
-  return outputs;
+/** Takes a project of the checkout, where it is, through its life. `check` looks at the account while it is deployed. */
+async function live(sandbox, folder, config, check) {
+  const project = await projectFor(sandbox, { folder, config: { ...configFor(sandbox), ...config } });
+  const preview = await project.pulumi("preview");
+  expect(sandbox.writes()).toEqual([]);
+  await project.pulumi("up", "--yes", "--skip-preview");
+  check({ preview: preview.stdout, outputs: await project.outputs() });
+  const writes = sandbox.writes().length;
+  await project.pulumi("refresh", "--yes", "--skip-preview", "--expect-no-changes");
+  await project.pulumi("preview", "--expect-no-changes");
+  expect(sandbox.writes()).toHaveLength(writes);
+  await project.pulumi("destroy", "--yes", "--skip-preview", "--exclude-protected");
 }
 
+const example = (name) => path.join(EXAMPLES, name);
+
 const CHECKS = {
+  // The root project runs this one.
   async site(sandbox) {
-    const outputs = await deploy(sandbox, "site", { domain: { value: "example.com" }, sshKeyId: { value: "1" } });
-    expect(sandbox.zone.values("@", "A")).toEqual([outputs.ipv4Address]);
-    expect(outputs.fullChainPem).toContain("BEGIN CERTIFICATE");
+    await live(sandbox, ROOT, { domain: "example.com", sshKeyId: "1", protect: "false" }, ({ preview, outputs }) => {
+      expect(preview).toMatch(/€10.00 a month/);
+      expect(sandbox.zone.values("@", "A")).toEqual([outputs.ipv4Address]);
+      expect(outputs.fullChainPem).toContain("BEGIN CERTIFICATE");
+    });
+    expect(sandbox.ledger).toHaveLength(2);
+    expect([sandbox.zone.records, sandbox.account.servers[0].cancelled]).toEqual([[], true]);
   },
 
   async zone(sandbox) {
     sandbox.zone.add("home", "A", "192.0.2.77");
-    await deploy(sandbox, "zone");
-    expect(sandbox.zone.values("key._domainkey", "TXT")).toEqual(["v=DKIM1; k=rsa; p=c2FtcGxlIGtleQ=="]);
-    expect(sandbox.zone.records).toHaveLength(10);
+    await live(sandbox, example("zone"), {}, () => {
+      expect(sandbox.zone.values("key._domainkey", "TXT")).toEqual(["v=DKIM1; k=rsa; p=c2FtcGxlIGtleQ=="]);
+      expect(sandbox.zone.records).toHaveLength(10);
+    });
+    expect(sandbox.zone.values("main.preview", "CNAME")).toEqual([]);
   },
 
   async domain(sandbox) {
-    await deploy(sandbox, "domain");
-    expect(sandbox.account.zone("shop.example").records.map(({ type }) => type)).toEqual(["TXT", "A"]);
-    expect(sandbox.account.domain("example.com").nameservers).toHaveLength(2);
+    const types = () => sandbox.account.zone("shop.example").records.map(({ type }) => type);
+    await live(sandbox, example("domain"), {}, () => {
+      expect(types()).toEqual(["TXT", "A"]);
+      expect(sandbox.account.domain("example.com").nameservers).toHaveLength(2);
+    });
+    expect(types()).toEqual(["TXT"]);
   },
 
   async "two-accounts"(sandbox) {
     const { zone } = sandbox.addAccount("customer-key").addDomain("example.org");
-    const outputs = await deploy(sandbox, "two-accounts", { customerKey: { value: "customer-key", secret: true } });
-    expect(outputs.customerDomains).toEqual(["example.org"]);
-    expect(zone.values("app", "A")).toEqual([sandbox.account.servers[0].addresses[0].ip]);
+    const config = { customerKey: { value: "customer-key", secret: true } };
+    await live(sandbox, example("two-accounts"), config, ({ outputs }) => {
+      expect(outputs.customerDomains).toEqual(["example.org"]);
+      expect(zone.values("app", "A")).toEqual([sandbox.account.servers[0].addresses[0].ip]);
+    });
+    expect([zone.records, sandbox.account.servers[0].cancelled]).toEqual([[], false]);
   },
 
   async yaml(sandbox) {
-    const { folder, pulumi } = workspaceFor(sandbox);
-    fs.copyFileSync(path.join(EXAMPLES, "yaml/Pulumi.yaml"), path.join(folder, "Pulumi.yaml"));
-    await pulumi("stack", "init", "dev");
-    expect((await pulumi("up", "--yes")).stdout).toMatch(/Vps web .*€13.00 a month[^]*https:\/\/www.example.com/);
-    await pulumi("preview", "--refresh", "--expect-no-changes");
-    expect(sandbox.zone.values("www", "A")).toEqual([sandbox.account.servers[0].addresses[0].ip]);
+    await live(sandbox, example("yaml"), {}, ({ preview, outputs }) => {
+      expect(preview).toMatch(/Vps web .*€13.00 a month/);
+      expect(outputs.url).toBe("https://www.example.com");
+      expect(sandbox.zone.values("www", "A")).toEqual([sandbox.account.servers[0].addresses[0].ip]);
+    });
+    expect(sandbox.zone.records).toEqual([]);
   },
 
   async client(sandbox) {
     const server = sandbox.account.addServer("web.example.com");
     const environment = jest.replaceProperty(process, "env", { ...process.env, ...sandbox.env });
-    const { backedUp } = run("client");
+    const { backedUp } = runProgram(path.join(example("client"), "index.ts"));
     environment.restore();
     expect(await backedUp).toEqual(["web.example.com"]);
     expect(server.backups).toHaveLength(1);
@@ -65,11 +87,42 @@ const CHECKS = {
 const folders = fs.readdirSync(EXAMPLES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
 test.each(folders.map(({ name }) => name))("the %s example runs", async (name) => CHECKS[name](await sandboxWith()));
 
+test("a program with a type error orders nothing", async () => {
+  const sandbox = await sandboxWith();
+  const args = JSON.stringify({ ...VPS, sshKeyId: 1 });
+  const files = typescript(`import { Vps } from "pulumi-mijnhost";\nnew Vps("web", ${args});`);
+  const project = await projectFor(sandbox, { files });
+  const { code, text } = await project.attempt("up", "--yes", "--skip-preview");
+  expect(text).toMatch(/index.ts.*error TS2322/);
+  expect([code > 0, sandbox.requests]).toEqual([true, []]);
+});
+
+test("a project that has the package only through a library is told to add it", async () => {
+  const sandbox = await sandboxWith();
+  const project = await projectFor(sandbox, { files: javascript('require("library");') });
+  // As pnpm lays it out: each package finds only what it depends on.
+  const modules = path.join(project.folder, "node_modules");
+  fs.unlinkSync(modules);
+  project.write({
+    "Pulumi.yaml": "name: project\nruntime: nodejs\n",
+    "node_modules/library/index.js": `new (require("pulumi-mijnhost").Vps)("web", ${JSON.stringify(VPS)});`,
+  });
+  fs.mkdirSync(path.join(modules, "library/node_modules"));
+  fs.symlinkSync(ROOT, path.join(modules, "library/node_modules/pulumi-mijnhost"));
+  fs.symlinkSync(path.join(ROOT, "node_modules/@pulumi"), path.join(modules, "@pulumi"));
+  expect((await project.attempt("up", "--yes", "--skip-preview")).text).toContain("Add it as a direct dependency");
+  expect(sandbox.requests).toEqual([]);
+
+  fs.symlinkSync(ROOT, path.join(modules, "pulumi-mijnhost"));
+  await project.pulumi("up", "--yes", "--skip-preview");
+  expect(sandbox.ledger).toHaveLength(1);
+});
+
 test("pulumi schema check passes, and the plugin serves that schema", async () => {
-  const { pulumi } = workspaceFor(await sandboxWith());
-  expect((await pulumi("schema", "check", path.join(ROOT, "schema.json"))).stderr).toBe("");
+  const project = openProject(await sandboxWith());
+  expect((await project.pulumi("schema", "check", path.join(ROOT, "schema.json"))).stderr).toBe("");
   const served = JSON.parse(
-    (await pulumi("package", "get-schema", path.join(ROOT, "bin/pulumi-resource-mijnhost"))).stdout,
+    (await project.pulumi("package", "get-schema", path.join(ROOT, "bin/pulumi-resource-mijnhost"))).stdout,
   );
   // The CLI drops keys that it does not know, so this finds a misspelt one.
   const { resources, functions, types } = require("../../schema.json");

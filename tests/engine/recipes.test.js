@@ -1,8 +1,8 @@
 // The steps of docs/recipes.md and docs/plugin.md that no example covers.
 const fs = require("node:fs");
-const path = require("node:path");
-const { configFor, stackFor, workspaceFor } = require("../support/engine");
+const { configFor, stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
+const { projectFor } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 test("moving to a bigger server", async () => {
@@ -46,19 +46,12 @@ test("handing a domain over", async () => {
 
 test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH", async () => {
   const sandbox = await sandboxWith();
-  const { folder, env, pulumi } = workspaceFor(sandbox);
-  env.PATH = env.PATH.split(path.delimiter)
-    .filter((entry) => !fs.existsSync(path.join(entry, "pulumi-resource-mijnhost")))
-    .join(path.delimiter);
   const [, plugins] = /```yaml\n(plugins:[^`]*)```/.exec(
     fs.readFileSync(require.resolve("../../docs/plugin.md"), "utf8"),
   );
   const resources = { www: { type: "mijnhost:index:DnsRecord", properties: record("www", "A", "192.0.2.1") } };
-  fs.writeFileSync(
-    path.join(folder, "Pulumi.yaml"),
-    `name: project\nruntime: yaml\n${plugins}resources: ${JSON.stringify(resources)}\n`,
-  );
-  await pulumi("stack", "init", "dev");
-  await pulumi("up", "--yes");
+  const files = { "Pulumi.yaml": `name: project\nruntime: yaml\n${plugins}resources: ${JSON.stringify(resources)}\n` };
+  const project = await projectFor(sandbox, { files, pluginOnPath: false });
+  await project.pulumi("up", "--yes");
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
 });

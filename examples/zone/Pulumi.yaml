@@ -1,0 +1,3 @@
+name: mijnhost-zone
+runtime: nodejs
+description: A whole DNS zone from BIND text
