@@ -1,56 +1,66 @@
 // The `mijnhost` command.
+import { Command, CommanderError } from "commander";
 import { messageOf } from "../provider/api/errors";
 import { VERSION } from "../provider/api/version";
-import { doctorCommand } from "./doctor";
-import { importCommand } from "./import";
-import { sandboxCommand } from "./sandbox";
 
-const USAGE = `Usage: mijnhost <command> [options]
+/** Each module exports `define`, which adds the command's options and action. Only the one that runs is loaded. */
+const COMMANDS: [name: string, module: string, description: string][] = [
+  ["init", "./init", "Write a Pulumi project for a site: a server, its DNS records and a certificate."],
+  ["catalogue", "./catalogue", "List the servers, images and certificates on offer, with prices. It only reads."],
+  ["import", "./import", "Write a Pulumi project that adopts what the account holds. It only reads."],
+  ["doctor", "./doctor/command", "Check the key, and our assumptions about the account's answers. It only reads."],
+  ["sandbox", "./sandbox", "Run a local stand-in for the API, on loopback."],
+];
 
-  sandbox   Run a local stand-in for the API, on loopback.
-              --port N            8484 by default; 0 picks a free one
-              --domain NAME       a domain that the account starts with; example.com by default
-              --dialect NAME      plain, nested, dutch or alien
-              --order-seconds N   how long an order takes; 3 by default
+const FOOTER = `
+\`mijnhost <command> --help\` gives a command's options. Commands that read the
+account take their settings from MIJNHOST_API_KEY and the other MIJNHOST_ variables.`;
 
-  doctor    Check the key, and hold the account's responses against what the provider assumes. It only reads.
+const USAGE_ERROR = 2;
 
-  import    Write a Pulumi project that adopts what the account holds. It only reads.
-              --out DIR           where to; no file is overwritten
-              --domain NAME ...   only these domains and their zones
-              --format FORMAT     typescript (default), or import-file for \`pulumi import --file\`
-
-doctor and import take their settings from MIJNHOST_API_KEY and the other MIJNHOST_ variables.`;
-
-const COMMANDS = new Map([
-  ["sandbox", sandboxCommand],
-  ["doctor", doctorCommand],
-  ["import", importCommand],
-]);
-
-const isUsageError = (error: unknown) => String((error as { code?: string }).code).startsWith("ERR_PARSE_ARGS");
-
-async function run([name = "", ...args]: string[]): Promise<number> {
-  const asksHelp = [name, ...args].some((arg) => arg === "--help" || arg === "-h") || name === "help";
-  if (asksHelp || name === "--version") {
-    console.log(asksHelp ? USAGE : VERSION);
-    return 0;
-  }
-  const command = COMMANDS.get(name);
-  if (!command) {
-    console.error(name ? `There is no command "${name}".\n\n${USAGE}` : USAGE);
-    return 2;
-  }
-  try {
-    return await command(args);
-  } catch (error) {
-    console.error(
-      `mijnhost ${name}: ${messageOf(error)}${isUsageError(error) ? "\nRun `mijnhost --help` for the options." : ""}`,
-    );
-    return isUsageError(error) ? 2 : 1;
+/** Commander takes the next word as an option's value, even when that word is an option itself. */
+function refuseMissingValues(command: Command): void {
+  for (const option of command.options) {
+    const values = [command.getOptionValue(option.attributeName())].flat() as unknown[];
+    if (values.some((value) => typeof value === "string" && value.startsWith("--")))
+      command.error(`option '${option.flags}' needs a value`);
   }
 }
 
+function programFor(wanted: string): Command {
+  const program = new Command("mijnhost")
+    .version(VERSION, "--version", "Print the version.")
+    .helpOption("-h, --help", "Print this help.")
+    .helpCommand("help [command]", "Print a command's options.")
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText("after", FOOTER)
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) => write(`${`mijnhost ${wanted}`.trim()}: ${text.replace(/^error: /, "")}`),
+    })
+    .showHelpAfterError(
+      `Run \`mijnhost --help\` for the commands${wanted && `, or \`mijnhost ${wanted} --help\` for the options`}.`,
+    )
+    .hook("preAction", (_, command) => refuseMissingValues(command));
+  for (const [name, module, description] of COMMANDS) {
+    const command = program.command(name).description(description);
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- see COMMANDS
+    if (name === wanted) (require(module) as { define: (command: Command) => void }).define(command);
+  }
+  return program;
+}
+
 export async function main(args: string[]): Promise<void> {
-  process.exitCode = await run(args);
+  const word = args.find((arg) => arg !== "help" && !arg.startsWith("-"));
+  const wanted = COMMANDS.find(([name]) => name === word)?.[0] ?? "";
+  try {
+    await programFor(wanted).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
+    } else {
+      console.error(`mijnhost ${wanted}: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+  }
 }

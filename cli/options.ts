@@ -1,6 +1,9 @@
 import { MijnHostError } from "../provider/api/errors";
 import { parseHostName } from "../provider/dns/names";
 
+/** Where `mijnhost sandbox` listens. */
+export const DEFAULT_PORT = 8484;
+
 export function choice<T extends string>(option: string, given: string, allowed: readonly T[]): T {
   const chosen = allowed.find((each) => each === given.trim().toLowerCase());
   if (!chosen) throw new MijnHostError(`--${option} is "${given}". Choose from: ${allowed.join(", ")}.`);
@@ -21,4 +24,10 @@ export function domainNames(options: string[] | undefined, positionals: string[]
   const names = [...options, ...positionals].flatMap((text) => text.split(",")).filter((name) => name.trim() !== "");
   if (names.length === 0) throw new MijnHostError("--domain is empty. Give a name such as example.com.");
   return [...new Set(names.map(parseHostName))];
+}
+
+/** A path as one word of a shell command. */
+export function shellPath(path: string): string {
+  const word = path.startsWith("-") ? `./${path}` : path;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,20 +1,17 @@
-import { parseArgs } from "node:util";
+import { Command } from "commander";
 import { MijnHostError } from "../provider/api/errors";
 import { SandboxRequest, startSandbox } from "../sandbox";
 import { DIALECT_NAMES } from "../sandbox/behaviour";
-import { choice, domainNames, numberUpTo } from "./options";
+import { choice, DEFAULT_PORT, domainNames, numberUpTo } from "./options";
 
-export async function sandboxCommand(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      port: { type: "string", default: "8484" },
-      domain: { type: "string", multiple: true },
-      dialect: { type: "string", default: "plain" },
-      "order-seconds": { type: "string", default: "3" },
-    },
-  });
+interface Options {
+  port: string;
+  domain?: string[];
+  dialect: string;
+  orderSeconds: string;
+}
+
+async function runSandbox(values: Options, { args: positionals }: Command): Promise<void> {
   const port = Math.floor(numberUpTo("port", values.port, 65_535));
   let charges = 0;
   const onAnswer = ({ method, path, status }: SandboxRequest) => {
@@ -27,7 +24,7 @@ export async function sandboxCommand(args: string[]): Promise<number> {
     port,
     domains: domainNames(values.domain, positionals),
     dialect: choice("dialect", values.dialect, DIALECT_NAMES),
-    orderMs: numberUpTo("order-seconds", values["order-seconds"], 86_400) * 1000,
+    orderMs: numberUpTo("order-seconds", values.orderSeconds, 86_400) * 1000,
     onAnswer,
   }).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall === "listen"
@@ -41,5 +38,14 @@ export async function sandboxCommand(args: string[]): Promise<number> {
   console.log();
   await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   await sandbox.close();
-  return 0;
+}
+
+export function define(command: Command): void {
+  command
+    .option("--port <number>", "The port; 0 picks a free one.", String(DEFAULT_PORT))
+    .option("--domain <name...>", "The domains that the account starts with; example.com by default.")
+    .option("--dialect <name>", `One of ${DIALECT_NAMES.join(", ")}.`, "plain")
+    .option("--order-seconds <number>", "How long an order takes.", "3")
+    .allowExcessArguments()
+    .action(runSandbox);
 }

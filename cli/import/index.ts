@@ -1,31 +1,18 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { parseArgs } from "node:util";
+import { join } from "node:path";
+import { Command } from "commander";
 import { MijnHostError } from "../../provider/api/errors";
-import { choice, domainNames } from "../options";
+import { choice, domainNames, shellPath } from "../options";
+import { refuseOverwriting, writeFiles } from "../scaffold/files";
 import { Inventory } from "./inventory";
-import { Files, importFile, typescriptProject } from "./project";
+import { importFile, typescriptProject } from "./project";
 
-function refuseOverwriting(folder: string, files: Files): void {
-  if (existsSync(folder) && !statSync(folder).isDirectory())
-    throw new MijnHostError(`${folder} is a file. Give --out a folder.`);
-  const existing = Object.keys(files).filter((file) => existsSync(join(folder, file)));
-  if (existing.length > 0)
-    throw new MijnHostError(
-      `Nothing was written: ${folder} already has ${existing.join(", ")}. Give --out an empty or new folder.`,
-    );
+interface Options {
+  out?: string;
+  domain?: string[];
+  format: string;
 }
 
-export async function importCommand(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      out: { type: "string" },
-      domain: { type: "string", multiple: true },
-      format: { type: "string", default: "typescript" },
-    },
-  });
+async function importAccount(values: Options, { args: positionals }: Command): Promise<void> {
   const folder = values.out;
   if (!folder) throw new MijnHostError("--out is missing. Give the folder to write to.");
   const asProject = choice("format", values.format, ["typescript", "import-file"]) === "typescript";
@@ -42,16 +29,19 @@ export async function importCommand(args: string[]): Promise<number> {
     await inventory.readCertificates();
   }
 
-  const files = render();
-  refuseOverwriting(folder, files);
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), text, { flag: "wx" });
-  }
+  writeFiles(folder, render());
   for (const note of inventory.notes) console.log(`Note: ${note}`);
   const next = asProject
     ? "run `npm install` and `pulumi preview` there"
-    : `run \`pulumi import --file ${join(folder, "import.json")}\``;
+    : `run \`pulumi import --file ${shellPath(join(folder, "import.json"))}\``;
   console.log(`Wrote ${inventory.items.length} resources to ${folder}. Next, ${next}.`);
-  return 0;
+}
+
+export function define(command: Command): void {
+  command
+    .option("--out <dir>", "The folder to write to. No file is overwritten.")
+    .option("--domain <name...>", "Only these domains and their zones.")
+    .option("--format <format>", "typescript, or import-file for `pulumi import --file`.", "typescript")
+    .allowExcessArguments()
+    .action(importAccount);
 }

@@ -11,6 +11,7 @@ const filesIn = (folder) =>
     .sort();
 const textIn = (folder) =>
   filesIn(folder)
+    .filter((file) => !file.endsWith(".tgz"))
     .map((file) => fs.readFileSync(path.join(folder, file), "utf8"))
     .join("\n");
 
@@ -58,6 +59,7 @@ test.each([
   [["--domain", "typo.example"], /no domain typo.example/],
   [["--format", "hcl"], /Choose from: typescript, import-file/],
   [["--force"], /mijnhost --help/],
+  [["--format", "--domain", "example.com"], /--format <format>' needs a value/],
   [["example.com"], /put --domain before it/],
 ])("%j is refused, and nothing is written", async (args, message) => {
   const folder = tempFolder();

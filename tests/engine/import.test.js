@@ -1,32 +1,28 @@
-const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { runProgram } = require("../../scripts/lib/program");
 const { mijnhost } = require("../support/cli");
 const { stackFor, workspaceFor } = require("../support/engine");
 const { fillAccount } = require("../support/full-account");
 const { VPS, certificateInputs } = require("../support/inputs");
+const { openProject } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 test("the project from `mijnhost import` deploys a large account with no write, and then previews empty", async () => {
   const sandbox = await sandboxWith();
   await fillAccount(sandbox, { domains: 40, recordsEach: 50, servers: 6, certificates: 3, profiles: 3 });
-  const stack = await stackFor(sandbox, "dynamic", () => runProgram(path.join(project, "index.ts")));
-  const project = path.join(stack.workspace.folder, "account");
-  expect(await mijnhost(sandbox, ["import", "--out", project])).toMatchObject({
+  const project = openProject(sandbox);
+  expect(await mijnhost(sandbox, ["import", "--out", project.folder])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("Wrote 94 resources"),
   });
-  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "--project", project, "--noEmit"], {
-    stdio: "inherit",
-  });
+  await project.createStack();
 
-  await stack.up();
-  const { resources } = JSON.parse(stack.stateText).checkpoint.latest;
+  await project.pulumi("up", "--yes", "--skip-preview");
+  const { resources } = JSON.parse(project.stateText).checkpoint.latest;
   expect(resources.filter(({ protect }) => protect)).toHaveLength(94);
   expect(resources.flatMap(({ inputs }) => inputs?.records ?? []).flatMap(({ values }) => values)).toHaveLength(2001);
-  expect((await stack.preview()).steps).toEqual({});
-  expect((await stack.preview({ refresh: true })).steps).toEqual({});
+  await project.pulumi("preview", "--expect-no-changes");
+  await project.pulumi("preview", "--refresh", "--expect-no-changes");
   expect(sandbox.writes()).toEqual([]);
   expect(sandbox.ledger).toEqual([]);
 });
