@@ -1,6 +1,8 @@
 // What the classes of both adapters do with their arguments before registering.
 import * as pulumi from "@pulumi/pulumi";
 import { PRIVATE_OUTPUT } from "../provider/framework/wire";
+import { chosenProvider, Entry, foreignProvider, otherThan, providerUnder } from "./entries";
+import { refusePluginChoice } from "./options";
 
 export interface Kind {
   name: string;
@@ -15,27 +17,38 @@ export function propsOf({ outputs, secrets }: Kind, args: object | undefined): p
   return props;
 }
 
-/** `otherToken` is the kind's type under the other adapter. The alias lets a stack move by changing its import. */
-export function optionsOf(
-  { secrets }: Kind,
-  otherToken: string,
-  opts: pulumi.CustomResourceOptions = {},
-): pulumi.CustomResourceOptions {
-  return {
-    ...opts,
-    additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secrets, PRIVATE_OUTPUT],
-    aliases: opts.id === undefined ? [...(opts.aliases ?? []), { type: otherToken }] : opts.aliases,
-  };
+export interface Registration {
+  options: pulumi.CustomResourceOptions;
+  /** The constructor sets this as soon as it can. */
+  resource?: pulumi.Resource;
 }
 
-/** Pulumi passes over a provider of another package in silence, which would send an order to the default account. */
-export function refuseForeignProvider(
-  provider: pulumi.ProviderResource | undefined,
-  token: string,
-  entry: string,
-): void {
-  const given = (provider as { getPackage(): string } | undefined)?.getPackage();
-  if (given !== undefined && given !== token.split(":")[0]) {
-    throw new Error(`The provider given for ${token} is of another kind. Import Provider from "${entry}" too.`);
-  }
+export function registrationOf(
+  entry: Entry,
+  kind: Kind,
+  name: string,
+  opts: pulumi.CustomResourceOptions,
+): Registration {
+  const label = `the ${kind.name} "${name}"`;
+  const other = otherThan(entry);
+  refusePluginChoice(entry, label, opts);
+  const provider = chosenProvider(entry, label, opts);
+
+  // The alias lets a stack move between the entries by changing its import. Pulumi waits for it before it registers the
+  // resource, and has run the `transformations` by then. So this is where a provider that they set can be refused.
+  const alias = async (): Promise<pulumi.Alias> => {
+    await Promise.resolve();
+    const foreign = providerUnder(other, registration.resource);
+    if (foreign && foreign !== providerUnder(other, opts.parent)) throw foreignProvider(entry, label);
+    return { type: other.token(kind.name) };
+  };
+  const registration: Registration = {
+    options: {
+      ...opts,
+      provider,
+      additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...kind.secrets, PRIVATE_OUTPUT],
+      aliases: opts.id === undefined ? [...(opts.aliases ?? []), alias()] : opts.aliases,
+    },
+  };
+  return registration;
 }

@@ -11,7 +11,7 @@ type Setting = GivenSettings[SettingName];
 
 function present(key: Setting): string {
   if (typeof key === "string" && key.trim() !== "") return key;
-  throw new Error(
+  throw new pulumi.RunError(
     "The apiKey of this Provider is empty, so it would act on the stack's default account. Give the key, or omit apiKey.",
   );
 }
@@ -21,7 +21,8 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
   const stack = stackSettings();
   const given: Partial<Record<SettingName, pulumi.Input<Setting>>> = { ...args };
   const stray = Object.keys(given).find((name) => !(name in SETTINGS));
-  if (stray) throw new Error(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
+  if (stray)
+    throw new pulumi.RunError(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
   if ("apiKey" in given)
     given.apiKey =
       typeof given.apiKey === "object" && given.apiKey
@@ -34,3 +35,6 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
   });
   return Object.fromEntries(settings);
 }
+
+export const settingsUnknown = (dataSource: string): Error =>
+  new pulumi.RunError(`The provider's settings are not known yet. Use ${dataSource}Output, which waits for them.`);

@@ -13,9 +13,11 @@ import { Session } from "../framework/session";
 import { only } from "../framework/state";
 import { resourceOf } from "../resources";
 import { NAME_INPUT, STUB_INPUT, timeoutSeconds, TIMEOUTS_INPUT } from "./carried";
+import { defaultProviderRefusal, DISABLE_DEFAULTS } from "./default-provider";
 
 // One process serves one configured provider, through a stub for each kind.
 let session: Session | undefined;
+let disabled: string | undefined;
 
 if (process.argv[1]?.includes("dynamic-provider")) exitWithEngine();
 
@@ -55,10 +57,12 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
   return {
     configure({ config }) {
       session ??= new Session(Object.fromEntries(SETTING_NAMES.map((name) => [name, config.get(`mijnhost:${name}`)])));
+      disabled = defaultProviderRefusal(config.get(DISABLE_DEFAULTS));
       return Promise.resolve();
     },
 
     async check(olds, news) {
+      if (disabled) return { failures: [{ property: "", reason: disabled }] };
       const contextWith = (log: Log) => context(news, "check", log);
       const { inputs, failures } = await check(resource, {
         owner: nameIn(news),

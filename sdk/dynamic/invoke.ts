@@ -1,33 +1,38 @@
 import * as pulumi from "@pulumi/pulumi";
+import { MijnHostError } from "../../provider/api/errors";
 import { GivenSettings } from "../../provider/api/settings";
 import type * as dataSources from "../../provider/dynamic/data-sources";
-import { dynamicToken, pluginToken } from "../../provider/framework/wire";
-import { refuseForeignProvider } from "../registration";
-import { stackSettings } from "../settings";
-import { isMocked, Provider } from "./provider";
-
-/** An output's own promise, which gives undefined while the value is unknown. */
-const settled = <T>(output: pulumi.Output<T>) => (output as unknown as { promise(): Promise<T | undefined> }).promise();
+import { chosenProvider, DYNAMIC, PLUGIN } from "../entries";
+import { refusePluginChoice } from "../options";
+import { isMocked, valueOf } from "../pulumi-internals";
+import { settingsUnknown, stackSettings } from "../settings";
+import { Provider, refuseDisabledDefault } from "./provider";
 
 function settingsOf(name: string, opts: pulumi.InvokeOptions): pulumi.Output<GivenSettings> | undefined {
-  const token = dynamicToken(name);
-  refuseForeignProvider(opts.provider, token, "pulumi-mijnhost");
-  if (opts.provider && !(opts.provider instanceof Provider))
-    throw new Error(
+  refusePluginChoice(DYNAMIC, name, opts);
+  const provider = chosenProvider(DYNAMIC, name, opts);
+  if (provider instanceof Provider) return provider.settings;
+  if (opts.provider)
+    throw new pulumi.RunError(
       `${name} cannot read this provider's settings. Make it with the Provider class of "pulumi-mijnhost".`,
     );
-  const provider = opts.provider ?? opts.parent?.getProvider(token);
-  return provider instanceof Provider ? provider.settings : undefined;
+  refuseDisabledDefault();
+  return undefined;
+}
+
+/** Pulumi prints an error that has a stack with all that is attached to it, which can take minutes. */
+function withoutStack(error: unknown): never {
+  throw error instanceof MijnHostError ? Object.assign(error, { stack: "" }) : error;
 }
 
 export async function invoke<R>(name: string, args: object, opts: pulumi.InvokeOptions = {}): Promise<R> {
-  if (isMocked()) return pulumi.runtime.invoke(pluginToken(name), args) as Promise<R>;
+  if (isMocked()) return pulumi.runtime.invoke(PLUGIN.token(name), args) as Promise<R>;
   const own = settingsOf(name, opts);
-  const settings = own ? await settled(own) : stackSettings();
-  if (!settings) throw new Error(`The provider's settings are not known yet. Use ${name}Output, which waits for them.`);
+  const settings = own ? await valueOf(own) : stackSettings();
+  if (!settings) throw settingsUnknown(name);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- a program without data sources need not load the client
   const { readDataSource } = require("../../provider/dynamic/data-sources") as typeof dataSources;
-  return (await readDataSource(name, settings, args)) as R;
+  return (await readDataSource(name, settings, args).catch(withoutStack)) as R;
 }
 
 export function invokeOutput<R>(name: string, args: object, opts: pulumi.InvokeOutputOptions = {}): pulumi.Output<R> {

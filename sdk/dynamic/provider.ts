@@ -1,43 +1,56 @@
 import * as pulumi from "@pulumi/pulumi";
 import { GivenSettings, SETTING_NAMES, SETTINGS } from "../../provider/api/settings";
+import { defaultProviderRefusal, DISABLE_DEFAULTS } from "../../provider/dynamic/default-provider";
+import { DYNAMIC, NAMES_ACCOUNT } from "../entries";
 import { ProviderArgs } from "../generated/types";
+import { refuseProviderOptions } from "../options";
+import { isConfigSecret, isMocked, stackResource } from "../pulumi-internals";
 import { providerSettings, stackSettings } from "../settings";
+
+const asConfig = (settings: object): pulumi.Inputs =>
+  Object.fromEntries(Object.entries(settings).map(([key, value]) => [`mijnhost:${key}`, value]));
 
 /** Another account, or other settings. Pass it as `{ provider }` to resources and data sources. */
 export class Provider extends pulumi.ProviderResource {
   /** @internal */
   readonly settings: pulumi.Output<GivenSettings>;
+  /** @internal */
+  readonly [NAMES_ACCOUNT] = true;
 
-  constructor(name: string, args: ProviderArgs = {}, opts?: pulumi.ResourceOptions) {
+  constructor(name: string, args: ProviderArgs = {}, opts: pulumi.ResourceOptions = {}) {
+    refuseProviderOptions(DYNAMIC, name, opts);
     const settings = providerSettings(args);
-    super(
-      "pulumi-nodejs",
-      name,
-      Object.fromEntries(Object.entries(settings).map(([key, value]) => [`mijnhost:${key}`, value])),
-      opts,
-    );
+    super(DYNAMIC.package, name, asConfig(settings), opts);
     this.settings = pulumi.output(settings);
   }
 }
 
-/** Parts of Pulumi's runtime that it exports without types. */
-const runtime = pulumi.runtime as unknown as {
-  isConfigSecret(key: string): boolean;
-  getStackResource(): object | undefined;
-};
+/** Takes the place of Pulumi's default provider. */
+class DefaultProvider extends pulumi.ProviderResource {}
 
-export const isMocked = (): boolean => pulumi.runtime.getMonitor()?.constructor.name === "MockMonitor";
+const guards = new WeakMap<object, pulumi.ProviderResource>();
 
-const guards = new WeakMap<object, Provider>();
+/** For reads, which the provider's own check does not cover. */
+export function refuseDisabledDefault(provider?: pulumi.ProviderResource): void {
+  const isDefault = !provider || provider instanceof DefaultProvider;
+  const refusal = isDefault && defaultProviderRefusal(pulumi.runtime.getConfig(DISABLE_DEFAULTS));
+  if (refusal) throw new pulumi.RunError(refusal);
+}
 
 /** Pulumi's default provider copies the stack config into state as it is. A plain key gets a provider that wraps it. */
-export function providerForPlainSecrets(): Provider | undefined {
+export function providerForPlainSecrets(): pulumi.ProviderResource | undefined {
   const settings = stackSettings();
   const exposed = SETTING_NAMES.some(
-    (name) => SETTINGS[name].secret && settings[name] !== undefined && !runtime.isConfigSecret(`mijnhost:${name}`),
+    (name) => SETTINGS[name].secret && settings[name] !== undefined && !isConfigSecret(`mijnhost:${name}`),
   );
-  const stack = runtime.getStackResource();
+  const stack = stackResource();
   if (!exposed || !stack || isMocked()) return undefined;
-  if (!guards.has(stack)) guards.set(stack, new Provider("mijnhost-default"));
+  if (!guards.has(stack)) {
+    const config = {
+      ...asConfig(providerSettings({})),
+      [DISABLE_DEFAULTS]: pulumi.runtime.getConfig(DISABLE_DEFAULTS),
+    };
+    guards.set(stack, new DefaultProvider(DYNAMIC.package, "mijnhost-default", config));
+  }
   return guards.get(stack);
 }

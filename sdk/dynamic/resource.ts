@@ -1,28 +1,40 @@
 import * as pulumi from "@pulumi/pulumi";
 import { NAME_INPUT, TIMEOUTS_INPUT } from "../../provider/dynamic/carried";
 import { stubFor } from "../../provider/dynamic/stub";
-import { dynamicToken, pluginToken } from "../../provider/framework/wire";
-import { Kind, optionsOf, propsOf, refuseForeignProvider } from "../registration";
-import { providerForPlainSecrets } from "./provider";
+import { DYNAMIC } from "../entries";
+import { Kind, propsOf, registrationOf } from "../registration";
+import { refuseUnfitHost } from "./host";
+import { providerForPlainSecrets, refuseDisabledDefault } from "./provider";
+
+function mayHideSecret(value: unknown): boolean {
+  if (typeof value !== "object" || !value || Array.isArray(value) || pulumi.Output.isInstance(value)) return false;
+  return value instanceof Promise || Object.values(value).some((member) => typeof member === "object");
+}
+
+/**
+ * An object with a secret in it becomes secret as a whole. While a resource does not change, the engine encrypts a saved
+ * output only if the whole input of that name is secret. It does this for lists by itself.
+ */
+function liftSecret(value: unknown): unknown {
+  if (!mayHideSecret(value)) return value;
+  return pulumi.isSecret(pulumi.output(value)).then((isSecret) => (isSecret ? pulumi.secret(value) : value));
+}
 
 export abstract class DynamicResource extends pulumi.dynamic.Resource {
   protected constructor(kind: Kind, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
-    const token = dynamicToken(kind.name);
-    refuseForeignProvider(opts.provider, token, "pulumi-mijnhost");
+    refuseUnfitHost();
     if (opts.import !== undefined) {
-      throw new Error(
+      throw new pulumi.RunError(
         `Pulumi cannot import into the dynamic resource "${name}". Use its adopt or adoptId input, or import the class from "pulumi-mijnhost/plugin".`,
       );
     }
-    const provider = opts.provider ?? opts.parent?.getProvider(token) ?? providerForPlainSecrets();
-    const props = { ...propsOf(kind, args), [NAME_INPUT]: name, [TIMEOUTS_INPUT]: opts.customTimeouts };
-    super(
-      stubFor(kind.name),
-      name,
-      props,
-      optionsOf(kind, pluginToken(kind.name), { ...opts, provider }),
-      "mijnhost",
-      kind.name,
-    );
+    const registration = registrationOf(DYNAMIC, kind, name, opts);
+    const { options } = registration;
+    if (opts.id !== undefined) refuseDisabledDefault(options.provider);
+    options.provider ??= providerForPlainSecrets();
+    const inputs = Object.entries(propsOf(kind, args)).map(([key, value]) => [key, liftSecret(value)] as const);
+    const props = { ...Object.fromEntries(inputs), [NAME_INPUT]: name, [TIMEOUTS_INPUT]: opts.customTimeouts };
+    super(stubFor(kind.name), name, props, options, "mijnhost", kind.name);
+    registration.resource = this;
   }
 }

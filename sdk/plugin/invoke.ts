@@ -1,16 +1,26 @@
 import * as pulumi from "@pulumi/pulumi";
-import { pluginToken } from "../../provider/framework/wire";
-import { refuseForeignProvider } from "../registration";
+import { chosenProvider, PLUGIN } from "../entries";
+import { refusePluginChoice } from "../options";
+import { isMocked, unknownOutput } from "../pulumi-internals";
+import { settingsUnknown } from "../settings";
 
-function tokenFor(name: string, opts: pulumi.InvokeOptions | undefined): string {
-  refuseForeignProvider(opts?.provider, pluginToken(name), "pulumi-mijnhost/plugin");
-  return pluginToken(name);
+function optionsFor(name: string, opts: pulumi.InvokeOutputOptions): pulumi.InvokeOutputOptions {
+  refusePluginChoice(PLUGIN, name, opts);
+  return { ...opts, provider: chosenProvider(PLUGIN, name, opts) };
 }
 
-export async function invoke<R>(name: string, args: object, opts?: pulumi.InvokeOptions): Promise<R> {
-  return (await pulumi.runtime.invoke(tokenFor(name, opts), args, opts)) as R;
+/** While a provider's settings are unknown, the engine does not call it, and answers with no fields at all. */
+const wasSkipped = (result: unknown) =>
+  pulumi.runtime.isDryRun() && Object.keys(result ?? {}).length === 0 && !isMocked();
+
+export async function invoke<R>(name: string, args: object, opts: pulumi.InvokeOptions = {}): Promise<R> {
+  const result = (await pulumi.runtime.invoke(PLUGIN.token(name), args, optionsFor(name, opts))) as R;
+  if (wasSkipped(result)) throw settingsUnknown(name);
+  return result;
 }
 
-export function invokeOutput<R>(name: string, args: object, opts?: pulumi.InvokeOutputOptions): pulumi.Output<R> {
-  return pulumi.runtime.invokeOutput(tokenFor(name, opts), args, opts);
+export function invokeOutput<R>(name: string, args: object, opts: pulumi.InvokeOutputOptions = {}): pulumi.Output<R> {
+  return pulumi.runtime
+    .invokeOutput<R>(PLUGIN.token(name), args, optionsFor(name, opts))
+    .apply<R>((result) => (wasSkipped(result) ? unknownOutput<R>() : result) as R);
 }

@@ -28,6 +28,12 @@ test("the main example points its records at its server", async () => {
   });
 });
 
+test("the plugin accepts the version option for its own version", async () => {
+  const { Vps } = require("pulumi-mijnhost/plugin");
+  await valueOf(new Vps("web", VPS, { version: require("../../package.json").version }).urn);
+  expect(registered).toMatchObject([{ name: "web" }]);
+});
+
 describe.each([
   ["pulumi-mijnhost", "pulumi-nodejs:dynamic/mijnhost:Vps", "pulumi-mijnhost/plugin"],
   ["pulumi-mijnhost/plugin", "mijnhost:index:Vps", "pulumi-mijnhost"],
