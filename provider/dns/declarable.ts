@@ -1,12 +1,15 @@
 import { relativeName } from "./names";
-import { isHostsOwn, parseSet, RecordSet, SetName } from "./record-set";
+import { literalPattern } from "./patterns";
+import { isHostsOwn, MOST_SET_VALUES, parseSet, RecordSet, SetName } from "./record-set";
 import { hasValidationName } from "./validation-rows";
+import { isTypeName, parseType } from "./values";
 import { LiveSet, Zone } from "./zone";
 
 function isDeclarable(zone: Zone, set: LiveSet): boolean {
   try {
-    parseSet({ ...set, name: `${set.name}.` }, zone.domain);
-    return zone.clashingWith(set).length === 0;
+    const { values } = parseSet({ ...set, name: `${set.name}.`, type: parseType(set.type) }, zone.domain);
+    const unchanged = set.values.every((value, index) => value === values[index]);
+    return unchanged && values.length <= MOST_SET_VALUES && zone.clashingWith(set).length === 0;
   } catch {
     return false;
   }
@@ -20,7 +23,7 @@ export function declarationOf(zone: Zone): { records: RecordSet[]; ignoreRecords
     const named = { name: relativeName(set.name, zone.domain), type: set.type };
     const ttl = set.ttl > 0 && set.rows.every((row) => row.ttl === set.ttl) ? { ttl: set.ttl } : {};
     if (isDeclarable(zone, set)) records.push({ ...named, values: set.values, ...ttl });
-    else ignored.push(named);
+    else ignored.push({ name: literalPattern(named.name), type: isTypeName(set.type) ? set.type : "*" });
   }
   return { records, ignoreRecords: ignored.length > 0 ? ignored : undefined };
 }

@@ -1,7 +1,15 @@
-import { MijnHostError } from "../api/errors";
+import { messageOf, MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
+import { isPlainAscii, mendMarks } from "./marks";
+import { fits, parsePattern } from "./patterns";
 
-const LABEL = /^[a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?$/;
+/** A service label may hold a plus, as `_sip+d2t` does. */
+const LABEL = /^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?|_[a-z0-9_+-]{0,61}[a-z0-9_])$/;
+/** Route 53 writes the wildcard in octal, and BIND's escape for it is decimal. */
+const ESCAPED_WILDCARD = /^\\0[45]2(?=\.|$)/;
+
+/** No spelling of a name is longer, and making punycode of long text is slow. */
+export const LONGEST_NAME_TEXT = 1100;
 
 export const isDnsName = (name: string): boolean =>
   name.length <= 253 && name.split(".").every((label) => LABEL.test(label));
@@ -24,13 +32,27 @@ export function parseHostName(text: string): string {
 
 /** The full name of a record, from any spelling. It accepts whatever the API may hold. */
 export function fullName(text: string, domain: string): string {
-  const name = asciiName(text);
+  const name = asciiName(text).replace(ESCAPED_WILDCARD, "*");
   if (name === "" || name === "@") return domain;
+  if (text.trim().endsWith(".@")) return `${name.slice(0, -1)}${domain}`;
   return text.trim().endsWith(".") || isWithin(name, domain) ? name : `${name}.${domain}`;
 }
 
+/** Refuses what would be made into the punycode of a name that nobody means. */
+export function checkNameText(text: string): string {
+  if (text.length > LONGEST_NAME_TEXT)
+    throw new MijnHostError(`${excerpt(text)} is too long for a name, which has 253 characters at most.`);
+  try {
+    if (!isPlainAscii(text) && asciiName(mendMarks(text)) !== asciiName(text))
+      throw new MijnHostError("it holds an invisible character or a typographic hyphen; type the name again");
+    return text;
+  } catch (error) {
+    throw new MijnHostError(`${excerpt(text)} is not a name: ${messageOf(error)}.`);
+  }
+}
+
 export function parseRecordName(text: string, domain: string): string {
-  const name = fullName(text, domain);
+  const name = fullName(checkNameText(text), domain);
   if (!isDnsName(name.replace(/^\*\./, "x."))) {
     throw new MijnHostError(
       `${excerpt(text)} is not a record name. Use labels of up to 63 letters, digits, "-" and "_", "@" for the apex, or "*" as the first label.`,
@@ -51,14 +73,4 @@ export function relativeName(name: string, domain: string): string {
 }
 
 /** Whether a name fits a pattern in which `*` stands for any text, dots included. */
-export function matchesPattern(name: string, pattern: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
-  const last = parts.pop();
-  if (last === undefined) return name === first;
-  let at = name.startsWith(first) ? first.length : Infinity;
-  for (const part of parts) {
-    const found = name.indexOf(part, at);
-    at = found < 0 || at === Infinity ? Infinity : found + part.length;
-  }
-  return at <= name.length - last.length && name.endsWith(last);
-}
+export const matchesPattern = (name: string, pattern: string): boolean => fits(name, parsePattern(pattern));

@@ -1,9 +1,11 @@
 import { MijnHostError } from "../api/errors";
 import { parseRecordName } from "./names";
+import { isSigningType } from "./record-types";
 import { isSpf, parseValue } from "./values";
 
 export const DEFAULT_TTL = 900;
 export const LONGEST_TTL = 2 ** 31 - 1;
+export const MOST_SET_VALUES = 1000;
 export const MOST_ZONE_RECORDS = 50_000;
 
 export interface SetName {
@@ -20,9 +22,9 @@ export interface RecordSet extends SetName {
 
 export const setKey = ({ name, type }: SetName): string => `${name} ${type}`;
 
-/** The SOA and apex NS belong to the host, and the API does not list them. */
+/** The SOA, the apex NS and the records that sign the zone belong to the host. A whole zone neither writes nor removes them. */
 export const isHostsOwn = ({ name, type }: SetName, domain: string): boolean =>
-  type === "SOA" || (type === "NS" && name === domain);
+  type === "SOA" || (type === "NS" && name === domain) || isSigningType(type);
 
 /** A CNAME cannot share its name with any other type. */
 export const clash = (a: SetName, b: SetName): boolean =>
@@ -30,7 +32,8 @@ export const clash = (a: SetName, b: SetName): boolean =>
 
 export function checkSet(set: RecordSet, domain: string): RecordSet {
   const refuse = (problem: string) => new MijnHostError(`${setKey(set)} ${problem}`);
-  if (isHostsOwn(set, domain))
+  // A lone record may add a key, as a zone with two signers needs.
+  if (isHostsOwn(set, domain) && !isSigningType(set.type))
     throw refuse("is managed by mijn.host. To change nameservers, use a Domain's nameserverProfile.");
   if (set.type === "CNAME" && set.name === domain)
     throw refuse("cannot exist: the apex takes no CNAME. Use ALIAS, or A and AAAA.");

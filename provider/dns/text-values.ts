@@ -1,9 +1,10 @@
-// Quoting as zone files do it, and TXT values.
-import { MijnHostError } from "../api/errors";
+// Quoting as zone files do it.
+import { MARKS } from "./marks";
 
-const LONGEST_TXT_BYTES = 65_000;
 // eslint-disable-next-line no-control-regex -- finding them is the point
-const CONTROL = /[\x00-\x1f\x7f]/g;
+export const CONTROL = /[\x00-\x1f\x7f]/;
+/** What cannot be seen, would break a line, or would be taken for a slip in pasting. */
+const UNSAFE = new RegExp(`(?! )[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\uFFFD${MARKS}]`, "gu");
 const QUOTED_STRING = /"((?:[^"\\]|\\.)*)"\s*/sy;
 
 export function unescape(text: string): string {
@@ -12,12 +13,14 @@ export function unescape(text: string): string {
   );
 }
 
-export function quote(text: string): string {
-  return `"${text.replace(/["\\]/g, "\\$&").replace(CONTROL, (char) => `\\${String(char.charCodeAt(0)).padStart(3, "0")}`)}"`;
-}
+export const escapeBytes = (text: string): string =>
+  [...Buffer.from(text)].map((byte) => `\\${String(byte).padStart(3, "0")}`).join("");
 
-/** The joined contents, if the text is nothing but quoted strings. */
-export function unquote(text: string): string | undefined {
+/** Reads back as exactly this text, also where pasted input is cleaned. */
+export const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replace(UNSAFE, escapeBytes)}"`;
+
+/** The joined contents with their escapes, if the text is nothing but quoted strings. */
+export function betweenQuotes(text: string): string | undefined {
   const strings = text.startsWith("(") && text.endsWith(")") ? text.slice(1, -1).trim() : text;
   let joined = "";
   QUOTED_STRING.lastIndex = 0;
@@ -26,17 +29,21 @@ export function unquote(text: string): string | undefined {
     if (!match) return undefined;
     joined += match[1];
   } while (QUOTED_STRING.lastIndex < strings.length);
-  return unescape(joined);
+  return joined;
 }
 
-/** Bare text, as the API takes it. Text that would be misread bare stays quoted. */
-export function canonicalTxt(value: string): string {
-  const unquoted = unquote(value);
-  if (unquoted === undefined && value.search(CONTROL) >= 0)
-    throw new MijnHostError("it holds a line break or control character; join it into one line");
-  const text = unquoted ?? value;
-  if (Buffer.byteLength(text) > LONGEST_TXT_BYTES)
-    throw new MijnHostError(`it is longer than the ${LONGEST_TXT_BYTES} bytes that DNS can carry`);
-  const misreadBare = text === "" || text !== text.trim() || text.search(CONTROL) >= 0 || unquote(text) !== undefined;
-  return misreadBare ? quote(text) : text;
+/** The joined contents, if the text is nothing but quoted strings. */
+export function unquote(text: string): string | undefined {
+  const contents = betweenQuotes(text);
+  return contents === undefined ? undefined : unescape(contents);
 }
+
+/** The text that a TXT value stands for. */
+export const txtText = (value: string): string => unquote(value) ?? value;
+
+/** Whether the API, which takes TXT values bare, could not carry this text so. */
+export const needsQuotes = (text: string): boolean =>
+  text === "" || text !== text.trim() || CONTROL.test(text) || betweenQuotes(text) !== undefined;
+
+/** Splits at white space outside quotes. A quote that is left open runs to the end. */
+export const splitWords = (value: string): string[] => value.match(/(?:"(?:[^"\\]|\\.?)*"?|\\.?|[^\s"\\])+/gs) ?? [];

@@ -1,8 +1,15 @@
+// What a value means. Each meaning has one canonical spelling, which means the same when it is declared or read again.
 import { isIPv4, isIPv6 } from "node:net";
 import { messageOf, MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
-import { excerpt, isDnsName } from "./names";
-import { canonicalTxt, quote, unquote } from "./text-values";
+import { excerpt, isDnsName, LONGEST_NAME_TEXT } from "./names";
+import { pastedTxt } from "./pasted-txt";
+import { looksPasted, pastedValue } from "./pasted-values";
+import { hostPositions, isKnownType } from "./record-types";
+import { needsQuotes, quote, splitWords, txtText, unquote } from "./text-values";
+
+const LONGEST_TXT_BYTES = 65_000;
+const LONGEST_VALUE = 300_000;
 
 /** Gives the one spelling of a part of a value, or undefined when it is not valid. */
 type Part = (text: string, domain: string) => string | undefined;
@@ -23,8 +30,10 @@ const hex: Part = (text) => {
   return /^[0-9a-f]+$/.test(digits) && digits.length % 2 === 0 ? digits : undefined;
 };
 
-/** A name with a dot in it is taken as full; a lone label or `@` lies in the zone. */
+/** A name with a dot in it is taken as full; a lone label or `@` lies in the zone, and stays as it is without one. */
 const host: Part = (text, domain) => {
+  if (text.length > LONGEST_NAME_TEXT) return undefined;
+  if (domain === "" && /^(@|[\w-]+)$/.test(text)) return text;
   const name = text === "@" ? domain : asciiName(text.includes(".") ? text : `${text}.${domain}`);
   return isDnsName(name) && !isIPv4(name) ? `${name}.` : undefined;
 };
@@ -58,6 +67,8 @@ const FORMS: Partial<Record<string, { parts: Part[]; form: string }>> = {
   SSHFP: { parts: [byte, byte, hex], form: "algorithm, fingerprint type and hex fingerprint, such as 4 2 ab12" },
 };
 
+export const TYPES_WITH_FORM = Object.keys(FORMS);
+
 /** Whether the last word of a value of this type is a host name. */
 export const endsInHost = (type: string): boolean => [host, hostOrNone].includes(FORMS[type]?.parts.at(-1) as Part);
 
@@ -71,35 +82,83 @@ function byParts(value: string, parts: Part[], domain: string): string | undefin
   return read.includes(undefined) ? undefined : read.join(" ");
 }
 
-/** The one spelling of a value, which is also the one we send. Unknown types pass through. */
+/** Types without a form pass through, apart from their spacing and their host names. */
+function byWords(type: string, value: string, domain: string): string {
+  if (!isKnownType(type) || type === "SPF") return value;
+  const words = splitWords(value);
+  for (const at of hostPositions(type, words)) words[at] = hostOrNone(words[at] ?? "", domain) ?? words[at] ?? "";
+  return words.join(" ");
+}
+
+function unlessRefused(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof MijnHostError) return undefined;
+    throw error;
+  }
+}
+
+/** Bare where that is safe. Text that would be misread or cleaned if it were declared bare is quoted. */
+function canonicalTxt(text: string): string {
+  if (Buffer.byteLength(text) > LONGEST_TXT_BYTES)
+    throw new MijnHostError(`it is longer than the ${LONGEST_TXT_BYTES} bytes that DNS can carry`);
+  const misread = needsQuotes(text) || (looksPasted(text) && unlessRefused(() => pastedTxt(text)) !== text);
+  return misread ? quote(text) : text;
+}
+
+/** Takes every character as meant. */
+function canonical(type: string, value: string, domain: string): string {
+  if (type === "TXT") return canonicalTxt(txtText(value));
+  if (value === "") throw new MijnHostError("it is empty; give a value or remove the record");
+  const form = FORMS[type];
+  const result = form ? byParts(unquote(value)?.trim() ?? value, form.parts, domain) : byWords(type, value, domain);
+  if (result === undefined) throw new MijnHostError(`write ${form?.form}`);
+  return result;
+}
+
+/** The canonical spelling of a declared value, cleaned of what pasting adds. It refuses one that is not valid. */
 export function parseValue(type: string, text: string, domain: string): string {
   const value = text.trim();
   try {
-    if (value === "") throw new MijnHostError("it is empty; give a value or remove the record");
-    if (type === "TXT") return canonicalTxt(value);
-    const form = FORMS[type];
-    const canonical = form ? byParts(unquote(value)?.trim() ?? value, form.parts, domain) : value;
-    if (canonical === undefined) throw new MijnHostError(`write ${form?.form}`);
-    return canonical;
+    if (value.length > LONGEST_VALUE)
+      throw new MijnHostError(`it is longer than the limit of ${LONGEST_VALUE} characters`);
+    if (/^\p{Cf}*$/u.test(value)) throw new MijnHostError("it is empty; give a value or remove the record");
+    return type === "TXT" ? canonicalTxt(pastedTxt(value)) : canonical(type, pastedValue(type, value), domain);
   } catch (error) {
     throw new MijnHostError(`${excerpt(text)} is not a valid ${type} value: ${messageOf(error)}.`);
   }
 }
 
-/** Like `parseValue`, but a value that is not valid stands for itself. The zone may hold anything. */
+/** What a value that the API holds means. Nothing is cleaned, and one that is not valid stands for itself. */
 export function valueMeaning(type: string, text: string, domain: string): string {
-  try {
-    return parseValue(type, text, domain);
-  } catch {
-    return text;
-  }
+  const meaning = unlessRefused(() => canonical(type, text.trim(), domain)) ?? text;
+  if (type === "TXT" || !looksPasted(meaning)) return meaning;
+  // A refresh puts this among the declared values, where cleaning would hide that the zone needs mending.
+  return (unlessRefused(() => parseValue(type, meaning, domain)) ?? meaning) === meaning ? meaning : quote(meaning);
 }
+
+/** What a value in a program or in state means. Like `parseValue`, but it refuses nothing. */
+export const declaredMeaning = (type: string, text: string, domain: string): string =>
+  unlessRefused(() => parseValue(type, text, domain)) ?? valueMeaning(type, text, domain);
+
+/** What to send for a canonical value: without the quotes that only guard it against cleaning. */
+export function apiValue(type: string, value: string): string {
+  const text = unquote(value);
+  return text !== undefined && !needsQuotes(text) && valueMeaning(type, text, "") === value ? text : value;
+}
+
+/** What to send for a declared value where there is no zone yet, as in a template: relative names stay relative. */
+export const templateValue = (type: string, text: string): string =>
+  apiValue(type, type === "TXT" ? parseValue(type, text, "") : pastedValue(type, text.trim()));
+
+export const isTypeName = (type: string): boolean => /^[A-Z][A-Z0-9]{0,15}$/.test(type);
 
 export function parseType(text: string): string {
   const type = text.trim().toUpperCase();
-  if (!/^[A-Z][A-Z0-9]{0,15}$/.test(type))
+  if (!isTypeName(type))
     throw new MijnHostError(`${excerpt(text)} is not a record type. Use one such as A, CNAME, MX or TXT.`);
   return type;
 }
 
-export const isSpf = (type: string, value: string): boolean => type === "TXT" && /^v=spf1(\s|$)/i.test(value);
+export const isSpf = (type: string, value: string): boolean => type === "TXT" && /^v=spf1(\s|$)/i.test(txtText(value));

@@ -1,10 +1,15 @@
 // Splits BIND text into entries of words, dealing with comments, quotes and parentheses.
 import { MijnHostError } from "../api/errors";
+import { CURLY_QUOTES, dropInvisible } from "./marks";
 
 export interface Word {
-  /** As written: with its quotes and escapes. */
+  /** With its escapes, and with its quotes made straight. */
   text: string;
+  /** With its quotes as they were. */
+  written: string;
   quoted: boolean;
+  /** No space stands between it and the word before, as in `alpn="h2"`. */
+  attached: boolean;
   /** A comment starts right after it, with no space between. */
   touchesComment: boolean;
 }
@@ -13,56 +18,111 @@ export interface Entry {
   line: number;
   /** It starts with white space, and so takes the owner of the entry before. */
   indented: boolean;
+  /** None for a line that is only a comment. */
   words: Word[];
+  /** The comment on its first line, from the `;` on. */
+  comment?: string;
+  /** Why it could not be split, and the line where that showed. */
+  fault?: { line: number; message: string };
 }
 
 export const lineError = (line: number, problem: string): MijnHostError =>
   new MijnHostError(`zonefile line ${line}: ${problem}`);
 
-const TOKEN = /\s+|;.*|[()]|"(?:[^"\\]|\\.)*"|(?:[^\s;()"\\]|\\.)+/sy;
-// eslint-disable-next-line no-control-regex -- it is a Ctrl-Z
-const END_OF_FILE = /\x1a\s*$/;
-const LONGEST_LINE = 100_000;
+/** Enough for the longest TXT value with every byte escaped. */
+export const LONGEST_LINE = 300_000;
+
+const STRAIGHT = String.raw`"(?:[^"\\]|\\.)*"`;
+const CURLY = String.raw`["${CURLY_QUOTES}](?:[^"${CURLY_QUOTES}\\]|\\.)*["${CURLY_QUOTES}]`;
+const BARE = String.raw`(?:[^\s;()"${CURLY_QUOTES}\\]|\\.)+|[${CURLY_QUOTES}]`;
+const TOKEN = new RegExp(String.raw`\s+|;.*|[()]|(${STRAIGHT}|${CURLY})|${BARE}`, "sy");
+/** A line that can only be the rest of a value. */
+const CONTINUATION = new RegExp(`^\\s*[")${CURLY_QUOTES}]`);
+const NEVER_CLOSED = 'this "(" is never closed. Add the ")".';
+
+function splitLines(text: string): string[] {
+  // Files from DOS tools end in a Ctrl-Z.
+  const body = text.trimEnd().endsWith("\x1a") ? text.trimEnd().slice(0, -1) : text;
+  // Word's manual line break is a vertical tab. Unicode's own breaks are text, unless there are no others.
+  const lines = body.split(/[\r\n]/.test(body.trim()) ? /\r{0,2}\n|[\r\v]/ : /[\r\n\v\u0085\u2028\u2029]/);
+  // Joined files can hold a BOM on any line.
+  return lines.map((line) => line && line.replace(/^\p{Cf}+/u, ""));
+}
 
 /** Text in a program's template literal is indented as a whole. */
-function dedent(lines: string[]): string[] {
-  const margin = lines.reduce(
-    (least, line) => (/^\s*(;|$)/.test(line) ? least : Math.min(least, line.search(/\S/))),
-    Infinity,
-  );
-  return lines.map((line) => line.slice(Math.min(margin, Math.max(line.search(/\S/), 0))));
+const marginOf = (lines: string[]): number =>
+  lines.reduce((least, line) => (/^\s*(;|$)/.test(line) ? least : Math.min(least, line.search(/\S/))), Infinity);
+
+/** Adds a line's words to the entry. Gives whether a parenthesis is open afterwards, or else what is wrong. */
+function readLine(content: string, entry: Entry, wasOpen: boolean): boolean | string {
+  if (content.length > LONGEST_LINE)
+    return `it is longer than the limit of ${LONGEST_LINE} characters. Split it with parentheses.`;
+  let open = wasOpen;
+  let wordEnd = -1;
+  for (let at = 0; at < content.length;) {
+    TOKEN.lastIndex = at;
+    const [token, quoted] = TOKEN.exec(content) ?? [];
+    if (token === undefined) return "a quote or backslash is left open. Close it on the same line.";
+    const attached = at === wordEnd;
+    at += token.length;
+    if (token === "(" || token === ")") {
+      if (token === "(" && open && wasOpen) return NEVER_CLOSED;
+      if ((token === "(") === open) return `this "${token}" has no partner. Remove it, or quote it.`;
+      open = !open;
+    } else if (token.startsWith(";")) {
+      if (!wasOpen) entry.comment = token;
+    } else if (!/^\s/.test(token)) {
+      if (token.includes("\0") || token.includes("\uFFFD")) return "it is not UTF-8 text. Save the file as UTF-8.";
+      const written = quoted ?? dropInvisible(token);
+      if (written === "") continue;
+      const text = quoted ? `"${quoted.slice(1, -1)}"` : written;
+      entry.words.push({ text, written, quoted: quoted !== undefined, attached, touchesComment: content[at] === ";" });
+      wordEnd = at;
+    }
+  }
+  return open;
 }
 
+/** Every entry, also those that have a fault: reading goes on after them. */
+export function* scanEntries(text: string): Generator<Entry> {
+  const lines = splitLines(text);
+  const margin = marginOf(lines);
+  for (let index = 0; index < lines.length; index++) {
+    const first = lines[index] ?? "";
+    const indent = first.search(/\S/);
+    if (indent < 0) continue;
+    const entry: Entry = { line: index + 1, indented: indent > margin, words: [] };
+    let state = readLine(first, entry, false);
+    while (state === true) state = ++index < lines.length ? readLine(lines[index] ?? "", entry, true) : NEVER_CLOSED;
+    if (state !== false) {
+      if (state === NEVER_CLOSED) index = entry.line - 1;
+      entry.fault = { line: index + 1, message: state };
+      while (CONTINUATION.test(lines[index + 1] ?? "")) index++;
+    }
+    yield entry;
+  }
+}
+
+/** The entries that hold words. It throws at the first fault. */
 export function readEntries(text: string): Entry[] {
   const entries: Entry[] = [];
-  let open: Entry | undefined;
-  // Files from DOS tools end in a Ctrl-Z, and joined files can hold a BOM on any line.
-  const lines = text
-    .replace(END_OF_FILE, "")
-    .split(/\r*\n|\r/)
-    .map((line) => line.replace(/^\uFEFF+/, ""));
-  dedent(lines).forEach((content, index) => {
-    const line = index + 1;
-    if (content.length > LONGEST_LINE)
-      throw lineError(line, `it is longer than the limit of ${LONGEST_LINE} characters. Split it with parentheses.`);
-    const entry = open ?? { line, indented: /^\s/.test(content), words: [] };
-    for (let at = 0; at < content.length;) {
-      TOKEN.lastIndex = at;
-      const token = TOKEN.exec(content)?.[0];
-      if (token === undefined) throw lineError(line, "a quote or backslash is left open. Close it on the same line.");
-      at += token.length;
-      if (token === "(" || token === ")") {
-        if ((token === "(") === (open !== undefined))
-          throw lineError(line, `this "${token}" has no partner. Remove it, or quote it.`);
-        open = token === "(" ? entry : undefined;
-      } else if (!/^[\s;]/.test(token)) {
-        if (token.includes("\0") || token.includes("\uFFFD"))
-          throw lineError(line, "it is not UTF-8 text. Save the file as UTF-8.");
-        entry.words.push({ text: token, quoted: token.startsWith('"'), touchesComment: content[at] === ";" });
-      }
-    }
-    if (!open && entry.words.length > 0) entries.push(entry);
-  });
-  if (open) throw lineError(open.line, 'this "(" is never closed. Add the ")".');
+  for (const entry of scanEntries(text)) {
+    if (entry.fault) throw lineError(entry.fault.line, entry.fault.message);
+    if (entry.words.length > 0) entries.push(entry);
+  }
   return entries;
 }
+
+/** The words of one value, which may span lines. Undefined when it is not zone text. */
+export function wordsOf(value: string): Word[] | undefined {
+  const lines: Word[][] = [];
+  for (const { words, fault } of scanEntries(value)) {
+    if (fault) return undefined;
+    lines.push(words);
+  }
+  return lines.flat();
+}
+
+/** The words with single spaces, where there were any. */
+export const joinWords = (words: Word[], spelling = (word: Word) => word.text): string =>
+  words.map((word, index) => (index === 0 || word.attached ? "" : " ") + spelling(word)).join("");

@@ -1,16 +1,19 @@
-import { messageOf, MijnHostError } from "../api/errors";
-import { asciiName } from "../api/names";
-import { excerpt, isWithin } from "./names";
-import { isHostsOwn, LONGEST_TTL, mergeSets, parseSet, RecordSet, setKey } from "./record-set";
-import { unescape } from "./text-values";
-import { endsInHost } from "./values";
-import { Entry, lineError, readEntries, Word } from "./zonefile-lines";
+// Zone text as a whole.
+import { MijnHostError } from "../api/errors";
+import { ZoneRow } from "../api/types";
+import { keptRow } from "./kept-rows";
+import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey } from "./record-set";
+import { isSpf } from "./values";
+import { Entry, lineError, scanEntries } from "./zonefile-lines";
+import { FileRow, RecordReader } from "./zonefile-records";
 
 export const LONGEST_ZONEFILE = 8_000_000;
+export const MOST_FAULTS = 10_000;
 
-const TYPES =
-  /^(A|AAAA|AFSDB|ALIAS|APL|CAA|CDNSKEY|CDS|CERT|CNAME|CSYNC|DHCID|DNAME|DNSKEY|DS|EUI48|EUI64|HINFO|HIP|HTTPS|IPSECKEY|KEY|KX|LOC|MX|NAPTR|NS|NSEC|NSEC3|NSEC3PARAM|OPENPGPKEY|PTR|RP|RRSIG|SMIMEA|SOA|SPF|SRV|SSHFP|SVCB|TLSA|TXT|URI|ZONEMD|TYPE\d+)$/;
-const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const CLOUDFLARE_COMMENT = /\bcf_tags=|^;; Exported: +\d{4}-|^;.{0,40}\bcloudflare (dns |zone )?export/i;
+const CLOUDFLARE_AUTOMATIC_TTL = 300;
+/** They describe the keys or the contents of the zone as its last host signed it. */
+const OF_THE_SIGNER = /^(CDS|CDNSKEY|ZONEMD)$/;
 
 export interface ParsedZone {
   sets: RecordSet[];
@@ -18,127 +21,138 @@ export interface ParsedZone {
   notices: string[];
 }
 
-function readTtl(text: string): number {
-  const valid = text.length < 40 && /^(\d+[smhdw])*\d+[smhdw]?$/i.test(text);
-  const ttl = [...text.toLowerCase().matchAll(/(\d+)([smhdw]?)/g)].reduce(
-    (sum, [, count, unit]) => sum + Number(count) * (UNIT_SECONDS[unit ?? ""] ?? 1),
-    0,
-  );
-  if (!valid || ttl > LONGEST_TTL)
-    throw new MijnHostError(
-      `${excerpt(text)} is not a TTL. Write seconds up to ${LONGEST_TTL}, or units such as 1h30m.`,
-    );
-  return ttl;
+export interface ZoneFile extends ParsedZone {
+  /** The records of `sets`, each with its line and its own TTL. */
+  rows: FileRow[];
+  /** Rows that an export could not declare. Their sets are to be left as they are. */
+  kept: ZoneRow[];
 }
 
-/** Unquoted words keep the spaces between them, as their writer means; quoted strings are joined. */
-function readTxt(words: Word[]): string {
-  if (words.some(({ quoted, touchesComment }) => !quoted && touchesComment))
-    throw new MijnHostError('the ";" would cut this TXT value short. Put the value in quotes.');
-  if (/^[“”„‘’]/.test(words[0]?.text ?? ""))
-    throw new MijnHostError('this TXT value is in curly quotes. Use straight ones (").');
-  if (words.some(({ quoted }) => quoted !== words[0]?.quoted))
-    throw new MijnHostError('this TXT value is only partly quoted. Quote all of it, or start a comment with ";".');
-  const joined = words.map(({ text }) => text).join(" ");
-  return words[0]?.quoted ? joined : `"${joined}"`;
+export interface Fault {
+  line: number;
+  message: string;
+  /** The name of the record, as far as it could be read. */
+  name?: string;
 }
 
-class ZoneText {
-  readonly notices: string[] = [];
-  readonly sets = new Map<string, RecordSet>();
-  private origin: string;
-  private owner?: string;
-  private defaultTtl?: number;
-  private lastTtl?: number;
+export interface ScannedZone extends ZoneFile {
+  faults: Fault[];
+  /** The notices, with their lines apart. */
+  remarks: Fault[];
+}
+
+class Scan {
+  readonly faults: Fault[] = [];
+  private rows: FileRow[] = [];
+  private readonly kept: ZoneRow[] = [];
+  private readonly notices: Fault[] = [];
+  private readonly reader: RecordReader;
+  /** By name: its CNAME, its SPF value and one other record. They are all that a later record can conflict with. */
+  private readonly rivals = new Map<string, Partial<Record<"cname" | "spf" | "other", RecordSet>>>();
+  private cloudflareComment = false;
 
   constructor(private readonly domain: string) {
-    this.origin = domain;
+    this.reader = new RecordReader(domain, (line, message) => this.notices.push({ line, message }));
+  }
+
+  get isOverfull(): boolean {
+    return this.rows.length > MOST_ZONE_RECORDS;
   }
 
   read(entry: Entry): void {
-    const [first, argument, ...extra] = entry.words.map(({ text }) => text);
-    if (!first?.startsWith("$")) return this.readRecord(entry);
-    const directive = first.toUpperCase();
-    if (directive !== "$ORIGIN" && directive !== "$TTL")
-      throw new MijnHostError(`${excerpt(first)} is not supported. Write its records out.`);
-    if (argument === undefined || extra.length > 0) throw new MijnHostError(`${directive} takes one value.`);
-    if (directive === "$TTL") this.defaultTtl = readTtl(argument);
-    else this.origin = this.absolute(argument);
-  }
-
-  /** A name that already ends in the zone's is full, dot or no dot: nobody means the zone twice. */
-  private absolute(word: string): string {
-    const name = asciiName(unescape(word));
-    if (word === "@") return this.origin;
-    return word.endsWith(".") || isWithin(name, this.domain) || !this.origin ? name : `${name}.${this.origin}`;
-  }
-
-  private readRecord({ line, indented, words: all }: Entry): void {
-    const words = [...all];
-    if (!indented) this.owner = this.absolute(words.shift()?.text ?? "");
-    if (this.owner === undefined)
-      throw new MijnHostError("the first record has no name. Start it with a name, or with @ for the apex.");
-    let ttl: number | undefined;
-    while (words[0] && (/^in$/i.test(words[0].text) || (ttl === undefined && /^\d/.test(words[0].text)))) {
-      const { text } = words.shift() as Word;
-      if (/^\d/.test(text)) this.lastTtl = ttl = readTtl(text);
+    if (entry.fault) return void this.faults.push(entry.fault);
+    try {
+      this.cloudflareComment ||= CLOUDFLARE_COMMENT.test(entry.comment ?? "");
+      const row = entry.words.length > 0 ? this.reader.read(entry) : this.readComment(entry);
+      if (row) this.add(row);
+    } catch (error) {
+      if (!(error instanceof MijnHostError)) throw error;
+      this.faults.push({ line: entry.line, message: error.message, name: this.reader.owner });
     }
-    const type = words.shift()?.text.toUpperCase() ?? "";
-    if (!TYPES.test(type)) {
-      throw new MijnHostError(
-        `${excerpt(type)} is not a record type. A line reads: name, TTL, IN, type, value${indented ? "; one that starts with a space has no name" : ""}.`,
-      );
-    }
-    if (words.length === 0) throw new MijnHostError(`this ${type} record has no value. Add it, or remove the line.`);
-    if (isHostsOwn({ name: this.owner, type }, this.domain)) {
-      this.notices.push(`line ${line}: the ${type === "NS" ? "apex NS" : type} record is mijn.host's and is left out`);
-      return;
-    }
-    const declared = {
-      name: `${this.owner}.`,
-      type,
-      values: [this.readValue(line, type, words)],
-      ttl: ttl ?? this.defaultTtl ?? this.lastTtl,
-    };
-    this.add(line, parseSet(declared, this.domain));
   }
 
-  private readValue(line: number, type: string, words: Word[]): string {
-    if (type === "TXT") return readTxt(words);
-    const texts = words.map(({ text }) => text);
-    const target = endsInHost(type) ? texts.pop() : undefined;
-    if (target === undefined) return texts.join(" ");
-    if (/^[\d.]+$/.test(target)) return [...texts, target].join(" ");
-    const full = this.absolute(target);
-    if (target.includes(".") && full !== asciiName(target))
-      this.notices.push(`line ${line}: ${target} has no final dot, so it means ${full}`);
-    return [...texts, `${full}.`].join(" ");
+  private readComment({ line, comment = "" }: Entry): undefined {
+    const row = keptRow(comment);
+    if (row && this.kept.push(row) === 1)
+      this.notices.push({
+        line,
+        message: "the rows in mijnhost:keep comments cannot be declared, and are not written",
+      });
   }
 
-  private add(line: number, set: RecordSet): void {
-    const known = this.sets.get(setKey(set));
-    if (!known) return void this.sets.set(setKey(set), set);
-    known.values.push(...set.values);
-    if (set.ttl === undefined || set.ttl === known.ttl) return;
-    if (known.ttl !== undefined)
-      this.notices.push(`line ${line}: ${setKey(set)} has several TTLs, and the lowest is used`);
-    known.ttl = Math.min(known.ttl ?? Infinity, set.ttl);
+  private add(row: FileRow): void {
+    const set = checkSet({ name: row.name, type: row.type, values: [row.value] }, this.domain);
+    const rivals = this.rivals.get(row.name) ?? {};
+    const kind = row.type === "CNAME" ? "cname" : isSpf(row.type, row.value) ? "spf" : "other";
+    if (kind !== "other" || rivals.cname) mergeSets([...Object.values(rivals), set], this.domain);
+    rivals[kind] ??= set;
+    this.rivals.set(row.name, rivals);
+    this.rows.push(row);
+    if (this.isOverfull)
+      throw new MijnHostError(`the zone passes the limit of ${MOST_ZONE_RECORDS} records. Delegate a part of it.`);
+  }
+
+  private settleTtlOne(): void {
+    const [first] = this.reader.ttlOne;
+    if (!first) return;
+    const automatic = this.cloudflareComment || this.reader.servedByCloudflare;
+    if (automatic) for (const row of this.reader.ttlOne) row.ttl = CLOUDFLARE_AUTOMATIC_TTL;
+    const message = automatic
+      ? `TTL 1 means automatic in a Cloudflare export, and is read as ${CLOUDFLARE_AUTOMATIC_TTL} throughout`
+      : `TTL 1 is read as one second; write 1s if that is meant, or ${CLOUDFLARE_AUTOMATIC_TTL} for Cloudflare's automatic TTL`;
+    this.notices.push({ line: first.line, message });
+  }
+
+  private leaveOutSigners(): void {
+    if (!this.reader.signed) return;
+    for (const { line, type } of this.rows.filter((row) => OF_THE_SIGNER.test(row.type)))
+      this.notices.push({ line, message: `the ${type} record is made by whoever signs the zone, and is left out` });
+    this.rows = this.rows.filter(({ type }) => !OF_THE_SIGNER.test(type));
+  }
+
+  private gatherSets(): RecordSet[] {
+    const sets = new Map<string, RecordSet>();
+    for (const { name, type, value, ttl, line } of this.rows) {
+      const key = setKey({ name, type });
+      const set = sets.get(key) ?? { name, type, values: [], ttl };
+      sets.set(key, set);
+      set.values.push(value);
+      if (ttl === undefined || ttl === set.ttl) continue;
+      if (set.ttl !== undefined)
+        this.notices.push({ line, message: `${key} has several TTLs, and the lowest is used` });
+      set.ttl = Math.min(set.ttl ?? Infinity, ttl);
+    }
+    return [...sets.values()].map((set) => ({ ...set, values: [...new Set(set.values)] }));
+  }
+
+  finish(): ScannedZone {
+    this.settleTtlOne();
+    this.leaveOutSigners();
+    const sets = this.gatherSets();
+    const notices = this.notices.sort((a, b) => a.line - b.line).map(({ line, message }) => `line ${line}: ${message}`);
+    return { sets, notices, rows: this.rows, kept: this.kept, faults: this.faults, remarks: this.notices };
   }
 }
 
-/** Reads BIND zone text. Every line is either read or named in an error. */
-export function parseZonefile(text: string, domain: string): ParsedZone {
+/** Reads what it can of BIND zone text, and lists the lines that it cannot read. It stops after `mostFaults` of those. */
+export function scanZonefile(text: string, domain: string, mostFaults = MOST_FAULTS): ScannedZone {
   if (text.length > LONGEST_ZONEFILE)
     throw new MijnHostError(
       `zonefile is longer than the limit of ${LONGEST_ZONEFILE} characters. Delegate a part of the zone.`,
     );
-  const zone = new ZoneText(domain);
-  for (const entry of readEntries(text)) {
-    try {
-      zone.read(entry);
-    } catch (error) {
-      throw lineError(entry.line, messageOf(error));
-    }
+  if (text.startsWith("{\\rtf") || text.startsWith("PK\x03\x04"))
+    throw lineError(1, "this is a word processor's document. Save it as plain text, in UTF-8.");
+  const scan = new Scan(domain);
+  for (const entry of scanEntries(text)) {
+    scan.read(entry);
+    if (scan.faults.length >= mostFaults || scan.isOverfull) break;
   }
-  return { sets: mergeSets([...zone.sets.values()], domain), notices: zone.notices };
+  return scan.finish();
+}
+
+/** Reads BIND zone text. Every line is either read or named in an error. */
+export function parseZonefile(text: string, domain: string): ZoneFile {
+  const { faults, ...zone } = scanZonefile(text, domain, 1);
+  if (faults[0]) throw lineError(faults[0].line, faults[0].message);
+  return zone;
 }

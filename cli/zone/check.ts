@@ -1,0 +1,57 @@
+// `mijnhost zone check`. It needs no key and no network.
+import { checkRecords, parseCheckName } from "../../provider/dns/checks";
+import { fullName, parseHostName } from "../../provider/dns/names";
+import { setKey, SetName } from "../../provider/dns/record-set";
+import { MOST_FAULTS, ScannedZone, scanZonefile } from "../../provider/dns/zonefile";
+import { readZoneFile } from "./file";
+
+interface Remark {
+  line: number;
+  level: "error" | "warning" | "notice";
+  message: string;
+}
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const rowKey = (set: SetName, value = "") => `${setKey(set)} ${value}`;
+
+function findRemarks(zone: ScannedZone, domain: string, ignore: string[]): Remark[] {
+  const lines = new Map<string, number>();
+  for (const row of zone.rows.toReversed()) lines.set(rowKey(row), row.line).set(rowKey(row, row.value), row.line);
+  // A record whose line has a fault is not reported a second time, as missing.
+  const unread = new Set([
+    ...zone.faults.map(({ name }) => name),
+    ...zone.kept.map((row) => fullName(row.name, domain)),
+  ]);
+  const mayExist = ({ name, type }: SetName) => unread.has(name) && type === "A";
+  const findings = checkRecords(zone.sets, domain, { whole: zone.faults.length < MOST_FAULTS, ignore, mayExist });
+  const remarks: Remark[] = [
+    ...zone.faults.map(({ line, message }) => ({ line, level: "error" as const, message })),
+    ...findings.map(({ check, set, value, severity, message }) => ({
+      line: lines.get(rowKey(set, value)) ?? 1,
+      level: severity,
+      message: `${message} [${check}]`,
+    })),
+    ...zone.remarks.map(({ line, message }) => ({ line, level: "notice" as const, message: `${message}.` })),
+  ];
+  if (zone.rows.length + zone.kept.length + zone.faults.length === 0)
+    remarks.push({ line: 1, level: "error", message: "the file holds no records. Check that it is the right one." });
+  return remarks.sort((a, b) => a.line - b.line);
+}
+
+function report(file: string, domain: string, ignore: string[]): number {
+  const zone = scanZonefile(readZoneFile(file), domain);
+  const remarks = findRemarks(zone, domain, ignore);
+  const total = (wanted: Remark["level"]) => remarks.filter(({ level }) => level === wanted).length;
+  const output = remarks.map(({ line, level, message }) => `${file}:${line}: ${level}: ${message}`);
+  if (zone.faults.length >= MOST_FAULTS) output.push(`The rest of the file was not read: it has too many errors.`);
+  output.push(
+    `${domain}: ${count(zone.rows.length, "record")}, ${count(total("error"), "error")}, ${count(total("warning"), "warning")}.`,
+  );
+  console.log(output.join("\n"));
+  return total("error") > 0 ? 1 : 0;
+}
+
+/** Prints every fault with its line, and gives the exit code: 1 if any is an error. */
+export function checkZoneFile(file: string, domain: string, options: { ignore?: string[] } = {}): Promise<number> {
+  return Promise.resolve().then(() => report(file, parseHostName(domain), (options.ignore ?? []).map(parseCheckName)));
+}

@@ -1,0 +1,94 @@
+// `mijnhost zone export`. It only reads.
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { MijnHostClient } from "../../provider/api/client";
+import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
+import { ZoneRow } from "../../provider/api/types";
+import { declarationOf } from "../../provider/dns/declarable";
+import { parseHostName } from "../../provider/dns/names";
+import { Zone } from "../../provider/dns/zone";
+import { zoneText } from "../../provider/dns/zone-text";
+import { isHeld } from "../../provider/resources/domain/status";
+import { literal } from "../import/literals";
+import { choice } from "../options";
+
+const ZONES_AT_ONCE = 4;
+const READ_GAP_MS = 750;
+const MOST_READS = 8;
+
+function program(domain: string, rows: ZoneRow[]): string {
+  const { records, ignoreRecords } = declarationOf(new Zone(domain, rows));
+  const inputs = { domain, records, ...(ignoreRecords && { ignoreRecords }) };
+  return `import * as mijnhost from "pulumi-mijnhost";\n\nnew mijnhost.DnsZone(${literal(domain)}, ${literal(inputs)});\n`;
+}
+
+const FORMATS = { zone: { suffix: ".zone", render: zoneText }, ts: { suffix: ".zone.ts", render: program } };
+
+/** A read can lag or be falsely empty, which a backup must not be. Two in a row must agree, and three if they are empty. */
+async function steadyRows(api: MijnHostClient, domain: string): Promise<ZoneRow[]> {
+  let previous: Zone | undefined;
+  for (let reads = 0, agreeing = 0; reads < MOST_READS; reads++) {
+    if (previous) await api.pace.sleep(api.pace.scaled(READ_GAP_MS));
+    const rows = await api.dns.records(domain);
+    const zone = new Zone(domain, rows);
+    agreeing = previous?.equals(zone) ? agreeing + 1 : 1;
+    if (agreeing >= (rows.length === 0 ? 3 : 2)) return rows;
+    previous = zone;
+  }
+  throw new MijnHostError("The zone keeps changing. Wait for its writers to finish, then run again.");
+}
+
+async function chooseDomains(api: MijnHostClient, named: string[]): Promise<string[]> {
+  const held = (await api.domains.list()).map(({ domain }) => parseHostName(domain)).sort();
+  const missing = named.filter((name) => !held.includes(name));
+  if (missing.length > 0)
+    throw new MijnHostError(`This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`);
+  return named.length > 0 ? named : held;
+}
+
+async function hasNoZone(api: MijnHostClient, domain: string, error: unknown): Promise<boolean> {
+  if (isApiError(error, "dns-elsewhere")) return true;
+  const details = await api.domains.get(domain).catch(() => undefined);
+  return details !== undefined && !isHeld(details);
+}
+
+/** Saves one file for each domain, or for all if none is named. Gives the exit code: 1 if a zone could not be saved. */
+export async function exportZones(
+  domains: string[] | undefined,
+  { out, format = "zone" }: { out: string; format?: string },
+): Promise<number> {
+  const { suffix, render } = FORMATS[choice("format", format, ["zone", "ts"])];
+  const named = [...new Set(domains?.map(parseHostName))];
+  if (out.trim() === "") throw new MijnHostError("--out is empty. Give the folder to write to.");
+  if (existsSync(out) && !statSync(out).isDirectory())
+    throw new MijnHostError(`${out} is a file. Give --out a folder.`);
+  const api = new MijnHostClient({ readOnly: true });
+  const chosen = await chooseDomains(api, named);
+  const existing = chosen.map((domain) => domain + suffix).filter((file) => existsSync(join(out, file)));
+  if (existing.length > 0)
+    throw new MijnHostError(
+      `Nothing was written: ${out} already has ${existing.join(", ")}. Give --out an empty or new folder.`,
+    );
+  mkdirSync(out, { recursive: true });
+
+  async function save(domain: string): Promise<"saved" | "skipped" | "failed"> {
+    try {
+      const rows = await steadyRows(api, domain);
+      const file = join(out, domain + suffix);
+      writeFileSync(file, render(domain, rows), { flag: "wx" });
+      console.log(`${file}: ${rows.length} ${rows.length === 1 ? "record" : "records"}`);
+      return "saved";
+    } catch (error) {
+      const skipped = named.length === 0 && (await hasNoZone(api, domain, error));
+      if (skipped) console.log(`${domain} is left out: mijn.host does not host its zone.`);
+      else console.error(`${domain} was not saved. ${messageOf(error)}`);
+      return skipped ? "skipped" : "failed";
+    }
+  }
+
+  const results = await new PQueue({ concurrency: ZONES_AT_ONCE }).addAll(chosen.map((domain) => () => save(domain)));
+  const saved = results.filter((result) => result === "saved").length;
+  console.log(`Saved ${saved} ${saved === 1 ? "zone" : "zones"} to ${out}.`);
+  return results.includes("failed") ? 1 : 0;
+}
