@@ -1,0 +1,149 @@
+const fs = require("node:fs");
+const path = require("node:path");
+const vm = require("node:vm");
+const { Command } = require("commander");
+const { addZoneCommand } = require("../../dist/cli/zone");
+const { parseZonefile } = require("../../dist/provider/dns/zonefile");
+const { tempFolder } = require("../support/cli");
+const { created } = require("../support/direct");
+const { sandboxWith } = require("../support/sandbox");
+
+async function zone(...args) {
+  const lines = [];
+  const spies = ["log", "error"].map((name) =>
+    jest.spyOn(console, name).mockImplementation((text) => lines.push(text)),
+  );
+  const program = new Command().exitOverride();
+  addZoneCommand(program);
+  try {
+    await program.parseAsync(["zone", ...args], { from: "user" });
+    return { code: process.exitCode, output: lines.join("\n") };
+  } finally {
+    process.exitCode = undefined;
+    spies.forEach((spy) => spy.mockRestore());
+  }
+}
+
+describe("zone check", () => {
+  async function check(contents, ...options) {
+    const file = path.join(tempFolder(), "my.zone");
+    fs.writeFileSync(file, contents);
+    const { code, output } = await zone("check", file, "--domain", " Example.COM. ", ...options);
+    return { code, lines: output.replaceAll(`${file}:`, "").split("\n") };
+  }
+
+  test("lists every fault with its line, and none twice", async () => {
+    const text = [
+      "@ NS ns1.mijn.host.",
+      "@ TXT other",
+      '@ TXT "v=spf1 inculde:example.net +all"',
+      "mail A 192.0.2.256",
+      "@ MX 10 mail",
+      "v6 AAA 2001:db8::1",
+      'open TXT "x',
+      "www CNAME gone",
+      "www A 192.0.2.1",
+    ];
+    expect(await check(text.join("\n"))).toEqual({
+      code: 1,
+      lines: [
+        /^1: notice: .*apex NS/,
+        /^3: error: .*inculde.*\[spf-syntax\]$/,
+        /^3: warning: .*\[spf-all\]$/,
+        /^4: error: .*not a valid A value/,
+        /^6: error: "AAA" is not a record type/,
+        /^7: error: .*left open/,
+        /^8: error: .*\[missing-target\]$/,
+        /^9: error: .*must stand alone/,
+        /^example.com: 4 records, 6 errors, 1 warning.$/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    });
+  });
+
+  test("warnings and ignored checks do not fail it, and an empty file does", async () => {
+    const text = '@ TXT "v=spf1 +all"\nwww CNAME gone\na CNAME a';
+    expect((await check(text, "--ignore", "missing-target,null-mx", "--ignore", "cname-loop")).code).toBe(0);
+    expect((await check("; nothing")).code).toBe(1);
+  });
+
+  const TEXT = "\ufeffbücher A 192.0.2.1\r\n@ TXT “v=DMARC1; p=none”\r\nwww CNAME xn--bcher-kva\r\n";
+  test.each([
+    ["UTF-8", Buffer.from(TEXT)],
+    ["UTF-16LE", Buffer.from(TEXT, "utf16le")],
+    ["UTF-16BE", Buffer.from(TEXT, "utf16le").swap16()],
+  ])("reads %s", async (_, bytes) =>
+    expect(await check(bytes)).toEqual({ code: 0, lines: ["example.com: 3 records, 0 errors, 0 warnings."] }),
+  );
+
+  test("names the cause when it cannot read or start", async () => {
+    expect((await check(Buffer.from("bücher A 192.0.2.1", "latin1"))).lines[0]).toMatch(/Save the file as UTF-8/);
+    expect((await check("x\n".repeat(20_000))).lines.at(-2)).toMatch(/too many errors/);
+    await expect(check(Buffer.from("a A 192.0.2.1", "utf16le"))).rejects.toThrow(/not plain text/);
+    await expect(check("", "--ignore", "spf")).rejects.toThrow(/not the name of a check/);
+    await expect(zone("check", tempFolder(), "--domain", "example.com")).rejects.toThrow(/cannot be read/);
+  });
+});
+
+describe("zone export", () => {
+  async function account() {
+    const sandbox = await sandboxWith();
+    Object.assign(process.env, sandbox.env, { MIJNHOST_POLL_INTERVAL: "0.01" });
+    sandbox.zone
+      .add("www", "A", "192.0.2.1", 1)
+      .add("k._domainkey", "TXT", 'v=DKIM1\\; n="${x}`"; p=')
+      .add("bad", "MX", "no priority");
+    sandbox.account.addDomain("example.org").zone.add("@", "A", "192.0.2.2");
+    sandbox.account.addDomain("example.net", { nameservers: "elsewhere" });
+    return { sandbox, out: path.join(tempFolder(), "new") };
+  }
+  const saved = (out, file) => fs.readFileSync(path.join(out, file), "utf8");
+
+  test("saves every hosted zone, only reads, and overwrites nothing", async () => {
+    const { sandbox, out } = await account();
+    expect(await zone("export", "--out", out)).toEqual({
+      code: 0,
+      output: expect.stringContaining("example.net is left out"),
+    });
+    expect(fs.readdirSync(out)).toEqual(["example.com.zone", "example.org.zone"]);
+    const zonefile = saved(out, "example.com.zone");
+    expect(parseZonefile(zonefile, "example.com").kept).toEqual(sandbox.zone.find("bad", "MX"));
+    await created(sandbox, "DnsZone", { domain: "example.com", zonefile, ignoreRecords: [{ name: "bad" }] });
+    expect(sandbox.writes()).toEqual([]);
+
+    fs.rmSync(path.join(out, "example.org.zone"));
+    await expect(zone("export", "--out", out)).rejects.toThrow(/Nothing was written: .* has example.com.zone/);
+    expect(fs.readdirSync(out)).toEqual(["example.com.zone"]);
+  });
+
+  test("writes a program that changes nothing", async () => {
+    const { sandbox, out } = await account();
+    await zone("export", "Example.com.", "--out", out, "--format", "TS");
+    expect(fs.readdirSync(out)).toEqual(["example.com.zone.ts"]);
+    const DnsZone = jest.fn();
+    vm.runInNewContext(saved(out, "example.com.zone.ts").replace(/^import .*/, ""), { mijnhost: { DnsZone } });
+    await created(sandbox, "DnsZone", JSON.parse(JSON.stringify(DnsZone.mock.calls[0][1])));
+    expect(sandbox.writes()).toEqual([]);
+  });
+
+  test("does not believe a falsely empty read, and one failure spares the other zones", async () => {
+    const { sandbox, out } = await account();
+    const body = { status: 200, data: { domain: "example.org", records: [] } };
+    sandbox.inject({ path: "/domains/example.org/dns", times: 2, answer: { status: 200, body } });
+    expect(await zone("export", "example.net,example.org", "--out", out)).toEqual({
+      code: 1,
+      output: expect.stringContaining("example.net was not saved"),
+    });
+    expect(saved(out, "example.org.zone")).toContain("192.0.2.2");
+    expect(sandbox.sent("GET", /example.org\/dns/)).toHaveLength(4);
+  });
+
+  test.each([
+    [["missing.example"], /has no domain missing.example/],
+    [[""], /not a host or domain name/],
+    [["--format", "json"], /Choose from: zone, ts/],
+  ])("refuses %j before it writes", async (args, message) => {
+    const { out } = await account();
+    await expect(zone("export", ...args, "--out", out)).rejects.toThrow(message);
+    expect(fs.existsSync(out)).toBe(false);
+  });
+});
