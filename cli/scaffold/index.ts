@@ -40,7 +40,14 @@ export function scaffold(folder: string, { description, plugin }: { description:
       devDependencies: { "@types/node": "^20.0.0", typescript: "^5.0.0" },
     }),
     "tsconfig.json": json({
-      compilerOptions: { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true },
+      // Older Pulumi SDKs fill in a moduleResolution that does not go with this module.
+      compilerOptions: {
+        strict: true,
+        target: "ES2022",
+        module: "Node16",
+        moduleResolution: "Node16",
+        skipLibCheck: true,
+      },
     }),
     // A surrounding repository may well ignore tarballs, and `npm ci` needs this one.
     ".gitignore": "node_modules/\n!/vendor/\n!/vendor/*.tgz\n",

@@ -1,8 +1,9 @@
 // This copy of the package, whether it is a clone or an install.
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { create } from "tar";
+import { json } from "./files";
 
 interface Manifest {
   name: string;
@@ -27,6 +28,8 @@ export function packOwnPackage(): Buffer {
     // pnpm installs files as hard links. tar would record those as links, which npm does not unpack.
     for (const entry of [...ALWAYS_PACKED, ...MANIFEST.files])
       cpSync(join(ROOT, entry), join(cwd, entry), { recursive: true, dereference: true });
+    // The copy is built already, and npm warns of a dependency that has a build script.
+    writeFileSync(join(cwd, "package.json"), json({ ...MANIFEST, scripts: undefined, devDependencies: undefined }));
     const files = readdirSync(cwd, { recursive: true, encoding: "utf8" })
       .filter((entry) => statSync(join(cwd, entry)).isFile())
       .sort();

@@ -7,26 +7,27 @@ const { findCli } = require("./pulumi-cli");
 const ROOT = path.join(__dirname, "../..");
 const NODE_HOST = "pulumi-language-nodejs";
 
-const holds = (folder, file) => fs.existsSync(path.join(folder, file));
-
 /** The folders of PATH. Only with `pluginOnPath` does one of them hold our plugin. */
-function searchPath(pluginOnPath) {
-  const cliHome = path.dirname(fs.realpathSync(path.join(findCli(), "pulumi")));
-  const folders = [
+const searchPath = (pluginOnPath) =>
+  [
     findCli(),
     path.join(ROOT, "node_modules/@pulumi/pulumi"),
     path.join(ROOT, "bin"),
     path.dirname(process.execPath),
     ...process.env.PATH.split(path.delimiter),
-  ].filter((folder) => pluginOnPath || !holds(folder, "pulumi-resource-mijnhost"));
-  // A host on PATH wins over the one beside the CLI, so ours is added only when there is no other.
-  const hasHost = [cliHome, ...folders].some((folder) => holds(folder, NODE_HOST));
-  return hasHost ? folders : [...folders, path.join(ROOT, "scripts/node-host")];
+  ].filter((folder) => pluginOnPath || !fs.existsSync(path.join(folder, "pulumi-resource-mijnhost")));
+
+/** The CLI looks among its home's plugins last, so it takes our stand-in only when it has no host of its own. */
+function addNodeHost(home) {
+  const plugin = path.join(home, "plugins/language-nodejs-v0.0.1");
+  fs.mkdirSync(plugin, { recursive: true });
+  fs.symlinkSync(path.join(ROOT, "scripts/node-host", NODE_HOST), path.join(plugin, NODE_HOST));
 }
 
 function createWorkspace({ env = {}, pluginOnPath = true } = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mijnhost-")));
   fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
+  addNodeHost(path.join(folder, "home"));
   return {
     folder,
     cli: path.join(findCli(), "pulumi"),
