@@ -4,7 +4,7 @@ import { CURLY_QUOTES, DASHES, dropInvisible, mendMarks } from "./marks";
 import { betweenQuotes, CONTROL, unescape } from "./text-values";
 import { joinWords, Word, wordsOf } from "./zonefile-lines";
 
-/** Text that programs read, in which quotes, backslashes and typographic marks are slips. */
+/** Text that programs read, in which stray quotes, escapes and typographic marks are slips. */
 const FOR_PROGRAMS =
   /^(v=(spf1|DKIM1|DMARC1|STSv1|TLSRPTv1|BIMI1)|k=(rsa|ed25519)|p=MI|MS=ms|[\w.-]{0,60}verif[\w.-]{0,60}[=:]\S)/i;
 const CURLY = `${CURLY_QUOTES}‘’‚‛«»‹›″`;
@@ -74,10 +74,10 @@ function bareForPrograms(value: string): string {
   // The outer quotes of a value in pieces are often left behind.
   const joined = value.replace(/"\s*"/g, "");
   if (joined.split('"').length % 2 === 0) throw new MijnHostError("it has a quote without a partner; remove it");
-  const text = mendText(joined).replace(/(\\+)(;?)/g, (all, _, semicolon: string) => semicolon || all);
-  if (/\\(?![ "]|0[3-9]\d|1[0-2]\d)/.test(text))
-    throw new MijnHostError("it holds a backslash, which has no place in such a value; remove it");
-  return unescape(text);
+  // Only the escapes of zone text are read. Any other backslash may be meant, as in a DKIM note.
+  return mendText(joined).replace(/\\+(;| |0(?:3[2-9]|[4-9]\d)|1[01]\d|12[0-6])?/g, (all, escaped?: string) =>
+    escaped ? unescape(`\\${escaped}`) : all,
+  );
 }
 
 /** The text that a declared TXT value means. */

@@ -63,7 +63,7 @@ test.each([
   ["TXT", "(a remark) ; and more"],
   ["TXT", "owner=O’Brien"],
   ["TXT", "👩\u200d💻 می\u200cخواهم"],
-  ["TXT", 'v=DKIM1; n="a note"; p='],
+  ["TXT", 'v=DKIM1; n="a\\note"; p='],
   ["HINFO", '"PC – old" "Linux; 6"'],
   ["HTTPS", '1 . alpn="h3,h2"'],
   ["HTTPS", "\\# 3 000100"],
