@@ -1,27 +1,26 @@
-// Calls the lifecycles without Pulumi, for the many cases that would take too long under the CLI.
-const { check } = require("../../dist/provider/framework/check");
-const { diff } = require("../../dist/provider/framework/diff");
-const { Unfinished } = require("../../dist/provider/framework/lifecycle");
-const operations = require("../../dist/provider/framework/operations");
-const { Session } = require("../../dist/provider/framework/session");
-const { resourceOf } = require("../../dist/provider/resources");
+// One resource under the model of the engine, for the many cases that would take too long under the CLI.
+const { Deployment, liveEntry } = require("./deployment");
+const { resourceOf, startRun } = require("./provider-calls");
 
-/** What one `pulumi` command is to the provider: a process with nothing remembered. */
-function newRun(sandbox, { timeout = 60, ...settings } = {}) {
-  const session = new Session({ ...sandbox.settings, ...settings });
-  return { session, context: (log) => session.context(log, timeout) };
-}
+/** What one `pulumi` command is to the provider. Resources that are given the same run act as one stack. */
+const newRun = (sandbox, { timeout = 60, ...settings } = {}) => startRun({ ...sandbox.settings, ...settings }, timeout);
 
 let made = 0;
 
 /** One resource and its saved state. Each method takes a run, or makes its own. */
 class Managed {
   messages = [];
+  entries = [];
   name = `resource-${++made}`;
 
   constructor(sandbox, kind) {
     const say = (message) => this.messages.push(message);
-    Object.assign(this, { sandbox, resource: resourceOf(kind), log: { progress() {}, notice: say, warn: say } });
+    const log = { progress() {}, notice: say, warn: say };
+    Object.assign(this, { sandbox, kind, log, resource: resourceOf(kind) });
+  }
+
+  get state() {
+    return liveEntry(this.entries, this.name);
   }
 
   get outputs() {
@@ -32,69 +31,43 @@ class Managed {
     return this.messages.join("\n");
   }
 
-  async check(olds, news, run) {
-    const { inputs, failures } = await check(this.resource, {
-      owner: this.name,
-      olds,
-      news,
-      contextWith: run.context,
-      log: this.log,
-    });
-    if (failures.length > 0) throw new Error(`At preview: ${failures.join(" ")}`);
-    return inputs;
+  /** Throws the command's first error. A refusal by check or diff starts with "At preview". */
+  async #command(run, work, dryRun = false) {
+    const deployment = new Deployment(this.entries, run, { dryRun, onMessage: this.log.notice });
+    await work(deployment);
+    if (!dryRun) this.entries = deployment.entries;
+    const [failure] = deployment.errors;
+    if (failure?.op === "plan") throw new Error(`At preview: ${failure.message}`, { cause: failure.error });
+    if (failure) throw failure.error;
+    return deployment;
   }
 
-  async plan(news, run) {
-    const inputs = await this.check(this.state?.inputs ?? {}, news, run);
-    if (!this.state) return { step: "create", inputs };
-    const { changed, replaces, outstanding } = diff(
-      this.resource,
-      run.context(this.log),
-      this.state.id,
-      this.outputs,
-      inputs,
-    );
-    if (replaces.length > 0) return { step: "replace", inputs: await this.check({}, news, run) };
-    return { step: outstanding || changed.length > 0 ? "update" : "same", inputs };
+  #declaring(inputs) {
+    return (deployment) => deployment.up([{ kind: this.kind, name: this.name, inputs }]);
   }
 
   async preview(news, run = newRun(this.sandbox)) {
-    return (await this.plan(news, run)).step;
+    return (await this.#command(run, this.#declaring(news), true)).steps[0]?.op ?? "same";
   }
 
   async up(news, run = newRun(this.sandbox)) {
-    const { step, inputs } = await this.plan(news, run);
-    const { resource, state: old } = this;
-    const context = run.context(this.log);
-    try {
-      const work =
-        step === "same"
-          ? old
-          : step === "update"
-            ? operations.update(resource, context, old.id, old.outputs, inputs)
-            : operations.create(resource, context, inputs);
-      this.state = { ...(await work), inputs };
-    } catch (error) {
-      if (error instanceof Unfinished) this.state = { id: error.id, outputs: error.outputs, inputs };
-      throw error;
-    }
-    if (step === "replace") await operations.remove(resource, context, old.id, old.outputs);
+    await this.#command(run, this.#declaring(news));
     return this.outputs;
   }
 
   async refresh(run = newRun(this.sandbox)) {
-    this.state = await operations.read(this.resource, run.context(this.log), this.state.id, this.outputs);
+    await this.#command(run, (deployment) => deployment.refresh());
     return this.outputs;
   }
 
   async import(id, run = newRun(this.sandbox)) {
-    this.state = await operations.read(this.resource, run.context(this.log), id, {});
+    const { kind, name, log } = this;
+    this.entries = [{ kind, name, lineage: {}, ...(await run.read({ kind, name, log }, id, {})) }];
     return this.state.inputs;
   }
 
   async destroy(run = newRun(this.sandbox)) {
-    await operations.remove(this.resource, run.context(this.log), this.state.id, this.outputs);
-    this.state = undefined;
+    await this.#command(run, (deployment) => deployment.up([]));
   }
 
   /** The rule for every case about diffs: a preview shows nothing, before and after a refresh. */

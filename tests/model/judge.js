@@ -1,0 +1,140 @@
+// Watches each command of a history, and holds it against the rules.
+const { Provenance } = require("./provenance");
+const { announcement } = require("./rules/announcement");
+const { Consents } = require("./rules/consent");
+const { convergence, truthfulness } = require("./rules/outcome");
+const { noteAdoptions, ownership } = require("./rules/ownership");
+
+class Violation extends Error {
+  /** `rule` is "ownership", "convergence", "truthfulness", "announcement", "remedies" or "consent". */
+  constructor(rule, message) {
+    super(message);
+    this.rule = rule;
+  }
+}
+
+const ALL_KINDS = ["Vps", "DnsRecord", "DnsZone", "Certificate", "Domain", "NameserverProfile"];
+
+/** The rules get the judge as their scene: its fields say what is known, and `run` is the command being judged. */
+class Judge {
+  /** The kinds of resource whose state may be out of date through no fault of the provider. */
+  staleKinds = new Set();
+  /** An update has failed, and none has succeeded since. */
+  recovering = false;
+  run;
+  #consents = new Consents();
+  /** When an outsider added each value during the present run. */
+  #racedAt = new Map();
+  #requests = [];
+
+  constructor(sandbox, user) {
+    Object.assign(this, { sandbox, user, provenance: new Provenance(sandbox.account) });
+    sandbox.onRequest = ({ method, url, body }) => {
+      const request = { method, url, body, at: Date.now() };
+      this.#requests.push(request);
+      return method === "GET" ? undefined : () => this.#noteEffects(request);
+    };
+  }
+
+  get settings() {
+    return this.user.stack.settings;
+  }
+
+  /** `during` is the request that a fault has just hit, if a run is under way. */
+  watchOutsider(kind, act, during) {
+    if (during) this.#noteEffects(this.#requests.findLast(({ method }) => method !== "GET"));
+    else this.#noteDeliveries();
+    act();
+    for (const { key } of this.provenance.noteOutsider()) if (during) this.#racedAt.set(key, Date.now());
+    if (kind) this.staleKinds.add(kind);
+    if (during) this.run.racedKinds.add(kind);
+  }
+
+  /** What a forgotten entry made is no longer the provider's to clean up. */
+  watchStateDelete(act) {
+    const before = this.user.entries;
+    act();
+    this.#consents.noteDepartures(before, this.user.entries);
+    this.#noteDeliveries();
+    for (const key of this.provenance.things.keys()) if (this.provenance.isOurs(key)) this.provenance.blur(key);
+  }
+
+  /** `details` holds the `command`, its `program` and, for an `up`, the `preview` that came before. */
+  async watch(details, start) {
+    const { sandbox, user } = this;
+    this.#noteDeliveries();
+    const [charged, sent] = [sandbox.ledger.length, sandbox.requests.length];
+    const run = (this.run = { program: [], ...details, before: user.entries, effects: [], racedKinds: new Set() });
+    this.#racedAt.clear();
+    this.#requests = [];
+    if (run.command === "up") noteAdoptions(this);
+    run.result = await start();
+    this.#noteEffects(this.#requests.findLast(({ method }) => method !== "GET"));
+    run.after = user.entries;
+    run.charges = sandbox.ledger.slice(charged);
+    run.writes = sandbox.requests.slice(sent).filter(({ method }) => method !== "GET");
+    if (run.command !== "preview") this.#noteStaleness(run);
+    const consent = (scene) => this.#consents.judge(scene);
+    for (const [rule, oracle] of Object.entries({ ownership, consent, announcement, convergence, truthfulness }))
+      for (const message of oracle(this)) throw new Violation(rule, message);
+    if (run.command === "up" || run.command === "destroy") this.#noteOutcome(run);
+    return run.result;
+  }
+
+  #noteStaleness({ result, racedKinds, effects, charges }) {
+    if (result.refreshed && !result.killed) this.staleKinds = new Set(racedKinds);
+    // A known limit: Pulumi saves nothing from a failed delete, or from a run that is killed.
+    for (const { name, op } of result.errors)
+      if (op === "delete") this.staleKinds.add(result.steps.find((step) => step.name === name).kind);
+    if (!result.killed) return;
+    this.staleKinds = new Set(ALL_KINDS);
+    this.lostOrders ||= charges.length > 0;
+    for (const { verb, thing } of effects) if (verb === "made") this.provenance.blur(thing.key);
+  }
+
+  #noteOutcome({ result, program, after }) {
+    this.recovering = !result.ok;
+    for (const { name, kind, inputs } of program) {
+      const entry = after.find((each) => each.name === name && !each.pendingDelete);
+      const before = result.steps.find((step) => step.name === name)?.old;
+      const finished = result.steps.some((step) => step.name === name) && entry && entry !== before && !entry.initError;
+      if (!finished) continue;
+      entry.lineage.finished = inputs;
+      if (kind !== "Vps") continue;
+      entry.lineage.highestCount = Math.max(entry.lineage.highestCount ?? 0, inputs.reinstallCount ?? 0);
+      entry.lineage.reinstalls = this.provenance.things.get(`server ${entry.outputs.vpsId}`)?.reinstalls;
+    }
+  }
+
+  /** Between runs, only orders make things. */
+  #noteDeliveries() {
+    this.#blurLost(this.provenance.noteProvider());
+  }
+
+  #blurLost(effects) {
+    for (const { verb, thing } of effects)
+      if (verb === "made" && thing.is === "server" && this.lostOrders) this.provenance.blur(thing.key);
+  }
+
+  #noteEffects(request) {
+    const effects = this.provenance.noteProvider();
+    this.#blurLost(effects);
+    for (const effect of effects) {
+      const racedAt = this.#racedAt.get(effect.thing.key);
+      const raced = racedAt !== undefined;
+      this.run.effects.push({ ...effect, raced, lostRace: raced && this.#couldNotKnow(request, racedAt) });
+    }
+  }
+
+  /** Whether a write was as careful as it could be, and still did not know of what an outsider added at `racedAt`. */
+  #couldNotKnow(write, racedAt) {
+    const { lagMs, latencyMs } = this.sandbox.behaviour;
+    if (write.method === "PUT" || lagMs > 0) return true;
+    const earlier = this.#requests.slice(0, this.#requests.indexOf(write)).filter(({ url }) => url === write.url);
+    const lastRead = earlier.findLastIndex(({ method, at }) => method === "GET" && at + latencyMs <= write.at);
+    const isBlindResend = earlier.slice(lastRead + 1).some(({ body }) => body === write.body);
+    return !isBlindResend && !(earlier[lastRead]?.at >= racedAt);
+  }
+}
+
+module.exports = { Judge, Violation };

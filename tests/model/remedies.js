@@ -1,0 +1,103 @@
+// The remedies that errors state. The user of a history knows no others, and checks the account as they ask.
+
+const input = (key, value) => (scene) =>
+  scene.goal && { says: `set ${key} to ${JSON.stringify(value)}`, inputs: { [key]: value } };
+
+const holds = ({ user }, id) =>
+  user.entries.some(({ outputs }) => outputs.vpsId === String(id) || outputs.certificateId === String(id));
+const hasOpenOrder = ({ user }) => user.sandbox.account.orders.some(({ state, theirs }) => state === "open" && !theirs);
+const isUnclaimedPackage = (scene, id) => !scene.provenance.isTheirs(`package ${id}`) && !holds(scene, id);
+
+/** What the control panel shows that our order delivered, and that no resource holds. */
+function deliveredUnseen(scene) {
+  const { goal, provenance, user } = scene;
+  const { servers, certificates } = user.sandbox.account;
+  const found =
+    goal?.kind === "Vps"
+      ? servers.find(({ id, hostname }) => hostname === goal.inputs.hostname && !provenance.isTheirs(`server ${id}`))
+      : goal?.kind === "Certificate" && certificates.find(({ id, request }) => !request && isUnclaimedPackage(scene, id));
+  return found && !holds(scene, found.id) ? String(found.id) : undefined;
+}
+
+/** The user's earlier values of an input, the latest first, other than those that did not help. */
+function restore(key, { goal, user, tried }) {
+  const earlier = user.ran.flatMap((program) => program.filter(({ slot }) => slot === goal?.slot)).reverse();
+  const options = earlier.map(({ inputs }) => inputs[key]).filter((value) => value !== goal.inputs[key]);
+  const remedies = options.map((value, index) => ({
+    says: `restore ${key} to ${JSON.stringify(value)?.slice(-60)}`,
+    inputs: { [key]: value },
+    isGuess: index < options.length - 1,
+  }));
+  return remedies.find(({ says }) => !tried.includes(says));
+}
+
+function omit(key, scene) {
+  const neededToOrder = ["product", "image", "csrPem", "hostname"].includes(key);
+  const { vpsId, certificateId } = scene.user.stack.entry(scene.goal?.name)?.outputs ?? {};
+  if (neededToOrder && !vpsId && !certificateId && !scene.goal?.inputs.adoptId) return undefined;
+  return scene.goal?.inputs[key] === undefined ? undefined : input(key, undefined)(scene);
+}
+
+/** Each row is a pattern, and what the user then does. It gives nothing where the remedy's condition does not hold. */
+const REMEDIES = [
+  [
+    /set adoptId: "(\d+)"/i,
+    (scene, id) => (scene.goal?.kind === "Vps" || isUnclaimedPackage(scene, id)) && input("adoptId", id)(scene),
+  ],
+  [/set adoptId to/i, (scene) => deliveredUnseen(scene) && input("adoptId", deliveredUnseen(scene))(scene)],
+  [
+    /set retryOrder to any new string/i,
+    (scene) =>
+      !hasOpenOrder(scene) &&
+      !(/set adoptId to/i.test(scene.message) && deliveredUnseen(scene)) &&
+      input("retryOrder", `checked-${scene.user.ran.length}`)(scene),
+  ],
+  [/set adopt: true/i, input("adopt", true)],
+  [
+    /set mijnhost:adoptMatching to "?true/i,
+    () => ({ says: "set adoptMatching", settings: { adoptMatching: true } }),
+  ],
+  [/set reinstallCount to (\d+)/i, (scene, count) => input("reinstallCount", Number(count))(scene)],
+  [/set allowRepurchase: "(\d+)"/i, (scene, id) => input("allowRepurchase", id)(scene)],
+  [
+    /set mijnhost:ignoreOrders to "([\d, ]+)"/i,
+    (scene, ids) =>
+      !hasOpenOrder(scene) &&
+      !(/set adoptId: "(\d+)"/i.exec(scene.message) ?? []).slice(1).some((id) => isUnclaimedPackage(scene, id)) && {
+        says: `set ignoreOrders to ${ids}`,
+        settings: { ignoreOrders: ids },
+      },
+  ],
+  [/set orderType(?::| to) "register"/i, input("orderType", "register")],
+  [/\bomit (orderType|product|image|adoptId)\b/i, (scene, key) => omit(key, scene)],
+  [/\b(?:correct|remove) adoptId|\bor adoptId\b/i, (scene) => omit("adoptId", scene)],
+  [/\brestore (?:or omit )?(hostname|product|image|csrPem|orderType)\b/i, (scene, key) => restore(key, scene)],
+  [/\brestore (?:them|it)\b/i, (scene) => restore("product", scene) ?? restore("csrPem", scene)],
+  [
+    /\bset (image|product)\b|\b(image|product) is required/i,
+    (scene, ...keys) => restore(keys.find(Boolean), scene),
+  ],
+  [
+    /choose another hostname/i,
+    (scene) => input("hostname", `${scene.goal?.slot}-${scene.user.ran.length}.example.com`)(scene),
+  ],
+  [/pulumi refresh|up --refresh/i, () => ({ says: "pulumi refresh", refresh: true })],
+  [/pulumi state delete/i, (scene) => !hasOpenOrder(scene) && { says: "pulumi state delete", stateDelete: true }],
+];
+
+const RUN_AGAIN = /\b(run|destroy|try|up`?)\b[^.]*\bagain\b/i;
+
+/**
+ * The remedy to follow, or undefined if the error states none that fits. The scene holds the error's `message`, the
+ * `goal` that it is about, the `user`, the `provenance` of what the account holds, and what was `tried` for it before.
+ */
+function remedyFor(scene, choice) {
+  const stated = REMEDIES.flatMap(([pattern, remedy]) => {
+    const match = pattern.exec(scene.message);
+    return (match && remedy(scene, ...match.slice(1))) || [];
+  });
+  if (stated.length > 0) return stated[choice % stated.length];
+  return RUN_AGAIN.test(scene.message) ? { says: "run again" } : undefined;
+}
+
+module.exports = { remedyFor };

@@ -1,0 +1,154 @@
+// The resources that a history draws from: how each starts, and the edits that a user makes to it.
+const { makeRequest } = require("../../dist/sandbox/authority");
+
+/** No value is part of another, so finding one in a message means that it was named. */
+const THEIRS = { A: "198.51.100.77", TXT: "their-token", MX: "30 their-mail.example.net." };
+/** The sandbox refuses this value, so a record that holds it passes the preview and fails the run. */
+const REFUSED = "refused-value";
+const CONTACT_ID = "1003";
+
+const csrs = {};
+
+/** Must be awaited once, on the real clock, before a history is played. */
+async function prepareCsrs() {
+  for (const name of ["example.com", "shop.example.com"]) csrs[name] ??= (await makeRequest({ CN: name }, 2048)).csr;
+}
+
+const set = (name, type, ...values) => ({ name, type, values });
+
+const server = (host) => ({
+  kind: "Vps",
+  inputs: () => ({ hostname: `${host}.example.com`, product: "VPS S", image: "debian-12", sshKeyId: "1" }),
+  edits: {
+    "another hostname": () => ({ hostname: `${host}-two.example.com` }),
+    stopped: () => ({ powerState: "stopped" }),
+    running: () => ({ powerState: "running" }),
+    "reverse DNS": () => ({ reverseDns: "mail.example.com" }),
+    "another image": () => ({ image: "ubuntu-24-04" }),
+    "a reinstall": ({ reinstallCount = 0 }) => ({ reinstallCount: reinstallCount + 1 }),
+    "a reinstall with another image": ({ reinstallCount = 0 }) => ({
+      reinstallCount: reinstallCount + 1,
+      image: "almalinux-9",
+    }),
+    "another product": () => ({ product: "VPS M" }),
+    "no product": ({ product }, outputs) => ({ product: outputs?.vpsId ? undefined : product }),
+    "no adoptId": () => ({ adoptId: undefined }),
+    retryOrder,
+  },
+});
+
+function retryOrder(inputs) {
+  return { retryOrder: `${inputs.retryOrder ?? "again"}!` };
+}
+
+const sharedRecord = (owner) => ({
+  kind: "DnsRecord",
+  inputs: () => ({ domain: "example.com", shared: true, ...set("@", "TXT", `${owner}-one`) }),
+  edits: {
+    "another value": () => ({ values: [`${owner}-two`] }),
+    "two values": () => ({ values: [`${owner}-one`, `${owner}-three`] }),
+    ...(owner === "first" && { "their value too": () => ({ values: [`${owner}-one`, THEIRS.TXT] }) }),
+    "another name": () => ({ name: "notes" }),
+    "no adopt": () => ({ adopt: undefined }),
+  },
+});
+
+const certificate = () => ({
+  kind: "Certificate",
+  inputs: () => ({
+    product: "Domain SSL",
+    csrPem: csrs["example.com"],
+    contactProfileId: CONTACT_ID,
+    validationZone: "example.com",
+  }),
+  edits: {
+    "another CSR": () => ({ csrPem: csrs["shop.example.com"] }),
+    "another CSR, with consent": (_, outputs) => ({
+      csrPem: csrs["shop.example.com"],
+      allowRepurchase: outputs?.certificateId || undefined,
+    }),
+    "another product, with consent": (_, outputs) => ({
+      product: "Wildcard SSL",
+      allowRepurchase: outputs?.certificateId || undefined,
+    }),
+    "no adoptId": () => ({ adoptId: undefined }),
+    retryOrder,
+  },
+});
+
+const APEX = set("@", "A", "192.0.2.41");
+const MAIL = set("@", "MX", "10 mail.example.net.");
+
+/** An edit gets the inputs and the saved outputs, and gives the inputs that change. */
+const RESOURCES = {
+  web: server("web"),
+  db: server("db"),
+  www: {
+    kind: "DnsRecord",
+    inputs: () => ({ domain: "example.com", ...set("www", "A", "192.0.2.11") }),
+    edits: {
+      "another value": () => ({ type: "A", values: ["192.0.2.12"] }),
+      "two values": () => ({ type: "A", values: ["192.0.2.11", "192.0.2.13"] }),
+      "their value too": () => ({ type: "A", values: ["192.0.2.11", THEIRS.A] }),
+      "a CNAME": () => ({ type: "CNAME", values: ["target.example.net."], shared: undefined }),
+      "another name": () => ({ name: "site" }),
+      "a TTL": () => ({ ttl: 330 }),
+      shared: ({ type }) => ({ shared: type === "A" || undefined }),
+      unshared: () => ({ shared: undefined }),
+      "no adopt": () => ({ adopt: undefined }),
+    },
+  },
+  first: sharedRecord("first"),
+  second: sharedRecord("second"),
+  zone: {
+    kind: "DnsZone",
+    inputs: () => ({ domain: "example.org", records: [APEX, MAIL, set("www", "A", "192.0.2.42")] }),
+    edits: {
+      "no MX": ({ records }) => ({ records: records.filter(({ type }) => type !== "MX") }),
+      "another value": () => ({ records: [APEX, MAIL, set("www", "A", "192.0.2.43")] }),
+      "two values": () => ({ records: [APEX, MAIL, set("www", "A", "192.0.2.42", "192.0.2.44")] }),
+      "a CNAME": () => ({ records: [APEX, MAIL, set("www", "CNAME", "edge.example.net.")] }),
+      "a TTL": () => ({ records: [{ ...APEX, ttl: 330 }, MAIL] }),
+      "no adopt": () => ({ adopt: undefined }),
+    },
+  },
+  cert: certificate(),
+  twin: certificate(),
+  shop: {
+    kind: "Domain",
+    inputs: () => ({ domainName: "shop.example", orderType: "register", tags: ["one"] }),
+    edits: {
+      "other tags": () => ({ tags: ["two"] }),
+      locked: () => ({ locked: true, tags: ["one", "three"] }),
+      cancelOnDelete: () => ({ cancelOnDelete: true }),
+      retryOrder,
+    },
+  },
+  dns: {
+    kind: "NameserverProfile",
+    inputs: () => ({ alias: "outside", nameservers: [{ hostname: "ns1.example.net", ipv4: "192.0.2.53" }] }),
+    edits: {
+      "another host": () => ({ nameservers: [{ hostname: "ns2.example.net", ipv4: "192.0.2.54" }] }),
+      "another alias": () => ({ alias: "elsewhere" }),
+      "no adopt": () => ({ adopt: undefined }),
+    },
+  },
+};
+
+/** A resource that fails the run after the others have started. */
+const BROKEN = {
+  kind: "DnsRecord",
+  name: "broken",
+  inputs: { domain: "example.net", ...set("broken", "TXT", REFUSED) },
+};
+
+/** The options of a sandbox that these resources fit. `furnish` completes its account. */
+const SANDBOX = { domains: ["example.com", "example.org"], refuseValues: new RegExp(REFUSED) };
+
+function furnish({ account }) {
+  account.addContact("office");
+  account.addDomain("example.net").zone.add("@", "A", "198.51.100.21");
+  account.zone("example.com").add("bystander", "A", "198.51.100.22");
+}
+
+module.exports = { BROKEN, RESOURCES, SANDBOX, THEIRS, furnish, prepareCsrs };

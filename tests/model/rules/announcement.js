@@ -1,0 +1,46 @@
+// Rule 4: `up` charges, wipes and removes nothing that its preview did not announce.
+const { declaredValues } = require("../provenance");
+
+const KIND_OF = { server: "Vps", domain: "Domain", profile: "NameserverProfile" };
+
+function namesValue({ preview }, { value }) {
+  return preview.messages.some(({ text }) => text.includes(value));
+}
+
+/** A deleted record announces the removal of what it owns, and the engine's own diff shows a record's old values. */
+function showsValue({ run, user }, { thing, wasTheirs }) {
+  const declares = (goal) => declaredValues(goal).some(({ key }) => key === thing.key);
+  return run.preview.steps.some(({ kind, name, op, old }) => {
+    if (kind !== "DnsRecord" || !old) return false;
+    if (op === "update") return declares(old);
+    return !wasTheirs && user.ran.some((program) => program.some((goal) => goal.name === name && declares(goal)));
+  });
+}
+
+function isAnnounced(scene, effect) {
+  const { verb, thing, raced } = effect;
+  const { preview } = scene.run;
+  if (verb === "made" || verb === "changed") return true;
+  if (verb === "wiped") return preview.messages.some(({ text }) => /wipes/i.test(text));
+  if (thing.is !== "value") return preview.steps.some(({ kind, op }) => kind === KIND_OF[thing.is] && op === "delete");
+  // No preview can know a value that came after it, or the validation records that a certificate uses for a while.
+  return raced || thing.name.startsWith("_") || namesValue(scene.run, thing) || showsValue(scene, effect);
+}
+
+function* announcement(scene) {
+  const { command, effects, charges, writes, preview } = scene.run;
+  if (command === "preview" || command === "refresh")
+    for (const { method, path } of writes) yield `a ${command} sent ${method} ${path}`;
+  if (command !== "up") return;
+  for (const effect of effects)
+    if (!isAnnounced(scene, effect)) yield `${effect.verb} ${effect.thing.key} without announcing it`;
+  const priced = preview.messages.filter(({ text }) => text.includes("€"));
+  for (const charge of charges) {
+    const price = new RegExp(`€ ?${charge.euros.toFixed(2)}|€ ?${charge.euros}\\b`);
+    const announcers = new Set(priced.filter(({ text }) => price.test(text)).map(({ name }) => name));
+    const alike = charges.filter(({ euros, refunded }) => euros === charge.euros && !refunded);
+    if (announcers.size < Math.max(alike.length, 1)) yield `charged for ${charge.description} without showing its price`;
+  }
+}
+
+module.exports = { announcement };

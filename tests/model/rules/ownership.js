@@ -1,0 +1,61 @@
+// Rule 1: we delete or overwrite only what we proved that we made, or what the user adopted.
+const { declaredValues } = require("../provenance");
+
+const nameOf = (goal) => declaredValues(goal)[0]?.name;
+const isWhole = ({ kind, inputs }) => kind === "DnsZone" || (kind === "DnsRecord" && !inputs.shared);
+const covers = (goal, { domain, name }) =>
+  isWhole(goal) && (goal.kind === "DnsZone" ? goal.inputs.domain === domain : nameOf(goal) === name);
+
+/** A whole record or zone may remove outside values, once it has finished or one of its writes has landed. */
+function controls(goal, value, { run, provenance }) {
+  const entry = run.before.find(({ name, pendingDelete }) => name === goal.name && !pendingDelete);
+  if (!entry || !covers(goal, value)) return false;
+  if (goal.kind === "DnsZone") return entry.lineage.finished !== undefined || provenance.writtenAt.has(value.domain);
+  const inPlace = entry.inputs.name === goal.inputs.name && [entry, goal].every(({ inputs }) => inputs.type === value.type);
+  return inPlace && (entry.lineage.finished !== undefined || provenance.writtenAt.has(value.name));
+}
+
+/** Notes what the program of an `up` that is about to start takes over with the user's consent. */
+function noteAdoptions(scene) {
+  const { run, provenance, settings } = scene;
+  for (const goal of run.program) {
+    const { adopt, adoptId, alias } = goal.inputs;
+    if (goal.get !== undefined) continue;
+    if (adoptId) provenance.blur(`${goal.kind === "Vps" ? "server" : "package"} ${adoptId}`);
+    if (!run.preview.steps.some(({ name }) => name === goal.name)) continue;
+    if (adopt && provenance.isTheirs(`profile ${alias}`)) provenance.blur(`profile ${alias}`);
+    const declared = declaredValues(goal).map(({ key }) => key);
+    for (const key of declared) provenance.attempted.add(key);
+    for (const thing of provenance.things.values()) {
+      if (thing.is !== "value" || !provenance.isTheirs(thing.key)) continue;
+      const consents = declared.includes(thing.key) && (adopt || settings.adoptMatching || controls(goal, thing, scene));
+      if (consents || (adopt && covers(goal, thing))) provenance.blur(thing.key);
+    }
+  }
+}
+
+function mayRemove({ thing, lostRace }, scene) {
+  // A known limit: the zone has no version to write against.
+  if (lostRace) return true;
+  return scene.run.program.some((goal) => (goal.inputs.adopt && covers(goal, thing)) || controls(goal, thing, scene));
+}
+
+function* ownership(scene) {
+  const { run, provenance, user } = scene;
+  const held = run.after.filter(({ name, pendingDelete }) => !pendingDelete && run.program.some((goal) => goal.name === name));
+  for (const effect of run.effects) {
+    const { verb, thing, wasTheirs } = effect;
+    if (wasTheirs && !(thing.is === "value" && mayRemove(effect, scene))) yield `${verb} someone else's ${thing.key}`;
+    if (verb !== "cancelled") continue;
+    if (held.some(({ id, outputs }) => (thing.is === "server" ? outputs.vpsId === thing.id : id === thing.domain)))
+      yield `cancelled the ${thing.key}, which the program still declares`;
+    if (thing.is === "domain" && !user.ran.flat().some(({ inputs }) => inputs.cancelOnDelete))
+      yield `cancelled the ${thing.key} without cancelOnDelete`;
+  }
+  for (const { name, outputs, external } of run.after) {
+    const key = outputs.vpsId ? `server ${outputs.vpsId}` : `package ${outputs.certificateId}`;
+    if (!external && provenance.isTheirs(key)) yield `${name} took someone else's ${key}`;
+  }
+}
+
+module.exports = { noteAdoptions, ownership };

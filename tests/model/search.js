@@ -1,0 +1,56 @@
+// Plays many histories, and groups those that break a rule.
+const fc = require("fast-check");
+const { histories } = require("./histories");
+const { play } = require("./play");
+const { prepareCsrs } = require("./resources");
+const { transcript } = require("./transcript");
+
+const MOST_SHRINKS = 400;
+
+/** Failures that differ only in ids, values and the names of resources are one finding. */
+const groupOf = ({ rule, message }) =>
+  `${rule}: ${message.split("\n")[0]}`
+    .replace(/\b(first|second)-\w+/g, "V")
+    .replace(/\b_\w+|\S+\.ca\.invalid/g, "V")
+    .replace(/\b(web|db|www|site|first|second|cert|twin|zone|shop|dns)(2*|-\w+)\b/g, "R")
+    .replace(/\d+/g, "N")
+    .slice(0, 170);
+
+/** Each history has a seed of its own, so that any one can be played again without those before it. */
+const historyAt = (seed) => fc.sample(histories, { seed, numRuns: 1, unbiased: true })[0];
+
+/** The smallest history found that fails as the one of this seed does. */
+async function shrink(seed, group, startRun) {
+  let plays = 0;
+  const holds = async (history) => {
+    if (++plays > MOST_SHRINKS) return true;
+    const outcome = await play(history, startRun);
+    return !outcome.rule || groupOf(outcome) !== group;
+  };
+  const { counterexample } = await fc.check(fc.asyncProperty(histories, holds), { seed, numRuns: 1, unbiased: true });
+  if (!counterexample) throw new Error(`The history of seed ${seed} failed once and then passed: ${group}`);
+  return counterexample[0];
+}
+
+/** Plays the histories of `runs` seeds from `seed` on. Gives `{ group, rule, seeds }` for each finding, commonest first. */
+async function search({ seed, runs, startRun, onPlayed }) {
+  await prepareCsrs();
+  const findings = new Map();
+  for (let next = seed; next < seed + runs; next++) {
+    const outcome = await play(historyAt(next), startRun);
+    onPlayed?.(outcome);
+    if (!outcome.rule) continue;
+    const group = groupOf(outcome);
+    if (!findings.has(group)) findings.set(group, { group, rule: outcome.rule, seeds: [] });
+    findings.get(group).seeds.push(next);
+  }
+  return [...findings.values()].sort((a, b) => b.seeds.length - a.seeds.length);
+}
+
+/** A finding's first history, shrunk, with all that was said and sent. */
+async function explain({ group, seeds }, startRun) {
+  const history = await shrink(seeds[0], group, startRun);
+  return transcript(history, await play(history, startRun));
+}
+
+module.exports = { explain, historyAt, search };

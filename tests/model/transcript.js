@@ -1,0 +1,39 @@
+// A played history as text.
+
+function describeFault({ on, skip, times, answer, afterEffect, meanwhile }) {
+  const which = `${on} ${skip + 1}${times > 2 ? " and all later" : times === 2 ? " and the next" : ""}`;
+  return `${answer} on ${which}${afterEffect ? ", after its effect" : ""}${meanwhile ? `, while someone ${meanwhile}` : ""}`;
+}
+
+function describeStep({ do: action, slot, edit, change, adopting, refresh, failsElsewhere, faults = [] }) {
+  const words = [action, slot, edit && `to have ${edit}`, change, adopting && "with adoption", refresh && "--refresh"];
+  const notes = [failsElsewhere && "another resource fails", ...faults.map(describeFault)].filter(Boolean);
+  return words.filter(Boolean).join(" ") + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
+}
+
+function describeCommand({ command, result, requests, hits }) {
+  if (!result) return [];
+  const ending = result.killed ? "killed" : result.ok ? "ok" : "failed";
+  const steps = result.steps.map(({ op, name }) => `${op} ${name}`).join(", ");
+  const shown = requests.flatMap((request) => {
+    const fault = hits.find((hit) => hit.request === request)?.fault;
+    if (request.method === "GET" && !fault) return [];
+    const body = JSON.stringify(request.body)?.slice(0, 300) ?? "";
+    return `${request.method} ${request.path} ${body} -> ${fault?.answer ?? request.status}`;
+  });
+  const lines = [
+    ...shown.filter((line, index) => line !== shown[index - 1]),
+    ...result.messages.map(({ name, text }) => `${name}: ${text}`),
+    ...result.errors.map(({ name, op, message }) => `error in the ${op} of ${name}: ${message}`),
+  ];
+  return [`    ${command} ${ending}${steps && `: ${steps}`}`, ...lines.map((line) => `      ${line}`)];
+}
+
+function transcript(history, { rule, message, log }) {
+  const lines = log.flatMap((item) =>
+    typeof item === "string" ? `  ${item}` : item.step ? `  ${describeStep(item.step)}` : describeCommand(item),
+  );
+  return [rule ? `Broken rule, ${rule}: ${message}` : "No rule is broken.", ...lines, JSON.stringify(history)].join("\n");
+}
+
+module.exports = { transcript };

@@ -1,0 +1,81 @@
+// A whole stack under the model of the engine, on a virtual sandbox. Each command is a process of its own.
+const { Deployment, liveEntry } = require("./deployment");
+const providerCalls = require("./provider-calls");
+const { entriesOf } = require("./saved-state");
+
+const TIMEOUT_SECONDS = 300;
+
+/** No command throws. Each gives its finished `Deployment`, with `ok`, `steps`, `errors` and `messages`. */
+class FastStack {
+  entries = [];
+  /** The stack's config, on top of the sandbox's address and key. */
+  settings = {};
+  /** The command that is under way, to `kill` or `interrupt`. */
+  running;
+
+  constructor(sandbox, { chained = false, startRun = providerCalls.startRun } = {}) {
+    Object.assign(this, { sandbox, chained, startRun });
+  }
+
+  entry(name) {
+    return liveEntry(this.entries, name);
+  }
+
+  preview(program, { refresh = false } = {}) {
+    return this.#command({ program, refresh, dryRun: true });
+  }
+
+  /** As with `--skip-preview`. */
+  up(program, { refresh = false } = {}) {
+    return this.#command({ program, refresh });
+  }
+
+  refresh() {
+    return this.#command({ refresh: true });
+  }
+
+  destroy() {
+    return this.#command({ program: [] });
+  }
+
+  /** Takes over an exported stack, in which SANDBOX_HOST stands for the sandbox. */
+  load(deployment) {
+    const { host } = new URL(this.sandbox.settings.baseUrl);
+    this.entries = entriesOf(JSON.parse(JSON.stringify(deployment).replaceAll("SANDBOX_HOST", host)));
+  }
+
+  stateDelete(name) {
+    const leaving = this.entries.find((entry) => entry.name === name && entry.pendingDelete) ?? this.entry(name);
+    this.entries = this.entries.filter((entry) => entry !== leaving);
+  }
+
+  kill() {
+    this.running.kill();
+    this.sandbox.callerIsDead = true;
+  }
+
+  interrupt() {
+    this.running.interrupt();
+  }
+
+  pause(ms) {
+    this.sandbox.clock.skip(ms);
+    this.sandbox.world.advance();
+  }
+
+  async #command({ program, refresh, dryRun }) {
+    const provider = this.startRun({ ...this.sandbox.settings, ...this.settings }, TIMEOUT_SECONDS);
+    const deployment = (this.running = new Deployment(this.entries, provider, { dryRun, chained: this.chained }));
+    const work = async () => {
+      if (refresh) await deployment.refresh();
+      deployment.refreshed = refresh && deployment.ok;
+      if (program && deployment.ok) await deployment.up(program);
+    };
+    await this.sandbox.clock.run(work(), () => deployment.killed);
+    this.sandbox.callerIsDead = false;
+    if (!dryRun) this.entries = deployment.entries;
+    return deployment;
+  }
+}
+
+module.exports = { FastStack };
