@@ -32,7 +32,8 @@ async function playMany({ runs, seed, explain: explained }) {
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   for (const finding of findings.slice(0, explained))
     console.log(`Seed ${finding.seeds[0]}. ${await explain(finding)}\n`);
-  for (const { group, seeds } of findings) console.log(`${seeds.length} x ${group} (seeds ${seeds.slice(0, 3).join(", ")})`);
+  for (const { group, seeds } of findings)
+    console.log(`${seeds.length} x ${group} (seeds ${seeds.slice(0, 3).join(", ")})`);
   const failed = findings.reduce((sum, { seeds }) => sum + seeds.length, 0);
   console.log(
     `${runs} histories from seed ${seed} in ${seconds} s: ${totals.commands} commands, ${totals.requests} requests, ` +

@@ -4,6 +4,7 @@ const { OUTSIDERS } = require("./outsiders");
 const { RESOURCES } = require("./resources");
 
 const MOST_STEPS = 12;
+const MOST_PHRASES = 8;
 
 /** Resources that can get in each other's way share a stack. Certificates are slow, so they are in few. */
 const STACKS = [
@@ -53,9 +54,10 @@ function faultAmong(outsiders) {
 
 function historyOf(slots) {
   const kinds = slots.map((slot) => RESOURCES[slot].kind);
-  const outsiders = Object.keys(OUTSIDERS).filter((name) =>
-    OUTSIDERS[name].orders ? kinds.some((kind) => ORDERED.includes(kind)) : kinds.includes(OUTSIDERS[name].kind),
-  );
+  const outsiders = Object.keys(OUTSIDERS).filter((name) => {
+    const { orders, kind, slot } = OUTSIDERS[name];
+    return orders ? kinds.some((each) => ORDERED.includes(each)) : slot ? slots.includes(slot) : kinds.includes(kind);
+  });
   const slot = oneOf(...slots);
   const faults = fc.array(faultAmong(outsiders), { maxLength: 3 });
   const fewFaults = weighted([2, fc.constant([])], [1, faults]);
@@ -63,17 +65,41 @@ function historyOf(slots) {
     Object.keys(RESOURCES[name].edits).map((edit) => ({ do: "edit", slot: name, edit })),
   );
   const rarely = oneOf(false, false, false, true);
-  const steps = weighted(
-    [12, step("up", { refresh: rarely, failsElsewhere: rarely, faults })],
-    [8, oneOf(...edits)],
-    [3, step("revert")],
-    [2, step("rename", { slot, adopting: fc.boolean() })],
+  const up = step("up", { refresh: rarely, failsElsewhere: rarely, faults });
+  const lastingFault = record({
+    on: oneOf("write", "read after a write"),
+    skip: fc.nat(1),
+    times: fc.constant(1000),
+    answer: oneOf(502, 400, "reset"),
+    afterEffect: fc.boolean(),
+  });
+  const failingUp = weighted(
+    [3, step("up", { faults: fc.tuple(lastingFault) })],
+    [1, step("up", { failsElsewhere: fc.constant(true) })],
+  );
+  const outsider = step("outsider", { change: oneOf(...outsiders) });
+  const change = weighted(
+    [9, oneOf(...edits)],
+    [3, step("rename", { slot, adopting: fc.boolean() })],
     [1, step("remove or restore", { slot })],
     [slots.includes("web") ? 1 : 0, step("look up", { slot: fc.constant("web") })],
-    [2, step("follow the remedies")],
+  );
+  const reaction = weighted(
+    [4, step("revert")],
+    [3, step("follow the remedies")],
+    [4, outsider],
     [2, step("refresh", { faults: fewFaults })],
     [1, step("destroy", { faults: fewFaults })],
-    [4, step("outsider", { change: oneOf(...outsiders) })],
+  );
+  // A fault hits only a run that has work to do, so most runs come straight after a change.
+  const phrase = weighted(
+    [2, fc.tuple(up)],
+    [1, fc.tuple(change)],
+    [3, fc.tuple(reaction)],
+    [1, fc.tuple(outsider, up)],
+    [2, fc.tuple(change, up)],
+    [3, fc.tuple(change, up, reaction)],
+    [3, fc.tuple(change, failingUp, reaction)],
   );
   return record({
     slots: oneOf(slots, slots.toReversed()),
@@ -82,8 +108,10 @@ function historyOf(slots) {
     /** Which remedy the user takes where an error states several. */
     choice: fc.nat(2),
     /** Whether the stack is already up when the steps begin. */
-    deployed: fc.boolean(),
-    steps: fc.array(steps, { maxLength: MOST_STEPS, size: "max" }),
+    deployed: oneOf(false, true, true),
+    steps: fc
+      .array(phrase, { maxLength: MOST_PHRASES, size: "max" })
+      .map((phrases) => phrases.flat().slice(0, MOST_STEPS)),
   });
 }
 

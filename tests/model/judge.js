@@ -65,6 +65,8 @@ class Judge {
     this.#noteDeliveries();
     const [charged, sent] = [sandbox.ledger.length, sandbox.requests.length];
     const run = (this.run = { program: [], ...details, before: user.entries, effects: [], racedKinds: new Set() });
+    run.writtenAt = new Set(this.provenance.writtenAt);
+    run.thingsBefore = this.provenance.things;
     this.#racedAt.clear();
     this.#requests = [];
     if (run.command === "up") noteAdoptions(this);

@@ -1,8 +1,9 @@
 // What others do to the account, and what the service does to orders.
-const { THEIRS } = require("./resources");
+const { RESOURCES, THEIRS } = require("./resources");
 
-const addValue = (kind, domain, name, type) => ({
-  kind,
+const addValue = (slot, domain, name, type) => ({
+  slot,
+  kind: RESOURCES[slot].kind,
   act({ account }) {
     const zone = account.zone(domain);
     if (zone.find(name, "CNAME").length === 0 && !zone.values(name, type).includes(THEIRS[type]))
@@ -10,8 +11,9 @@ const addValue = (kind, domain, name, type) => ({
   },
 });
 
-const removeSet = (kind, domain, name, type) => ({
-  kind,
+const removeSet = (slot, domain, name, type) => ({
+  slot,
+  kind: RESOURCES[slot].kind,
   act: ({ account }) => account.zone(domain).remove(name, type),
 });
 
@@ -28,18 +30,19 @@ const toHeldServer = (change) => ({
 const mayDeliver = ({ orders }, kind) => orders.some((order) => order.kind === kind && order.state === "open");
 
 /**
- * `kind` is the kind of resource whose state the change can make stale. An object that appears while a write of ours
+ * `kind` is the kind of resource whose state the change can make stale, and `slot` the one that it is aimed at.
+ * An object that appears while a write of ours
  * for just such an object is in doubt cannot be told from ours by anyone, so the outsider then holds back.
  */
 const OUTSIDERS = {
-  "adds an address to www": addValue("DnsRecord", "example.com", "www", "A"),
-  "adds an address to site": addValue("DnsRecord", "example.com", "site", "A"),
-  "adds a text to the apex": addValue("DnsRecord", "example.com", "@", "TXT"),
-  "removes www": removeSet("DnsRecord", "example.com", "www", "A"),
-  "removes the apex texts": removeSet("DnsRecord", "example.com", "@", "TXT"),
-  "adds an MX to the zone": addValue("DnsZone", "example.org", "@", "MX"),
-  "adds a text to the zone": addValue("DnsZone", "example.org", "@", "TXT"),
-  "removes the zone's MX": removeSet("DnsZone", "example.org", "@", "MX"),
+  "adds an address to www": addValue("www", "example.com", "www", "A"),
+  "adds an address to site": addValue("www", "example.com", "site", "A"),
+  "adds a text to the apex": addValue("first", "example.com", "@", "TXT"),
+  "removes www": removeSet("www", "example.com", "www", "A"),
+  "removes the apex texts": removeSet("first", "example.com", "@", "TXT"),
+  "adds an MX to the zone": addValue("zone", "example.org", "@", "MX"),
+  "adds a text to the zone": addValue("zone", "example.org", "@", "TXT"),
+  "removes the zone's MX": removeSet("zone", "example.org", "@", "MX"),
   "makes a server of our hostname": {
     kind: "Vps",
     act({ account }, { inDoubt, entries }) {

@@ -32,6 +32,7 @@ class Player {
     await this.#insist({ do: "up" });
     if (this.judge.staleKinds.size > 0) await this.#insist({ do: "up", refresh: true });
     const program = this.user.program();
+    this.stack.pause(PAUSE_MS);
     await this.#command({ command: "preview", program, mustBeEmpty: true }, () =>
       this.stack.preview(program, { refresh: true }),
     );

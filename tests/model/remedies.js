@@ -3,8 +3,9 @@
 const input = (key, value) => (scene) =>
   scene.goal && { says: `set ${key} to ${JSON.stringify(value)}`, inputs: { [key]: value } };
 
-const holds = ({ user }, id) =>
-  user.entries.some(({ outputs }) => outputs.vpsId === String(id) || outputs.certificateId === String(id));
+const holds = ({ user, goal }, id) =>
+  user.entries.some(({ outputs }) => outputs.vpsId === String(id) || outputs.certificateId === String(id)) ||
+  user.goals.some((other) => other !== goal && !other.removed && other.inputs.adoptId === String(id));
 const hasOpenOrder = ({ user }) => user.sandbox.account.orders.some(({ state, theirs }) => state === "open" && !theirs);
 const isUnclaimedPackage = (scene, id) => !scene.provenance.isTheirs(`package ${id}`) && !holds(scene, id);
 
@@ -15,7 +16,8 @@ function deliveredUnseen(scene) {
   const found =
     goal?.kind === "Vps"
       ? servers.find(({ id, hostname }) => hostname === goal.inputs.hostname && !provenance.isTheirs(`server ${id}`))
-      : goal?.kind === "Certificate" && certificates.find(({ id, request }) => !request && isUnclaimedPackage(scene, id));
+      : goal?.kind === "Certificate" &&
+        certificates.find(({ id, request }) => !request && isUnclaimedPackage(scene, id));
   return found && !holds(scene, found.id) ? String(found.id) : undefined;
 }
 
@@ -32,10 +34,17 @@ function restore(key, { goal, user, tried }) {
 }
 
 function omit(key, scene) {
-  const neededToOrder = ["product", "image", "csrPem", "hostname"].includes(key);
-  const { vpsId, certificateId } = scene.user.stack.entry(scene.goal?.name)?.outputs ?? {};
-  if (neededToOrder && !vpsId && !certificateId && !scene.goal?.inputs.adoptId) return undefined;
-  return scene.goal?.inputs[key] === undefined ? undefined : input(key, undefined)(scene);
+  const { goal, user } = scene;
+  if (goal?.inputs[key] === undefined) return undefined;
+  const isToBeOrdered = !user.stack.entry(goal.name) && !goal.inputs.adoptId;
+  return isToBeOrdered && ["product", "image"].includes(key) ? undefined : input(key, undefined)(scene);
+}
+
+/** The user passes over only what is not this stack's. */
+function ignore(scene, ids) {
+  const offered = /set adoptId: "(\d+)"/i.exec(scene.message)?.[1];
+  if (hasOpenOrder(scene) || (offered && isUnclaimedPackage(scene, offered))) return undefined;
+  return { says: `set ignoreOrders to ${ids}`, settings: { ignoreOrders: ids } };
 }
 
 /** Each row is a pattern, and what the user then does. It gives nothing where the remedy's condition does not hold. */
@@ -53,30 +62,23 @@ const REMEDIES = [
       input("retryOrder", `checked-${scene.user.ran.length}`)(scene),
   ],
   [/set adopt: true/i, input("adopt", true)],
+  [/set mijnhost:adoptMatching to "?true/i, () => ({ says: "set adoptMatching", settings: { adoptMatching: true } })],
   [
-    /set mijnhost:adoptMatching to "?true/i,
-    () => ({ says: "set adoptMatching", settings: { adoptMatching: true } }),
+    /(?:set reinstallCount|reinstallCount.*set it) to (\d+)/i,
+    (scene, count) => input("reinstallCount", Number(count))(scene),
   ],
-  [/set reinstallCount to (\d+)/i, (scene, count) => input("reinstallCount", Number(count))(scene)],
   [/set allowRepurchase: "(\d+)"/i, (scene, id) => input("allowRepurchase", id)(scene)],
+  [/set mijnhost:ignoreOrders to "([\d, ]+)"/i, ignore],
   [
-    /set mijnhost:ignoreOrders to "([\d, ]+)"/i,
-    (scene, ids) =>
-      !hasOpenOrder(scene) &&
-      !(/set adoptId: "(\d+)"/i.exec(scene.message) ?? []).slice(1).some((id) => isUnclaimedPackage(scene, id)) && {
-        says: `set ignoreOrders to ${ids}`,
-        settings: { ignoreOrders: ids },
-      },
+    /add (\d+) to mijnhost:ignoreOrders/i,
+    (scene, id) => ignore(scene, `${scene.user.stack.settings.ignoreOrders ?? ""},${id}`),
   ],
   [/set orderType(?::| to) "register"/i, input("orderType", "register")],
   [/\bomit (orderType|product|image|adoptId)\b/i, (scene, key) => omit(key, scene)],
   [/\b(?:correct|remove) adoptId|\bor adoptId\b/i, (scene) => omit("adoptId", scene)],
   [/\brestore (?:or omit )?(hostname|product|image|csrPem|orderType)\b/i, (scene, key) => restore(key, scene)],
   [/\brestore (?:them|it)\b/i, (scene) => restore("product", scene) ?? restore("csrPem", scene)],
-  [
-    /\bset (image|product)\b|\b(image|product) is required/i,
-    (scene, ...keys) => restore(keys.find(Boolean), scene),
-  ],
+  [/\bset (image|product)\b|\b(image|product) is required/i, (scene, ...keys) => restore(keys.find(Boolean), scene)],
   [
     /choose another hostname/i,
     (scene) => input("hostname", `${scene.goal?.slot}-${scene.user.ran.length}.example.com`)(scene),

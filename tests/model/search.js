@@ -22,14 +22,21 @@ const historyAt = (seed) => fc.sample(histories, { seed, numRuns: 1, unbiased: t
 /** The smallest history found that fails as the one of this seed does. */
 async function shrink(seed, group, startRun) {
   let plays = 0;
-  const holds = async (history) => {
-    if (++plays > MOST_SHRINKS) return true;
+  const fails = async (history) => {
     const outcome = await play(history, startRun);
-    return !outcome.rule || groupOf(outcome) !== group;
+    return outcome.rule !== undefined && groupOf(outcome) === group;
   };
+  const holds = async (history) => ++plays > MOST_SHRINKS || !(await fails(history));
   const { counterexample } = await fc.check(fc.asyncProperty(histories, holds), { seed, numRuns: 1, unbiased: true });
   if (!counterexample) throw new Error(`The history of seed ${seed} failed once and then passed: ${group}`);
-  return counterexample[0];
+  // fast-check drops steps and faults. Resources that play no part are dropped here.
+  let [history] = counterexample;
+  for (const slot of history.slots) {
+    const steps = history.steps.filter((step) => step.slot !== slot);
+    const smaller = { ...history, slots: history.slots.filter((other) => other !== slot), steps };
+    if (await fails(smaller)) history = smaller;
+  }
+  return history;
 }
 
 /** Plays the histories of `runs` seeds from `seed` on. Gives `{ group, rule, seeds }` for each finding, commonest first. */

@@ -11,6 +11,12 @@ function describeStep({ do: action, slot, edit, change, adopting, refresh, fails
   return words.filter(Boolean).join(" ") + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
 }
 
+function counted(lines) {
+  const counts = new Map();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
+}
+
 function describeCommand({ command, result, requests, hits }) {
   if (!result) return [];
   const ending = result.killed ? "killed" : result.ok ? "ok" : "failed";
@@ -18,11 +24,11 @@ function describeCommand({ command, result, requests, hits }) {
   const shown = requests.flatMap((request) => {
     const fault = hits.find((hit) => hit.request === request)?.fault;
     if (request.method === "GET" && !fault) return [];
-    const body = JSON.stringify(request.body)?.slice(0, 300) ?? "";
+    const body = JSON.stringify(request.body)?.slice(0, request.method === "PUT" ? 600 : 120) ?? "";
     return `${request.method} ${request.path} ${body} -> ${fault?.answer ?? request.status}`;
   });
   const lines = [
-    ...shown.filter((line, index) => line !== shown[index - 1]),
+    ...counted(shown),
     ...result.messages.map(({ name, text }) => `${name}: ${text}`),
     ...result.errors.map(({ name, op, message }) => `error in the ${op} of ${name}: ${message}`),
   ];
@@ -33,7 +39,9 @@ function transcript(history, { rule, message, log }) {
   const lines = log.flatMap((item) =>
     typeof item === "string" ? `  ${item}` : item.step ? `  ${describeStep(item.step)}` : describeCommand(item),
   );
-  return [rule ? `Broken rule, ${rule}: ${message}` : "No rule is broken.", ...lines, JSON.stringify(history)].join("\n");
+  return [rule ? `Broken rule, ${rule}: ${message}` : "No rule is broken.", ...lines, JSON.stringify(history)].join(
+    "\n",
+  );
 }
 
 module.exports = { transcript };

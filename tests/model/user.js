@@ -21,7 +21,12 @@ class User {
 
   constructor(sandbox, stack, slots) {
     Object.assign(this, { sandbox, stack });
-    this.goals = slots.map((slot) => ({ slot, name: slot, kind: RESOURCES[slot].kind, inputs: RESOURCES[slot].inputs() }));
+    this.goals = slots.map((slot) => ({
+      slot,
+      name: slot,
+      kind: RESOURCES[slot].kind,
+      inputs: RESOURCES[slot].inputs(),
+    }));
   }
 
   get entries() {

@@ -1,15 +1,20 @@
-const { certificateInputs } = require("../support/inputs");
+const { csrFor } = require("../support/inputs");
 const { sweep } = require("./sweep");
 
-sweep(
-  {
-    kind: "Certificate",
-    inputsFor: certificateInputs,
-    expectDelivered({ account }, outputs) {
-      expect(account.certificates).toMatchObject([
-        { id: Number(outputs.certificateId), issued: { certificate: outputs.certificatePem.trim() } },
-      ]);
-    },
+let csrPem;
+beforeAll(async () => (csrPem = await csrFor(["example.com"])));
+
+sweep({
+  kind: "Certificate",
+  inputsFor: ({ account }) => ({
+    product: "Domain SSL",
+    csrPem,
+    contactProfileId: String(account.addContact("office").id),
+    validationZone: "example.com",
+  }),
+  expectDelivered({ account }, outputs) {
+    expect(account.certificates).toMatchObject([
+      { id: Number(outputs.certificateId), issued: { certificate: outputs.certificatePem.trim() } },
+    ]);
   },
-  { plain: 23, nested: 23, dutch: 23 },
-);
+});

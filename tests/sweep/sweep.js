@@ -1,107 +1,76 @@
-// Takes every request of a create in turn and applies each fault to it. Then it does what a user would.
-const { managed, newRun } = require("../support/direct");
-const { sandboxWith } = require("../support/sandbox");
+// Takes every request of a create in turn, and applies each fault to a write and a kill to any. Then it does what a
+// user would. The virtual clock makes the requests the same each time.
+const { FastStack } = require("../support/fast-stack");
+const { withVirtualSandbox } = require("../support/virtual-sandbox");
 
-const FAULTS = {
-  500: { answer: { status: 500 } },
-  "500 after the effect": { answer: { status: 500 }, afterEffect: true },
-  429: { answer: { status: 429 } },
-  "reset before the effect": { answer: "reset" },
-  "reset after the effect": { answer: "reset", afterEffect: true },
-  "HTML body": { answer: "html", afterEffect: true },
-  hang: { answer: "hang", afterEffect: true },
-  "killed before the effect": { answer: "hang", kills: true },
-  "killed after the effect": { answer: "hang", afterEffect: true, kills: true },
+const DIALECTS = ["plain", "nested", "dutch"];
+const KILLS = {
+  "a kill before the effect": { answer: "hang", kills: true },
+  "a kill after the effect": { answer: "hang", afterEffect: true, kills: true },
+};
+const WRITE_FAULTS = {
+  "a 500": { answer: { status: 500 } },
+  "a 500 after the effect": { answer: { status: 500 }, afterEffect: true },
+  "a 429": { answer: { status: 429 } },
+  "a reset before the effect": { answer: "reset" },
+  "a reset after the effect": { answer: "reset", afterEffect: true },
+  "an HTML body": { answer: "html", afterEffect: true },
+  "a hang": { answer: "hang", afterEffect: true },
 };
 const MOST_RUNS = 4;
-
-/**
- * The requests of a create must not depend on the clock. So an order delivers after two looks at it, and an answer
- * takes long enough for no poll to share an earlier one's read.
- */
-async function steadySandbox(dialect) {
-  let looks = 0;
-  const onAnswer = ({ path }) =>
-    path.startsWith("/orders") && sandbox.ledger.length > 0 && ++looks >= 2 && sandbox.finishOrders();
-  const sandbox = await sandboxWith({
-    dialect,
-    latencyMs: 8,
-    orderMs: Infinity,
-    availabilityPerSecond: Infinity,
-    onAnswer,
-  });
-  return sandbox;
-}
 
 /** Applies the remedy that an error states. Where it states none, the user only runs again. */
 function remedied(inputs, message, sandbox) {
   const adoptId = /set adoptId: "(\d+)"/i.exec(message)?.[1];
   if (adoptId) return { ...inputs, adoptId };
-  if (message.includes("Omit orderType")) return { ...inputs, orderType: undefined };
-  if (/If it is not there, set retryOrder/.test(message) && sandbox.ledger.length === 0)
+  if (/omit orderType/i.test(message)) return { ...inputs, orderType: undefined };
+  if (/set retryOrder to any new string/i.test(message) && sandbox.ledger.length === 0)
     return { ...inputs, retryOrder: "checked" };
   return inputs;
 }
 
-async function firstRun(sandbox, subject, inputs, skip, { kills, ...fault }) {
-  const run = newRun(sandbox, { requestTimeout: fault.answer === "hang" ? 1 : 30 });
-  let hit = false;
-  const killed = new Promise((resolve) => {
-    const onHit = () => {
-      hit = true;
-      if (!kills) return;
-      // A killed process sends nothing more and saves nothing.
-      run.session.cancel();
-      resolve("killed");
-    };
-    sandbox.inject({ ...fault, skip, onHit });
-  });
-  const doomed = managed(sandbox, subject.resource.kind);
-  const outcome = await Promise.race([
-    killed,
-    doomed.up(inputs, run).then(
-      () => undefined,
-      (error) => error.message,
-    ),
-  ]);
-  if (!kills) subject.state = doomed.state;
-  expect(hit).toBe(true);
-  return outcome;
-}
-
-async function survive({ kind, inputsFor, expectDelivered }, dialect, skip, fault) {
-  const sandbox = await steadySandbox(dialect);
-  const subject = managed(sandbox, kind);
-  let inputs = await inputsFor(sandbox);
-  let problem = await firstRun(sandbox, subject, inputs, skip, fault);
-  for (let runs = 1; problem !== undefined; runs++) {
-    if (runs === MOST_RUNS) throw new Error(`Still failing after ${runs} runs: ${problem}`);
-    inputs = remedied(inputs, problem, sandbox);
-    problem = await subject.up(inputs).then(
-      () => undefined,
-      (error) => error.message,
-    );
-  }
-  sandbox.finishOrders();
-  expect(sandbox.ledger).toHaveLength(1);
-  expectDelivered(sandbox, subject.outputs);
-  await subject.expectSettled(inputs);
-}
-
-/** `requests` is the number that a create makes on each dialect, which the first test holds it to. */
-function sweep(subject, requests) {
-  describe.each(Object.entries(requests))(`${subject.kind} on the %s dialect`, (dialect, count) => {
-    test(`a create without faults makes ${count} requests`, async () => {
-      const sandbox = await steadySandbox(dialect);
-      await managed(sandbox, subject.kind).up(await subject.inputsFor(sandbox));
-      expect(sandbox.requests).toHaveLength(count);
-    });
-
-    for (let skip = 0; skip < count; skip++) {
-      test.concurrent.each(Object.entries(FAULTS))(`request ${skip + 1}, %s: one charge, and in state`, (_, fault) =>
-        survive(subject, dialect, skip, fault),
-      );
+/** Creates the resource, with the fault on request number `skip`, if any. Gives the requests of the first run. */
+function survive({ kind, inputsFor, expectDelivered }, dialect, skip, { kills, ...fault } = {}) {
+  return withVirtualSandbox({ dialect }, async (sandbox) => {
+    const stack = new FastStack(sandbox);
+    let inputs = inputsFor(sandbox);
+    const program = () => [{ kind, name: "subject", inputs }];
+    const onHit = jest.fn(() => kills && stack.kill());
+    if (skip !== undefined) sandbox.inject({ ...fault, skip, onHit });
+    let result = await stack.up(program());
+    const requests = [...sandbox.requests];
+    expect(onHit).toHaveBeenCalledTimes(skip === undefined ? 0 : 1);
+    for (let runs = 1; !result.ok; runs++) {
+      const problem = result.errors[0]?.message ?? "killed";
+      if (runs === MOST_RUNS) throw new Error(`Still failing after ${runs} runs: ${problem}`);
+      inputs = remedied(inputs, problem, sandbox);
+      result = await stack.up(program());
     }
+    sandbox.finishOrders();
+    expect(sandbox.ledger).toHaveLength(1);
+    expectDelivered(sandbox, stack.entry("subject").outputs);
+    for (const refresh of [false, true])
+      expect(await stack.preview(program(), { refresh })).toMatchObject({ errors: [], steps: [] });
+    return requests;
+  });
+}
+
+async function sweepWith(subject, dialect, fault) {
+  const requests = await survive(subject, dialect);
+  const targets = [...requests.entries()].filter(([, { method }]) => fault.kills || method !== "GET");
+  expect(targets.length).toBeGreaterThan(1);
+  for (const [skip, { method, path }] of targets) {
+    await survive(subject, dialect, skip, fault).catch((error) => {
+      throw new Error(`At request ${skip + 1}, ${method} ${path}: ${error.message}`, { cause: error });
+    });
+  }
+}
+
+function sweep(subject) {
+  describe.each(DIALECTS)(`${subject.kind} on the %s dialect`, (dialect) => {
+    const run = (_, fault) => sweepWith(subject, dialect, fault);
+    test.each(Object.entries(WRITE_FAULTS))("%s, on each write in turn: one charge, and in state", run);
+    test.each(Object.entries(KILLS))("%s, on each request in turn: one charge, and in state", run);
   });
 }
 

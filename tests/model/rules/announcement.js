@@ -18,13 +18,14 @@ function showsValue({ run, user }, { thing, wasTheirs }) {
 }
 
 function isAnnounced(scene, effect) {
-  const { verb, thing, raced } = effect;
+  const { verb, thing } = effect;
   const { preview } = scene.run;
   if (verb === "made" || verb === "changed") return true;
   if (verb === "wiped") return preview.messages.some(({ text }) => /wipes/i.test(text));
   if (thing.is !== "value") return preview.steps.some(({ kind, op }) => kind === KIND_OF[thing.is] && op === "delete");
   // No preview can know a value that came after it, or the validation records that a certificate uses for a while.
-  return raced || thing.name.startsWith("_") || namesValue(scene.run, thing) || showsValue(scene, effect);
+  const isPassing = !scene.run.thingsBefore.has(thing.key) || effect.raced || thing.name.startsWith("_");
+  return isPassing || namesValue(scene.run, thing) || showsValue(scene, effect);
 }
 
 function* announcement(scene) {
@@ -39,7 +40,8 @@ function* announcement(scene) {
     const price = new RegExp(`€ ?${charge.euros.toFixed(2)}|€ ?${charge.euros}\\b`);
     const announcers = new Set(priced.filter(({ text }) => price.test(text)).map(({ name }) => name));
     const alike = charges.filter(({ euros, refunded }) => euros === charge.euros && !refunded);
-    if (announcers.size < Math.max(alike.length, 1)) yield `charged for ${charge.description} without showing its price`;
+    if (announcers.size < Math.max(alike.length, 1))
+      yield `charged for ${charge.description} without showing its price`;
   }
 }
 

@@ -49,7 +49,8 @@ class Consents {
 
   *#judgeWipe(server, { program, before, after, result }) {
     const holder = [...after, ...before].find(
-      ({ name, outputs }) => outputs.vpsId === server.id && result.steps.some((step) => step.name === name && step.op === "update"),
+      ({ name, outputs }) =>
+        outputs.vpsId === server.id && result.steps.some((step) => step.name === name && step.op === "update"),
     );
     const count = program.find(({ name }) => name === holder?.name)?.inputs.reinstallCount ?? 0;
     if (!holder && result.killed) return;

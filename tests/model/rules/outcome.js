@@ -27,7 +27,8 @@ function* convergence(scene) {
 function* truthfulness(scene) {
   const { run } = scene;
   if (run.mustBeEmpty) for (const { name, op } of run.result.steps) yield `${name} does not settle: it plans a ${op}`;
-  if (run.mustBeEmpty) for (const { message } of run.result.errors) yield `a settled stack fails its preview: ${message}`;
+  if (run.mustBeEmpty)
+    for (const { message } of run.result.errors) yield `a settled stack fails its preview: ${message}`;
   if (!succeeded(run)) return;
   for (const goal of managed(scene)) if (isTouched(run, goal)) yield* shortfalls(goal, scene);
   if (!scene.recovering) yield* untouchedShortfalls(scene);

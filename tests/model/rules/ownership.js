@@ -7,28 +7,31 @@ const covers = (goal, { domain, name }) =>
   isWhole(goal) && (goal.kind === "DnsZone" ? goal.inputs.domain === domain : nameOf(goal) === name);
 
 /** A whole record or zone may remove outside values, once it has finished or one of its writes has landed. */
-function controls(goal, value, { run, provenance }) {
+function controls(goal, value, { run }) {
   const entry = run.before.find(({ name, pendingDelete }) => name === goal.name && !pendingDelete);
   if (!entry || !covers(goal, value)) return false;
-  if (goal.kind === "DnsZone") return entry.lineage.finished !== undefined || provenance.writtenAt.has(value.domain);
-  const inPlace = entry.inputs.name === goal.inputs.name && [entry, goal].every(({ inputs }) => inputs.type === value.type);
-  return inPlace && (entry.lineage.finished !== undefined || provenance.writtenAt.has(value.name));
+  if (goal.kind === "DnsZone") return entry.lineage.finished !== undefined || run.writtenAt.has(value.domain);
+  const inPlace =
+    entry.inputs.name === goal.inputs.name && [entry, goal].every(({ inputs }) => inputs.type === value.type);
+  return inPlace && (entry.lineage.finished !== undefined || run.writtenAt.has(value.name));
 }
 
 /** Notes what the program of an `up` that is about to start takes over with the user's consent. */
 function noteAdoptions(scene) {
   const { run, provenance, settings } = scene;
   for (const goal of run.program) {
-    const { adopt, adoptId, alias } = goal.inputs;
+    const { adoptId, alias } = goal.inputs;
     if (goal.get !== undefined) continue;
     if (adoptId) provenance.blur(`${goal.kind === "Vps" ? "server" : "package"} ${adoptId}`);
-    if (!run.preview.steps.some(({ name }) => name === goal.name)) continue;
+    const writes = run.preview.steps.some(({ name }) => name === goal.name);
+    const adopt = writes && goal.inputs.adopt;
     if (adopt && provenance.isTheirs(`profile ${alias}`)) provenance.blur(`profile ${alias}`);
     const declared = declaredValues(goal).map(({ key }) => key);
     for (const key of declared) provenance.attempted.add(key);
     for (const thing of provenance.things.values()) {
       if (thing.is !== "value" || !provenance.isTheirs(thing.key)) continue;
-      const consents = declared.includes(thing.key) && (adopt || settings.adoptMatching || controls(goal, thing, scene));
+      const consents =
+        declared.includes(thing.key) && (adopt || settings.adoptMatching || controls(goal, thing, scene));
       if (consents || (adopt && covers(goal, thing))) provenance.blur(thing.key);
     }
   }
@@ -42,7 +45,9 @@ function mayRemove({ thing, lostRace }, scene) {
 
 function* ownership(scene) {
   const { run, provenance, user } = scene;
-  const held = run.after.filter(({ name, pendingDelete }) => !pendingDelete && run.program.some((goal) => goal.name === name));
+  const held = run.after.filter(
+    ({ name, pendingDelete }) => !pendingDelete && run.program.some((goal) => goal.name === name),
+  );
   for (const effect of run.effects) {
     const { verb, thing, wasTheirs } = effect;
     if (wasTheirs && !(thing.is === "value" && mayRemove(effect, scene))) yield `${verb} someone else's ${thing.key}`;

@@ -18,7 +18,9 @@ function* dns(goal, _, { provenance, sandbox }) {
   for (const { key, name, type, ttl } of declared) {
     if (!provenance.things.has(key)) yield `${key} is missing`;
     else if (ttl && !shared)
-      yield* differences({ TTL: [Math.ceil(ttl / ttlStep) * ttlStep, sandbox.account.zone(domain).find(name, type)[0].ttl] });
+      yield* differences({
+        TTL: [Math.ceil(ttl / ttlStep) * ttlStep, sandbox.account.zone(domain).find(name, type)[0].ttl],
+      });
   }
   if (shared) return;
   for (const thing of provenance.things.values()) {
@@ -46,7 +48,8 @@ function* server({ inputs }, { outputs, lineage }, { sandbox, run }) {
   });
   if (last && inputs.reinstallCount > lineage.highestCount && found.reinstalls === lineage.reinstalls)
     yield "it was not reinstalled";
-  if (run.after.filter((entry) => entry.outputs.vpsId === outputs.vpsId).length > 1) yield "another resource holds its server";
+  if (run.after.filter((entry) => entry.outputs.vpsId === outputs.vpsId).length > 1)
+    yield "another resource holds its server";
 }
 
 function* certificate({ inputs }, { outputs }, { sandbox, run }) {

@@ -1,0 +1,28 @@
+// The known histories that turn on what the real engine does.
+const { CliStack, servedSandbox } = require("../support/cli-stack");
+const { ADAPTERS } = require("../support/engine");
+const { VPS } = require("../support/inputs");
+
+describe.each(ADAPTERS)("the %s adapter", (adapter) => {
+  test("a protected server that becomes a get is kept", async () => {
+    const sandbox = await servedSandbox();
+    const stack = await CliStack.create(sandbox, adapter);
+    expect((await stack.up([{ kind: "Vps", name: "web", inputs: VPS, protect: true }])).errors).toEqual([]);
+    const { vpsId } = stack.entry("web").outputs;
+    expect((await stack.up([{ kind: "Vps", name: "web", get: vpsId }])).errors).toEqual([]);
+    expect(stack.entries).toMatchObject([{ external: true, outputs: { vpsId } }]);
+    expect(sandbox.account.servers).toMatchObject([{ cancelled: false }]);
+  });
+
+  test("a zone that ignores changes to its records keeps outside edits", async () => {
+    const sandbox = await servedSandbox();
+    const stack = await CliStack.create(sandbox, adapter);
+    const inputs = { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.1"] }] };
+    const program = [{ kind: "DnsZone", name: "zone", inputs, ignoreChanges: ["records"] }];
+    expect((await stack.up(program)).errors).toEqual([]);
+    sandbox.zone.remove("@", "A").add("@", "A", "198.51.100.7").add("extra", "TXT", "theirs");
+    const edited = structuredClone(sandbox.zone.records);
+    expect((await stack.up(program, { refresh: true })).errors).toEqual([]);
+    expect(sandbox.zone.records).toEqual(edited);
+  });
+});

@@ -1,0 +1,117 @@
+// Holds the model of the engine against the real CLI: the same history must take the same steps, and leave the same
+// state and account. Each resource depends on the one before, so that a failure stops both at the same place.
+const { injectFaults } = require("../model/faults");
+const { Provenance } = require("../model/provenance");
+const { SANDBOX, furnish, prepareCsrs } = require("../model/resources");
+const { historyAt } = require("../model/search");
+const { User } = require("../model/user");
+const { CliStack, servedSandbox } = require("../support/cli-stack");
+const { ADAPTERS } = require("../support/engine");
+const { FastStack } = require("../support/fast-stack");
+const { withVirtualSandbox } = require("../support/virtual-sandbox");
+
+const up = (more) => ({ do: "up", ...more });
+const edit = (slot, name) => ({ do: "edit", slot, edit: name });
+const outsider = (change) => ({ do: "outsider", change });
+const always = (answer, on) => [{ on, skip: 0, times: 1000, answer }];
+
+const isCommand = (step) => ["preview", "up", "refresh", "destroy"].includes(step.do);
+
+/** The first random history with this resource among others, a rename and four commands, less what depends on timing. */
+function sampled(slot) {
+  for (let seed = 1; ; seed++) {
+    const { slots, behaviour, steps } = historyAt(seed);
+    const untimed = steps.filter((step) => step.do !== "follow the remedies" && !/order/.test(step.change));
+    const beforeLastCommand = untimed.slice(0, untimed.findLastIndex(isCommand));
+    const renames = beforeLastCommand.slice(untimed.findIndex(isCommand)).some((step) => step.do === "rename");
+    if (slots.length > 2 && slots.includes(slot) && renames && untimed.filter(isCommand).length === 4)
+      return { slots, behaviour: { ...behaviour, lagMs: 0 }, steps: untimed.map(({ faults, ...step }) => step) };
+  }
+}
+
+const HISTORIES = {
+  "a partly failed update, a replacement in a failed run and a failed delete": {
+    slots: ["zone", "www"],
+    steps: [
+      up(),
+      edit("zone", "no MX"),
+      up({ faults: always(400, "read after a write") }),
+      { do: "revert" },
+      edit("www", "another name"),
+      up({ failsElsewhere: true }),
+      { do: "refresh" },
+      up({ faults: always(403, "write") }),
+      up(),
+    ],
+  },
+  "a failed order, a get and ignoreChanges": {
+    slots: ["zone", "web"],
+    steps: [
+      outsider("fails all orders"),
+      up(),
+      outsider("delivers orders again"),
+      edit("web", "retryOrder"),
+      { do: "preview" },
+      up(),
+      { do: "look up", slot: "web" },
+      { do: "set options", slot: "zone", options: { ignoreChanges: ["records"] } },
+      edit("zone", "another value"),
+      outsider("adds a text to the zone"),
+      up({ refresh: true }),
+      { do: "destroy" },
+    ],
+  },
+  "a random history with a certificate": sampled("cert"),
+  "a random history with a domain": sampled("shop"),
+};
+
+const sorted = (items) => items.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
+
+function observe(command, { ok, steps }, stack, sandbox) {
+  const entries = stack.entries.map(({ name, inputs, outputs, external, pendingDelete, initError }) => ({
+    name,
+    marks: Object.entries({ external, pendingDelete, initError }).flatMap(([mark, isSet]) => (isSet ? mark : [])),
+    held: outputs.vpsId ?? outputs.certificateId,
+    inputs: Object.fromEntries(Object.entries(external ? {} : inputs).filter(([key]) => !key.startsWith("__"))),
+  }));
+  return {
+    command,
+    ok,
+    steps: steps.map(({ op, name }) => `${op} ${name}`).sort(),
+    entries: entries.toSorted((a, b) => `${a.name} ${a.marks}`.localeCompare(`${b.name} ${b.marks}`)),
+    account: sorted([...new Provenance(sandbox.account).things.values()]),
+    charges: structuredClone(sandbox.ledger),
+  };
+}
+
+async function replay({ slots, steps }, sandbox, stack) {
+  furnish(sandbox);
+  const user = new User(sandbox, stack, slots);
+  const observed = [];
+  for (const step of steps) {
+    if (step.do === "outsider") user.letOutsider(step.change);
+    else if (!isCommand(step)) user.edit(step);
+    else {
+      injectFaults(sandbox, stack, step.faults);
+      const result = await stack[step.do](user.program(step), { refresh: step.refresh });
+      sandbox.clearFaults();
+      observed.push(observe(step.do, result, stack, sandbox));
+    }
+  }
+  return observed;
+}
+
+beforeAll(prepareCsrs);
+
+describe.each(Object.entries(HISTORIES))("%s", (_, history) => {
+  test.each(ADAPTERS)("goes the same in the model and in the %s adapter", async (adapter) => {
+    const options = { ...SANDBOX, ...history.behaviour, orderMs: 0, taskMs: 0 };
+    const modelled = await withVirtualSandbox(options, (sandbox) =>
+      replay(history, sandbox, new FastStack(sandbox, { chained: true })),
+    );
+    const sandbox = await servedSandbox(options);
+    const real = await replay(history, sandbox, await CliStack.create(sandbox, adapter, { chained: true }));
+    expect(modelled.flatMap(({ steps }) => steps)).not.toEqual([]);
+    expect(modelled).toEqual(real);
+  });
+});
