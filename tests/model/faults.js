@@ -40,4 +40,4 @@ function injectFaults(sandbox, stack, faults = [], onHit = () => {}) {
 
 const leavesDoubt = ({ answer }) => !REFUSALS.includes(answer);
 
-module.exports = { injectFaults, leavesDoubt };
+module.exports = { REFUSALS, injectFaults, leavesDoubt };

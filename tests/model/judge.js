@@ -1,4 +1,5 @@
 // Watches each command of a history, and holds it against the rules.
+const { REFUSALS } = require("./faults");
 const { Provenance } = require("./provenance");
 const { announcement } = require("./rules/announcement");
 const { Consents } = require("./rules/consent");
@@ -94,10 +95,13 @@ class Judge {
     for (const { verb, thing } of effects) if (verb === "made") this.provenance.blur(thing.key);
   }
 
-  #noteOutcome({ result, program, after }) {
+  #noteOutcome({ result, program, after, writes }) {
     this.recovering = !result.ok;
     for (const { name, kind, inputs } of program) {
       const entry = after.find((each) => each.name === name && !each.pendingDelete);
+      const reinstall = writes.findLast(({ path }) => path === `/vps/${entry?.outputs.vpsId}/reinstall`);
+      if (reinstall && !result.killed && !REFUSALS.includes(reinstall.status))
+        entry.lineage.sentCount = inputs.reinstallCount;
       const before = result.steps.find((step) => step.name === name)?.old;
       const finished = result.steps.some((step) => step.name === name) && entry && entry !== before && !entry.initError;
       if (!finished) continue;

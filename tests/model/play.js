@@ -12,6 +12,8 @@ const { User } = require("./user");
 const PAUSE_MS = 60_000;
 const MOST_RUNS = 20;
 
+const circle = (error) => new Violation("remedies", `the remedies go round in a circle: ${error?.message}`);
+
 class Player {
   /** Steps, as text, and the commands that they led to. */
   log = [];
@@ -128,12 +130,13 @@ class Player {
           const problem = last ? `"${last.says}" did not help` : "no remedy that fits is stated";
           throw new Violation("remedies", `${problem}: ${error.message}`);
         }
+        if (tried.get(key).filter((says) => says === remedy.says).length > 1) throw circle(error);
         tried.get(key).push(remedy.says);
         followed.set(key, remedy);
         await this.#follow(error, remedy);
       }
     }
-    throw new Violation("remedies", `the remedies go round in a circle: ${this.#errors[0]?.message}`);
+    throw circle(this.#errors[0]);
   }
 }
 

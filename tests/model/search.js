@@ -39,12 +39,19 @@ async function shrink(seed, group, startRun) {
   return history;
 }
 
+/** Every timer and every failed request makes an error, and their stack traces are slow to take. */
+function withoutStacks(work) {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  return work().finally(() => (Error.stackTraceLimit = limit));
+}
+
 /** Plays the histories of `runs` seeds from `seed` on. Gives `{ group, rule, seeds }` for each finding, commonest first. */
 async function search({ seed, runs, startRun, onPlayed }) {
   await prepareCsrs();
   const findings = new Map();
   for (let next = seed; next < seed + runs; next++) {
-    const outcome = await play(historyAt(next), startRun);
+    const outcome = await withoutStacks(() => play(historyAt(next), startRun));
     onPlayed?.(outcome);
     if (!outcome.rule) continue;
     const group = groupOf(outcome);

@@ -24,6 +24,8 @@ class Deployment {
   messages = [];
   interrupted = false;
   killed = false;
+  /** What a `get` of another id has replaced. It leaves state at once, so only this run can delete it. */
+  #displaced = [];
 
   /** With `chained`, each resource depends on the one before. Otherwise their steps run side by side. */
   constructor(entries, provider, { dryRun = false, chained = false, onMessage } = {}) {
@@ -55,7 +57,9 @@ class Deployment {
     }
     await Promise.all(running);
     if (!this.ok) return;
-    const leaving = this.entries.filter((old) => old.pendingDelete || !program.some(({ name }) => name === old.name));
+    const leaving = [...this.entries, ...this.#displaced].filter(
+      (old) => old.pendingDelete || !program.some(({ name }) => name === old.name),
+    );
     if (!this.chained) await Promise.all(leaving.map((old) => this.#delete(old)));
     else for (const old of leaving.reverse()) if (this.ok) await this.#delete(old);
   }
@@ -147,8 +151,8 @@ class Deployment {
     if (!found) throw new Error(`resource '${id}' does not exist`);
     const outputs = overWire(found.outputs);
     const entry = { kind, name, id: found.id, inputs: {}, outputs, external: true, lineage: {} };
-    if (old && !old.external && old.id !== id) this.#succeed(old, entry);
-    else this.#save(old, entry);
+    if (old && !old.external && old.id !== id) this.#displaced.push({ ...old, pendingDelete: true });
+    this.#save(old, entry);
   }
 
   #delete(old) {

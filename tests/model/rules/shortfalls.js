@@ -36,17 +36,22 @@ function* server({ inputs }, { outputs, lineage }, { sandbox, run }) {
   // An image that is there is never mended, so it counts only when it was ordered or changed.
   const last = lineage.finished;
   const installs = last ? last.image !== undefined && last.image !== inputs.image : !inputs.adoptId;
-  const showsProduct = sandbox.behaviour.dialect !== "dutch";
+  const showsDetails = sandbox.behaviour.dialect !== "dutch";
+  // A reinstall whose answer was lost is not sent again, and only another image can show that it did not happen.
+  const wasSent = lineage.sentCount !== undefined && lineage.sentCount === inputs.reinstallCount;
   yield* differences({
     hostname: [inputs.hostname, found.hostname],
     cancellation: [false, found.cancelled],
     power: [inputs.powerState, found.running ? "running" : "stopped"],
     "reverse DNS": [inputs.reverseDns, found.addresses[0].reverse],
-    image: [installs ? inputs.image : undefined, byId(IMAGES, String(found.imageId)).slug],
-    product: [showsProduct ? productId(VPS_PRODUCTS, inputs.product) : undefined, found.productId],
+    image: [
+      installs && (showsDetails || !wasSent) ? inputs.image : undefined,
+      byId(IMAGES, String(found.imageId)).slug,
+    ],
+    product: [showsDetails ? productId(VPS_PRODUCTS, inputs.product) : undefined, found.productId],
     "address output": [outputs.ipv4Address, found.addresses[0].ip],
   });
-  if (last && inputs.reinstallCount > lineage.highestCount && found.reinstalls === lineage.reinstalls)
+  if (last && !wasSent && inputs.reinstallCount > lineage.highestCount && found.reinstalls === lineage.reinstalls)
     yield "it was not reinstalled";
   if (run.after.filter((entry) => entry.outputs.vpsId === outputs.vpsId).length > 1)
     yield "another resource holds its server";
