@@ -99,7 +99,8 @@ function historyOf(slots) {
     [1, fc.tuple(outsider, up)],
     [2, fc.tuple(change, up)],
     [3, fc.tuple(change, up, reaction)],
-    [3, fc.tuple(change, failingUp, reaction)],
+    [2, fc.tuple(change, failingUp, reaction)],
+    [3, fc.tuple(change, failingUp, step("revert"), step("up"))],
   );
   return record({
     slots: oneOf(slots, slots.toReversed()),
