@@ -7,7 +7,8 @@ module.exports = {
   maxConcurrency: 18,
   testTimeout: 300_000,
   projects: [
-    { ...shared, displayName: "quick", testPathIgnorePatterns: ["/tests/engine/", "/tests/sweep/"] },
+    { ...shared, displayName: "quick", testPathIgnorePatterns: ["/tests/engine/", "/tests/sweep/", "/tests/model/"] },
+    { ...shared, displayName: "model", testMatch: ["<rootDir>/tests/model/*.test.js"] },
     { ...shared, displayName: "sweep", testMatch: ["<rootDir>/tests/sweep/*.test.js"] },
     { ...shared, displayName: "engine", testMatch: ["<rootDir>/tests/engine/*.test.js"] },
   ],

@@ -57,16 +57,14 @@ function typeOf(schema: z.core.$ZodType, name: string): Type {
 
 function propertiesOf(schema: z.ZodObject, owner: string): Property[] {
   const fields: Record<string, z.ZodType> = schema.shape;
-  return Object.entries(fields)
-    .map(([name, field]) => ({
-      ...traitsOf(field),
-      name,
-      type: typeOf(field, owner + capitalize(name)),
-      description: field.description ?? "",
-      optional: field instanceof z.ZodOptional,
-      default: field instanceof z.ZodDefault ? field.def.defaultValue : undefined,
-    }))
-    .filter(({ hidden }) => !hidden);
+  return Object.entries(fields).map(([name, field]) => ({
+    ...traitsOf(field),
+    name,
+    type: typeOf(field, owner + capitalize(name)),
+    description: field.description ?? "",
+    optional: field instanceof z.ZodOptional,
+    default: field instanceof z.ZodDefault ? field.def.defaultValue : undefined,
+  }));
 }
 
 export function objectOf(schema: z.ZodObject): ObjectType {

@@ -18,10 +18,11 @@ function inputType(type: Type): string {
 }
 
 /** An input's description, with what its traits say. */
-export function inputDescription({ description, default: fallback, replaces, secret }: Property): string {
+export function inputDescription({ description, default: fallback, replaces, fixedAtOrder, secret }: Property): string {
   const notes = [
     fallback !== undefined && `Default: \`${JSON.stringify(fallback)}\`.`,
     replaces && !description.includes("replaces") && "Changing it replaces the resource.",
+    fixedAtOrder && "It cannot change once ordered.",
     secret && "Kept secret.",
   ];
   return [description, ...notes].filter(Boolean).join(" ");

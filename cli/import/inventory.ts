@@ -1,11 +1,10 @@
 // Reads an account through the resources' own import, so that what is written is what they will find.
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
-import { Props, traitsAt } from "../../provider/framework/field";
-import { Context, Refusal } from "../../provider/framework/lifecycle";
+import { only, Props, traitsAt } from "../../provider/framework/field";
+import { Refusal } from "../../provider/framework/lifecycle";
 import { acceptInputs, read } from "../../provider/framework/operations";
-import { Session } from "../../provider/framework/session";
-import { only } from "../../provider/framework/state";
+import { Run } from "../../provider/framework/run";
 import { resourceOf } from "../../provider/resources";
 import { isHeld } from "../../provider/resources/domain/status";
 import { isDead, isIssued } from "../../provider/x509/certificate";
@@ -23,19 +22,16 @@ export class Inventory {
   readonly items: Item[] = [];
   /** What was left out or needs a look, and why. */
   readonly notes: string[] = [];
-  private readonly session = new Session({ readOnly: true });
-  private readonly api = this.session.api;
+  private readonly run = new Run({ readOnly: true });
+  private readonly api = this.run.api;
 
   constructor(private readonly progress: (message: string) => void) {}
-
-  private context(): Context {
-    return this.session.context({ progress: this.progress, notice: this.progress, warn: this.progress }, 600);
-  }
 
   private async add(kind: string, id: string, label: string, extra: Props = {}): Promise<void> {
     this.progress(`Reading ${kind} ${label}`);
     const resource = resourceOf(kind);
-    const found = (await read(resource, this.context(), id, {}))?.inputs ?? {};
+    const log = { progress: this.progress, notice: this.progress, warn: this.progress };
+    const found = (await read(this.run.context({ resource, name: `${kind} ${id}`, log }), id, {}))?.inputs ?? {};
     const inputs = {
       ...only(
         found,
@@ -121,10 +117,7 @@ export class Inventory {
     const held = (await this.api.domains.list()).map(({ domain }) => asciiName(domain)).sort();
     const missing = wanted?.filter((name) => !held.includes(name)) ?? [];
     if (missing.length > 0)
-      throw new Refusal(
-        "domain",
-        `This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`,
-      );
+      throw new Refusal(`This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`);
     for (const name of wanted ?? held) {
       const domain = await this.api.domains.get(name);
       if (!isHeld(domain)) {

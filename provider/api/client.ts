@@ -47,8 +47,6 @@ export class MijnHostClient {
   declare readonly affiliate: AffiliateApi;
   /** @internal */
   declare readonly transport: Transport;
-  /** @internal The same for every view of this client, and so the key to what an account's operations share. */
-  readonly root: MijnHostClient = this;
   /** @internal */
   readonly pace: Pace;
   /** @internal */
@@ -80,7 +78,7 @@ export class MijnHostClient {
   /** @internal A view for one operation. It shares the limiter, the connections and the cancellation. */
   forOperation(scope: OperationScope): MijnHostClient {
     const areas = areasOn(this.transport.within(scope), this.availability);
-    return Object.assign(Object.create(this.root) as MijnHostClient, areas);
+    return Object.assign(Object.create(this) as MijnHostClient, areas);
   }
 
   /** Ends all reads and waits, and sends nothing more. A write that is under way still gets its answer. */

@@ -1,7 +1,8 @@
-// From "these values must be there, and those must not" to requests. Nothing here talks to the API.
+// A change to a zone, as "these values must be there, and those must not".
 import { ZoneRow } from "../api/types";
 import { DEFAULT_TTL, RecordSet, setKey, SetName } from "./record-set";
-import { Zone } from "./zone";
+import { apiValue } from "./values";
+import { LiveSet, Zone } from "./zone";
 
 /** A change to one set. Values that it does not name are somebody else's and stay. */
 export interface Edit extends SetName {
@@ -25,7 +26,7 @@ export function takeOver(zone: Zone, { name, type, values, ttl }: RecordSet): Ed
 
 export const additions = (zone: Zone, edit: Edit): string[] => without(edit.present, zone.valuesOf(edit));
 
-export function removals(zone: Zone, edit: Edit): ZoneRow[] {
+export function removals(zone: Zone, edit: Edit): LiveSet["rows"] {
   const absent = new Set(edit.absent);
   return (zone.get(edit)?.rows ?? []).filter(({ meaning }) => absent.has(meaning));
 }
@@ -39,11 +40,16 @@ export const valuesHold = (zone: Zone, edit: Edit): boolean =>
 export const changes = (zone: Zone, edit: Edit): boolean => !valuesHold(zone, edit) || needsNewTtl(zone, edit);
 
 function newRow(zone: Zone, edit: Edit, value: string): ZoneRow {
-  return { name: `${edit.name}.`, type: edit.type, value, ttl: edit.ttl ?? zone.get(edit)?.ttl ?? DEFAULT_TTL };
+  return {
+    name: `${edit.name}.`,
+    type: edit.type,
+    value: apiValue(edit.type, value),
+    ttl: edit.ttl ?? zone.get(edit)?.ttl ?? DEFAULT_TTL,
+  };
 }
 
 /** The rows that the set ends with. Rows that stay keep the API's spelling. */
-function editedRows(zone: Zone, edit: Edit): ZoneRow[] {
+export function editedRows(zone: Zone, edit: Edit): ZoneRow[] {
   const absent = new Set(edit.absent);
   const kept = new Map(
     (zone.get(edit)?.rows ?? []).filter(({ meaning }) => !absent.has(meaning)).map((row) => [row.meaning, row]),
@@ -62,29 +68,6 @@ export function editedZone(zone: Zone, edits: Edit[]): ZoneRow[] {
     ...untouched.map(({ name, type, value, ttl }) => ({ name, type, value, ttl })),
     ...edits.flatMap((edit) => editedRows(zone, edit)),
   ];
-}
-
-/** The next request for an edit, and the part of the edit that it brings about. */
-export type Step =
-  | { method: "DELETE"; rows: ZoneRow[]; effect: Edit }
-  | { method: "PATCH"; row: ZoneRow; effect: Edit }
-  | { method: "PUT"; effect: Edit };
-
-/** For an edit that changes the zone. New values come before old ones go, so that the name never stops resolving. */
-export function nextStep(zone: Zone, edit: Edit): Step {
-  const leaving = removals(zone, edit);
-  if (leaving.length > 0 && additions(zone, edit).length === 0)
-    return { method: "DELETE", rows: leaving, effect: { ...edit, ttl: undefined } };
-  const [row, ...more] = editedRows(zone, edit);
-  // What PATCH does to a set's other values is unknown, so it is used only when they must all go anyway.
-  return row && more.length === 0
-    ? { method: "PATCH", row, effect: { ...edit, absent: [] } }
-    : { method: "PUT", effect: edit };
-}
-
-/** A first record for a zone that reads as empty. Only a read that shows it can be the base of a PUT. */
-export function seedStep(zone: Zone, edit: Edit): Step {
-  return nextStep(zone, { ...edit, present: edit.present.slice(0, 1) });
 }
 
 export function mergeEdits(earlier: Edit | undefined, later: Edit): Edit {

@@ -1,7 +1,6 @@
 import { messageOf, MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
 import { isPlainAscii, mendMarks } from "./marks";
-import { fits, parsePattern } from "./patterns";
 
 /** A service label may hold a plus, as `_sip+d2t` does. */
 const LABEL = /^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?|_[a-z0-9_+-]{0,61}[a-z0-9_])$/;
@@ -71,6 +70,3 @@ export function relativeName(name: string, domain: string): string {
   const relative = name.slice(0, -domain.length - 1);
   return isWithin(name, domain) && !isWithin(relative, domain) ? relative : `${name}.`;
 }
-
-/** Whether a name fits a pattern in which `*` stands for any text, dots included. */
-export const matchesPattern = (name: string, pattern: string): boolean => fits(name, parsePattern(pattern));

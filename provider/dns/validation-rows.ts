@@ -1,13 +1,9 @@
 // Which rows of a zone prove control of a domain to a certificate authority.
-import { MijnHostClient } from "../api/client";
-import { ignoring } from "../api/errors";
 import { asciiName } from "../api/names";
-import { perAccount, SharedRead } from "../api/sharing";
 import { ValidationEntry } from "../api/types";
 import { fullName, isWithin } from "./names";
 import { setKey, SetName } from "./record-set";
 import { valueMeaning } from "./values";
-import { Zone } from "./zone";
 
 export interface ValidationRow extends SetName {
   domain: string;
@@ -17,9 +13,6 @@ export interface ValidationRow extends SetName {
 const WELL_KNOWN_NAME = /^_([0-9a-f]{32}|dnsauth|pki-validation|acme-challenge|certum)\./;
 
 export const rowKey = (set: SetName, value: string): string => `${setKey(set)} ${value}`;
-
-/** The rows that certificates of this run have written. */
-export const rowsWritten = perAccount(() => new Set<string>());
 
 export function validationRows(entries: ValidationEntry[], domain: string): ValidationRow[] {
   const rows = entries.flatMap(({ hostName, dnsRecord, dnsType, dnsValue }) => {
@@ -39,31 +32,8 @@ export function validationRows(entries: ValidationEntry[], domain: string): Vali
   return [...new Map(rows.map((row) => [rowKey(row, row.value), row])).values()];
 }
 
-const expectedEntries = perAccount(
-  (api) =>
-    new SharedRead(async () =>
-      ((await api.certificates.list().catch(ignoring("forbidden"))) ?? []).flatMap(({ validations }) => validations),
-    ),
-);
+/** Only the account's certificates can tell whether such a set is a validation record. */
+export const mayValidate = ({ name, type }: SetName): boolean =>
+  (type === "TXT" || type === "CNAME") && name.startsWith("_");
 
-/** Tells validation rows by their name, or by the account's certificates if an undeclared row could be one. */
-export async function validationTest(
-  api: MijnHostClient,
-  zone: Zone | undefined,
-  isDeclared: (set: SetName, value: string) => boolean,
-) {
-  const couldBeOne = zone?.sets.some(
-    (set) =>
-      (set.type === "TXT" || set.type === "CNAME") &&
-      set.name.startsWith("_") &&
-      !WELL_KNOWN_NAME.test(set.name) &&
-      set.values.some((value) => !isDeclared(set, value)),
-  );
-  const expected = zone && couldBeOne ? validationRows(await expectedEntries(api).since(), zone.domain) : [];
-  const keys = new Set(expected.map((row) => rowKey(row, row.value)));
-  return (set: SetName, value: string): boolean =>
-    keys.has(rowKey(set, value)) || rowsWritten(api).has(rowKey(set, value));
-}
-
-export const hasValidationName = ({ name, type }: SetName): boolean =>
-  (type === "TXT" || type === "CNAME") && WELL_KNOWN_NAME.test(name);
+export const hasValidationName = (set: SetName): boolean => mayValidate(set) && WELL_KNOWN_NAME.test(set.name);

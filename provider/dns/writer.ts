@@ -1,166 +1,232 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { Mutex, Semaphore } from "async-mutex";
+import PQueue from "p-queue";
 import { MijnHostClient } from "../api/client";
-import { ignoring, MijnHostError } from "../api/errors";
-import { perAccount, SharedRead, Turns } from "../api/sharing";
-import { Batch, Job } from "./batch";
-import { Edit } from "./edits";
-import { Footprint } from "./footprint";
-import { SETTLE_MS, VIEW_LIFE_MS, ZoneReader } from "./reader";
-import { Zone } from "./zone";
+import { ignoring, isApiError, isRefusal, isTransient, messageOf, MijnHostError } from "../api/errors";
+import { NotCarriedOut } from "../framework/plan";
+import { changes, Edit, editedZone, removals, valuesHold } from "./edits";
+import { SETTLE_MS, ZoneReader } from "./reader";
+import { setKey } from "./record-set";
+import { displacing, planRequests, Request, shows } from "./requests";
+import { describeRow, Zone } from "./zone";
 
-/** Long enough for the engine's parallel calls to arrive, and short beside a request. */
-const GATHER_MS = 15;
-const READ_BACK_LIFE_MS = 3000;
-const SECOND_LOOKS = 3;
+const MOST_ROUNDS = 7;
+/** A TTL that two writes do not bring about is one that the API rounds. */
+const TTL_TRIES = 2;
+/** How long a read-back waits for other writes to be answered, so that they can share it. */
+const STRAGGLER_MS = 60;
+/** A PATCH or DELETE takes one permit, and a PUT all of them. */
+const PERMITS = 1024;
 
-export interface Change extends Pick<Job, "bulk" | "onWrite" | "warn"> {
-  /** Decides what to do, given a trusted read. It refuses by throwing, and may be called more than once. */
-  plan(zone: Zone): Edit[];
+/** One resource's edits. */
+export interface Change {
+  api: MijnHostClient;
+  edits: Edit[];
+  warn: (message: string) => void;
+  /** Until when a rate limit is waited out. */
+  deadline: number;
+  /** Many small edits may go as one PUT. */
+  bulk?: boolean;
 }
 
-class ZoneGone extends MijnHostError {}
+interface Job extends Change {
+  ttlTries: Map<string, number>;
+  /** Why its last request failed. */
+  fault?: unknown;
+  /** A request may have had an effect that no read has covered. */
+  unconfirmed?: boolean;
+  /** A shared PUT was refused, so it gets its own to find out whose record is at fault. */
+  alone?: boolean;
+}
 
-type Queued = Change & Pick<Job, "resolve" | "reject">;
-
-/** All reads and writes of one zone in one run. It gathers concurrent changes and shares its reads. */
+/** Carries out all changes to one zone in one run: send, read back, and correct until each holds or has failed. */
 export class ZoneWriter {
-  private readonly reader: ZoneReader;
-  private readonly turns = new Turns();
-  private readonly views: SharedRead<Zone | undefined>;
-  private readonly glances = new SharedRead(() => this.api.domains.unlessGone(this.domain, this.reader.glance()));
-  private readonly secondLooks = new SharedRead(() => this.lookAgain());
-  private queue: Queued[] = [];
-  private running?: Batch;
-  private wroteAt = 0;
+  readonly reader: ZoneReader;
+  private readonly unanswered = new PQueue();
+  private readonly permits = new Semaphore(PERMITS);
+  private readonly setLocks = new Map<string, Mutex>();
+  private readonly awaitingPut = new Set<Job>();
+  private readonly repaired = new Set<string>();
 
   constructor(
-    private readonly api: MijnHostClient,
+    api: MijnHostClient,
     private readonly domain: string,
   ) {
-    this.reader = new ZoneReader(api, domain);
-    this.views = new SharedRead(() => this.turns.take(() => api.domains.unlessGone(domain, this.reader.read())));
+    const stragglers = () => Promise.race([this.unanswered.onIdle(), delay(STRAGGLER_MS)]);
+    this.reader = new ZoneReader(api, domain, stragglers);
   }
 
-  /** A recent read for previews and refreshes, never for writes. Undefined when the domain is not in the account. */
-  async view(): Promise<Zone | undefined> {
-    const { latest } = this.reader;
-    const since = Date.now() - VIEW_LIFE_MS;
-    return latest && latest.at >= since ? latest.zone : this.views.since(since);
-  }
-
-  /** Like `view`, but a read that lacks something is believed only when later reads lack it too. */
-  async confirmedView(complete: (zone: Zone) => boolean): Promise<Zone | undefined> {
-    const zone = await this.view();
-    if (!zone || complete(zone)) return zone;
-    const looks = await this.secondLooks.since(this.reader.latest?.at);
-    return looks.find(complete) ?? looks.findLast((look) => !look.isEmpty) ?? (zone.isEmpty ? looks.at(-1) : zone);
-  }
-
-  /** Like `confirmedView`, but the run's first read is enough when it shows all that is looked for. */
-  async viewShowing(shows: (zone: Zone) => boolean): Promise<Zone | undefined> {
-    if (this.reader.latest) return this.confirmedView(shows);
-    const glance = await this.glances.since(Date.now() - VIEW_LIFE_MS);
-    return !glance || shows(glance) ? glance : this.confirmedView(shows);
-  }
-
-  /** Resolves with a read that shows the change. */
-  apply(change: Change): Promise<Zone> {
-    return new Promise((resolve, reject) => {
-      const queued = { ...change, resolve, reject };
-      if (!this.joinRunning(queued)) this.enqueue(queued);
+  /** Resolves with a read that shows the change. Its last edit is for the set that the resource declares. */
+  async write(change: Change): Promise<Zone> {
+    const job: Job = { ...change, ttlTries: new Map() };
+    const [last] = change.edits.slice(-1);
+    if (!last) return this.reader.base();
+    return this.lockOf(last).runExclusive(async () => {
+      let before: Zone | undefined;
+      try {
+        before = await this.reader.base();
+        return await this.converge(job);
+      } catch (error) {
+        throw before ? await this.recover(job, before, error) : new NotCarriedOut(messageOf(error));
+      }
     });
   }
 
-  /** Removes values, from a zone that may be gone. A value that a read lacks may be hidden by lag, so it is deleted too. */
-  async remove(edits: Edit[], warn?: Job["warn"]): Promise<void> {
-    let unseen: { name: string; type: string; value: string }[] = [];
-    const plan = (zone: Zone) => {
-      unseen = edits.flatMap(({ name, type, absent }) =>
-        absent
-          .filter((value) => !zone.valuesOf({ name, type }).includes(value))
-          .map((value) => ({ name: `${name}.`, type, value })),
-      );
-      return edits;
-    };
+  private lockOf(edit: Edit): Mutex {
+    const lock = this.setLocks.get(setKey(edit)) ?? new Mutex();
+    this.setLocks.set(setKey(edit), lock);
+    return lock;
+  }
+
+  private remaining({ edits, ttlTries }: Job, zone: Zone): Edit[] {
+    const rounded = (edit: Edit) => valuesHold(zone, edit) && (ttlTries.get(setKey(edit)) ?? 0) >= TTL_TRIES;
+    return edits.filter((edit) => changes(zone, edit) && !rounded(edit));
+  }
+
+  private async converge(job: Job): Promise<Zone> {
+    const { reader } = this;
+    for (const edit of job.edits) reader.changing.set(setKey(edit), edit);
     try {
-      await this.apply({ plan, warn });
-    } catch (error) {
-      if (!(error instanceof ZoneGone)) throw error;
-    }
-    for (const row of unseen)
-      await this.turns.take(() => this.api.dns.deleteRecord(this.domain, row).catch(ignoring("not-found")));
-  }
-
-  /** Waiting for the running batch would leave half of the engine's parallel calls idle. It never jumps the queue. */
-  private joinRunning(change: Queued): boolean {
-    const { latest } = this.reader;
-    if (!this.running || this.queue.length > 0 || !latest || Date.now() - latest.at >= READ_BACK_LIFE_MS) return false;
-    try {
-      return this.running.tryJoin({ ...change, edits: change.plan(latest.zone) }, latest.zone);
-    } catch {
-      // What stands in its way may be on its way out, so it is refused only on a read after the batch.
-      return false;
-    }
-  }
-
-  private enqueue(change: Queued): void {
-    if (this.queue.push(change) === 1) void this.turns.take(() => this.writeQueue());
-  }
-
-  private async lookAgain(): Promise<Zone[]> {
-    const looks: Zone[] = [];
-    while (looks.length < SECOND_LOOKS) {
-      await this.api.pace.sleep(this.api.pace.scaled(SETTLE_MS));
-      looks.push(await this.reader.fetch());
-    }
-    return looks;
-  }
-
-  private async base(): Promise<Zone> {
-    const { latest } = this.reader;
-    if (latest && Date.now() - Math.min(latest.at, this.wroteAt) < READ_BACK_LIFE_MS) return latest.zone;
-    const zone = await this.api.domains.unlessGone(this.domain, this.reader.read());
-    if (!zone)
-      throw new ZoneGone(
-        `The domain ${this.domain} is not in this account. Check its spelling and the API key, or register it with a Domain resource.`,
-      );
-    return zone;
-  }
-
-  private async writeQueue(): Promise<void> {
-    await delay(GATHER_MS);
-    const base = await this.base().catch((error: unknown) =>
-      this.queue.splice(0).forEach(({ reject }) => reject(error)),
-    );
-    if (!base) return;
-    const footprint = new Footprint();
-    const jobs: Job[] = [];
-    for (const change of this.queue.splice(0)) {
-      try {
-        const edits = change.plan(base);
-        if (footprint.tryAdd(edits)) jobs.push({ ...change, edits });
-        else this.enqueue(change);
-      } catch (error) {
-        change.reject(error);
+      for (let round = 0; ; round++) {
+        await this.repair(job, await reader.base());
+        const zone = await reader.base();
+        const [left] = this.remaining(job, zone);
+        if (!left) {
+          for (const edit of job.edits) reader.remember(zone, edit);
+          return zone;
+        }
+        this.throwUnlessWorthRetrying(job, left, round);
+        if (!(await this.permits.runExclusive(() => this.sendSingles(job)))) await this.sendPut(job);
+        if (job.fault === undefined || !isRefusal(job.fault) || !isPassing(job.fault)) continue;
+        await job.api.pace.sleep(job.api.pace.scaled(SETTLE_MS * 2 ** Math.min(round, 5)));
+        reader.expire();
       }
+    } finally {
+      for (const edit of job.edits) reader.changing.delete(setKey(edit));
     }
-    this.running = new Batch(this.api, this.reader, jobs);
-    await this.running.run(base);
-    this.running = undefined;
-    this.wroteAt = Date.now();
+  }
+
+  private throwUnlessWorthRetrying({ fault, deadline }: Job, left: Edit, round: number): void {
+    if (fault !== undefined && !isPassing(fault)) throw fault as Error;
+    if (round < MOST_ROUNDS || (isApiError(fault, "rate-limit") && Date.now() < deadline)) return;
+    const unshown = "The API accepts the write, but reads do not show it. Check for other writers, then run again.";
+    throw new MijnHostError(`Cannot write ${setKey(left)}. ${fault === undefined ? unshown : messageOf(fault)}`);
+  }
+
+  /** False when the job needs a PUT instead. */
+  private async sendSingles(job: Job): Promise<boolean> {
+    const base = await this.reader.base();
+    const requests = planRequests(base, this.remaining(job, base), job.bulk);
+    if (requests === "PUT") return false;
+    const sent: Edit[] = [];
+    job.fault = undefined;
+    await this.unanswered.add(async () => {
+      for (const request of requests) {
+        if (await this.attempt([job], () => this.send(job, request))) sent.push(request.effect);
+        if (job.fault !== undefined) return;
+        this.countTtlTry(job, request.effect, base);
+      }
+    });
+    if (sent.length > 0) await this.readBack([job], sent, base);
+    return true;
+  }
+
+  private send({ api: { dns } }: Job, { method, row }: Request): Promise<void> {
+    if (method === "PATCH") return dns.upsertRecord(this.domain, row);
+    return dns.deleteRecord(this.domain, row).catch(ignoring("not-found"));
+  }
+
+  /** The first job in line sends one PUT for all that are waiting. */
+  private async sendPut(job: Job): Promise<void> {
+    this.awaitingPut.add(job);
+    await this.permits.runExclusive(async () => {
+      if (!this.awaitingPut.delete(job)) return;
+      const base = await this.reader.steadyRead();
+      // A read that lacks our own writes may lack other people's too.
+      if (base.isEmpty || this.reader.undone(base).length > 0) return;
+      const jobs = [job, ...[...this.awaitingPut].filter(({ alone }) => !alone && !job.alone)];
+      for (const each of jobs) this.awaitingPut.delete(each);
+      const edits = jobs.flatMap((each) => this.remaining(each, base));
+      if (edits.length === 0) return;
+      if (!(await this.attempt(jobs, () => job.api.dns.replaceZone(this.domain, editedZone(base, edits))))) {
+        if (jobs.length > 1 && isApiError(job.fault, "rejected"))
+          for (const each of jobs) Object.assign(each, { alone: true, fault: undefined });
+        return;
+      }
+      for (const each of jobs) for (const edit of this.remaining(each, base)) this.countTtlTry(each, edit, base);
+      const lost = base.missingFrom(await this.readBack(jobs, edits, base), this.reader.changing);
+      if (lost.length > 0)
+        job.warn(
+          `These rows were in ${this.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(describeRow).join("; ")}`,
+        );
+    }, PERMITS);
+  }
+
+  /** Whether the request may have had its effect. */
+  private async attempt(jobs: Job[], request: () => Promise<void>): Promise<boolean> {
+    const fault = await request().catch((error: unknown) => error);
+    const sent = fault === undefined || !isRefusal(fault);
+    for (const job of jobs) Object.assign(job, { fault, unconfirmed: job.unconfirmed || sent });
+    return sent;
+  }
+
+  private async readBack(jobs: Job[], effects: Edit[], base: Zone): Promise<Zone> {
+    try {
+      const zone = await this.reader.readUntil((read) => effects.every((effect) => shows(read, effect, base)));
+      for (const effect of effects) if (shows(zone, effect, base)) this.reader.remember(zone, effect);
+      for (const job of jobs) job.unconfirmed = false;
+      return zone;
+    } catch (error) {
+      this.reader.expire();
+      throw error;
+    }
+  }
+
+  private countTtlTry({ ttlTries, fault }: Job, effect: Edit, base: Zone): void {
+    if (effect.ttl === undefined || fault !== undefined) return;
+    // A write that brings a new value shows its TTL with it, so it need not be tried again.
+    ttlTries.set(setKey(effect), valuesHold(base, effect) ? (ttlTries.get(setKey(effect)) ?? 0) + 1 : TTL_TRIES);
+  }
+
+  /** Another writer's PUT can undo what we wrote earlier in this run. Each set is written again once. */
+  private async repair(job: Job, zone: Zone): Promise<void> {
+    const undone = this.reader.undone(zone);
+    undone.forEach((edit) => this.reader.forget(edit));
+    for (const edit of undone) {
+      const key = setKey(edit);
+      const warn = () => job.warn(`${key} was undone by another writer. Run \`pulumi up --refresh\`.`);
+      const free = !this.repaired.has(key) && !this.reader.changing.has(key) && !this.lockOf(edit).isLocked();
+      this.repaired.add(key);
+      if (free) await this.write({ api: job.api, deadline: job.deadline, warn: job.warn, edits: [edit] }).catch(warn);
+      else warn();
+    }
+  }
+
+  /** Puts back what made way for a record that was then not written. Returns the error to report. */
+  private async recover(job: Job, before: Zone, error: unknown): Promise<Error> {
+    const displaced = displacing(job.edits);
+    const message = messageOf(error);
+    try {
+      let zone = job.unconfirmed && displaced.length === 0 ? undefined : await this.reader.base();
+      const vacant = displaced.filter((edit) => zone?.clashingWith(edit).length === 0);
+      const edits = vacant.map((edit) => ({
+        ...edit,
+        present: before.valuesOf(edit),
+        absent: [],
+        ttl: before.get(edit)?.ttl,
+      }));
+      if (edits.length > 0) zone = await this.converge({ ...job, edits, fault: undefined, ttlTries: new Map() });
+      return !job.unconfirmed && zone?.equals(before, job.edits)
+        ? new NotCarriedOut(message)
+        : new MijnHostError(message);
+    } catch {
+      const lost = displaced.flatMap((edit) => removals(before, edit)).map(describeRow);
+      const rows =
+        lost.length > 0 ? ` These rows may have made way for it, and could not be put back: ${lost.join("; ")}.` : "";
+      return new MijnHostError(message + rows);
+    }
   }
 }
 
-const writers = perAccount(() => new Map<string, ZoneWriter>());
-
-/** `domain` is in its canonical spelling, so that one zone has one writer. */
-export function zoneWriter(api: MijnHostClient, domain: string): ZoneWriter {
-  const writer = writers(api).get(domain) ?? new ZoneWriter(api, domain);
-  writers(api).set(domain, writer);
-  return writer;
-}
-
-/** The zone for a preview. It may only come to be hosted here during this run, so its absence is no refusal yet. */
-export async function previewZone(api: MijnHostClient, domain: string): Promise<Zone | undefined> {
-  return zoneWriter(api, domain).view().catch(ignoring("dns-elsewhere"));
-}
+/** The API sometimes denies that it hosts a zone which it does host. */
+const isPassing = (fault: unknown) => isTransient(fault) || isApiError(fault, "dns-elsewhere");

@@ -59,21 +59,23 @@ export class Zone {
     return (this.byName.get(name.name) ?? []).filter((set) => clash(set, name));
   }
 
-  /** The rows of this read that a later one lacks, outside the sets with these keys. */
-  missingFrom(later: Zone, except: ReadonlySet<string>): ZoneRow[] {
+  /** The rows of this read that a later one lacks, apart from the values that are `leaving` each set. */
+  missingFrom(later: Zone, leaving: ReadonlyMap<string, { absent: string[] }>): ZoneRow[] {
     return this.sets.flatMap((set) => {
-      const kept = new Set(later.valuesOf(set));
-      return except.has(setKey(set)) ? [] : set.rows.filter(({ meaning }) => !kept.has(meaning));
+      const expected = new Set([...later.valuesOf(set), ...(leaving.get(setKey(set))?.absent ?? [])]);
+      return set.rows.filter(({ meaning }) => !expected.has(meaning));
     });
   }
 
-  equals(other: Zone): boolean {
+  /** Whether two reads are equal, in all sets or in those named. */
+  equals(other: Zone, names?: SetName[]): boolean {
     const content = (set?: LiveSet) =>
       set?.rows
         .map(({ meaning, ttl }) => `${ttl} ${meaning}`)
         .sort()
         .join("\n");
-    return this.byKey.size === other.byKey.size && this.sets.every((set) => content(set) === content(other.get(set)));
+    const same = (name: SetName) => content(this.get(name)) === content(other.get(name));
+    return names ? names.every(same) : this.byKey.size === other.byKey.size && this.sets.every(same);
   }
 
   /** The apex first, and then by name and type. */

@@ -2,6 +2,10 @@
 import { isObject } from "../api/json";
 
 export const NAME_INPUT = "__mijnhostName";
+/** The types of the resource's parents, which tell it from another of the same name. */
+export const PARENT_INPUT = "__mijnhostParent";
+/** The inputs that the program gave as secrets. */
+export const SECRETS_INPUT = "__mijnhostSecrets";
 export const TIMEOUTS_INPUT = "__mijnhostTimeouts";
 export const STUB_INPUT = "__provider";
 

@@ -1,41 +1,56 @@
+// An object that is missing from another account is not gone. So state notes the account that it was made under.
 import { MijnHostClient } from "../api/client";
 import { ignoring, MijnHostError } from "../api/errors";
-import { perAccount, SharedRead } from "../api/sharing";
+import { Context } from "./context";
+import { SharedRead } from "./shared-read";
+import { Saved } from "./state";
 
 export interface Account {
   host: string;
   customer?: string;
+  keyDigest?: string;
 }
 
-const accountRead = perAccount(
-  (api) =>
-    new SharedRead(async (): Promise<Account> => {
-      // The endpoint is barely attested, so an API without it, or a key without the right to it, is no error.
-      const caller = await api.account.whoami().catch((error: unknown) => {
-        const absent = (error as { status?: number }).status === 404;
-        return absent ? undefined : ignoring("rejected", "not-found", "forbidden")(error);
-      });
-      return { host: api.host, customer: caller?.customerNumber };
-    }),
-);
-
-export const currentAccount = (api: MijnHostClient): Promise<Account> => accountRead(api).since();
+const customerRead = (api: MijnHostClient) =>
+  new SharedRead(async () => {
+    // The endpoint is barely attested, so an API without it, or a key without the right to it, is no error.
+    const caller = await api.account.whoami().catch((error: unknown) => {
+      const absent = (error as { status?: number }).status === 404;
+      return absent ? undefined : ignoring("rejected", "not-found", "forbidden")(error);
+    });
+    return caller?.customerNumber;
+  });
 
 const describe = ({ host, customer }: Account) =>
   `${customer ? `customer ${customer}` : "an unknown customer"} at ${host}`;
 
-export function wrongAccount(saved: Account, current: Account): MijnHostError {
-  return new MijnHostError(
-    `This resource was made for ${describe(saved)}, but the provider now reaches ${describe(current)}. ` +
-      "Restore mijnhost:apiKey and mijnhost:baseUrl, or use a new stack for the other account.",
-  );
+const RESTORE = "Restore mijnhost:apiKey and mijnhost:baseUrl";
+
+/** The account to save, and whether it is proven to be the saved one. Throws when it is proven to be another. */
+export async function confirmAccount(
+  context: Context,
+  saved?: Account,
+): Promise<{ account?: Account; proven: boolean }> {
+  if (context.resource.local) return { proven: true };
+  const { host } = context.api;
+  const { keyDigest } = context.run;
+  if (saved?.host === host && saved.keyDigest === keyDigest) return { account: saved, proven: true };
+  const current = { host, keyDigest, customer: await context.shared(customerRead).since() };
+  if (saved && (saved.host !== host || (saved.customer ?? current.customer) !== (current.customer ?? saved.customer)))
+    throw new MijnHostError(
+      `This resource was made for ${describe(saved)}, but the provider now reaches ${describe(current)}. ${RESTORE}, or use a new stack for the other account.`,
+    );
+  return {
+    account: { ...current, customer: current.customer ?? saved?.customer },
+    proven: !saved || (saved.customer !== undefined && saved.customer === current.customer),
+  };
 }
 
-/** The account to save with a resource. Throws when the resource was made under another. */
-export async function confirmAccount(api: MijnHostClient, saved: Account | undefined): Promise<Account> {
-  const current = await currentAccount(api);
-  if (!saved) return current;
-  if (saved.host !== current.host || (saved.customer && current.customer && saved.customer !== current.customer))
-    throw wrongAccount(saved, current);
-  return { ...current, customer: current.customer ?? saved.customer };
+/** For an object that was not found under a key that may be another account's. Only its domain can still vouch for the key. */
+export async function refuseUnprovenAbsence({ api }: Context, { declared: { domain } }: Saved): Promise<void> {
+  if (typeof domain === "string" && (await api.domains.find(domain))) return;
+  throw new MijnHostError(
+    "This resource is not in the account, but it was made with another API key, and the API does not say whether both keys are for one account. " +
+      `${RESTORE}. If it really is gone, remove it with \`pulumi state delete\`.`,
+  );
 }

@@ -1,9 +1,12 @@
-import { messageOf } from "../api/errors";
-import { inputChanged } from "./diff";
-import { Props } from "./field";
-import { parseInputs, proposalOf } from "./inputs";
-import { Context, Log, Refusal, Resource } from "./lifecycle";
-import { inputKeys, only, withoutUndefined } from "./state";
+// Check has no state. It validates, and plans a create. An update is planned by diff.
+import { messageOf, MijnHostError } from "../api/errors";
+import { claim } from "./claims";
+import { Context } from "./context";
+import { inputKeys, only, Props, sameValue } from "./field";
+import { parseInputs, unquotedNumberWarnings, wantedOf } from "./inputs";
+import { Refusal, Wanted } from "./lifecycle";
+import { announce, Step, throwRefusals, warning } from "./plan";
+import { newState } from "./state";
 import { NOTICE_INPUT } from "./wire";
 
 export interface Checked {
@@ -12,58 +15,56 @@ export interface Checked {
   failures: string[];
 }
 
-export interface CheckRequest {
-  /** Tells this resource from the others of the run. */
-  owner: string;
-  olds: Props;
-  news: Props;
-  contextWith: (log: Log) => Context;
-  log: Log;
-}
+const reasonsOf = (error: unknown) => (error instanceof Refusal ? error.reasons : [messageOf(error)]);
 
-function failureOf(error: unknown): string {
-  const unnamed = error instanceof Refusal && !error.message.includes(error.property);
-  return unnamed ? `${error.property}: ${error.message}` : messageOf(error);
-}
-
-function noteClaims(
-  resource: Resource,
-  { claims }: Context,
-  owner: string,
-  olds: Props | undefined,
-  inputs: Props,
-): void {
-  const keys = resource.claims?.(inputs) ?? [];
-  for (const key of keys) claims.claim(key, owner, inputs);
-  if (olds) for (const key of resource.claims?.(olds) ?? []) if (!keys.includes(key)) claims.release(key, olds);
-}
-
-export async function check(resource: Resource, request: CheckRequest): Promise<Checked> {
-  const { inputs, refusals } = parseInputs(resource.inputs, request.news);
-  if (refusals.length > 0) return { inputs, failures: refusals.map(failureOf) };
-
-  // Under --diff, messages go to stderr, which pipelines often drop. An input shows in the diff itself.
-  const notices: string[] = [];
-  const context = request.contextWith({
-    ...request.log,
-    notice(message) {
-      notices.push(message);
-      request.log.notice(message);
-    },
-  });
+function validationFailures({ resource }: Context, wanted: Wanted): string[] {
   try {
-    const proposal = proposalOf(inputs);
-    resource.validate?.(proposal);
-    const last = only(request.olds, inputKeys(resource));
-    const olds = Object.keys(last).length > 0 ? last : undefined;
-    noteClaims(resource, context, request.owner, olds, proposal.inputs);
-    const changed = (key: string) => proposal.known(key) && inputChanged(resource.inputs, key, last, inputs);
-    const hidden = await resource.review?.(context, { ...proposal, olds, changed });
-    return {
-      inputs: withoutUndefined({ ...inputs, ...hidden, [NOTICE_INPUT]: notices.join(" ") || undefined }),
-      failures: [],
-    };
+    resource.validate?.(wanted);
+    return [];
   } catch (error) {
-    return { inputs, failures: [failureOf(error)] };
+    if (!(error instanceof MijnHostError)) throw error;
+    return reasonsOf(error);
+  }
+}
+
+async function planCreate(context: Context, wanted: Wanted): Promise<Step[]> {
+  const { claims, name, resource } = context;
+  const state = newState();
+  // A resource that is checked again as a create is being replaced.
+  claims.release(name);
+  claim(context, wanted.inputs, state, "change");
+  const steps = await resource.plan(context, wanted, state);
+  throwRefusals(steps);
+  return [...steps, ...(resource.warnings?.(wanted.inputs, state) ?? []).map(warning)];
+}
+
+export async function check(context: Context, olds: Props, news: Props): Promise<Checked> {
+  const { resource, memory } = context;
+  const creates = Object.keys(olds).length === 0;
+  const { inputs, refusals } = parseInputs(resource.inputs, news);
+  const wanted = wantedOf(resource, inputs);
+  const failures = [...refusals, ...validationFailures(context, wanted)];
+  context.hideSecretsOf(news);
+  announce(context, unquotedNumberWarnings(resource.inputs, news, inputs).map(warning));
+  memory.oldInputs = only(olds, inputKeys(resource));
+  memory.checked = !creates;
+  if (!creates) {
+    // Under ignoreChanges, the inputs are what a refresh found, which no program may be able to declare.
+    const keys = Object.keys({ ...memory.oldInputs, ...news }).filter((key) => !key.startsWith("__"));
+    const asBefore = (key: string) => sameValue(olds[key], news[key]) || sameValue(olds[key], inputs[key]);
+    return failures.length > 0 && keys.every(asBefore)
+      ? { inputs: memory.oldInputs, failures: [] }
+      : { inputs, failures };
+  }
+  try {
+    const steps = await planCreate(context, wanted);
+    if (failures.length > 0) return { inputs, failures };
+    announce(context, steps);
+    // Under --diff, messages go to stderr, which pipelines often drop. An input shows in the diff itself.
+    const prices = steps.flatMap(({ says, cost }) => (cost ? (says ?? []) : []));
+    return { inputs: prices.length > 0 ? { ...inputs, [NOTICE_INPUT]: prices.join(" ") } : inputs, failures };
+  } catch (error) {
+    const more = failures.length === 0 || error instanceof Refusal ? reasonsOf(error) : [];
+    return { inputs, failures: [...new Set([...failures, ...more])] };
   }
 }

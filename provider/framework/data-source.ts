@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { MijnHostClient } from "../api/client";
-import { Props } from "./field";
+import { Props, withoutUndefined } from "./field";
 import { parseOrThrow } from "./inputs";
-import { withoutUndefined } from "./state";
 
 export interface DataSource<A extends z.ZodObject = z.ZodObject, R extends z.ZodObject = z.ZodObject> {
   name: string;

@@ -1,9 +1,11 @@
-import { z } from "zod";
-import { isObject } from "../api/json";
-import { Props, traitsAt } from "./field";
-import { hasUnknown, knownPart } from "./inputs";
-import { Context, Resource } from "./lifecycle";
-import { inputKeys, loadState } from "./state";
+import { confirmAccount } from "./account";
+import { claim } from "./claims";
+import { Context } from "./context";
+import { inputKeys, only, Props, traitsAt } from "./field";
+import { inputChanged, knownPart, wantedOf } from "./inputs";
+import { Resource } from "./lifecycle";
+import { announce, throwRefusals, warning } from "./plan";
+import { loadState, outputsOf, Saved } from "./state";
 
 export interface Difference {
   changed: string[];
@@ -14,52 +16,53 @@ export interface Difference {
   unfinished: boolean;
 }
 
-const fingerprint = (value: unknown) =>
-  JSON.stringify(value, (_, item: unknown) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+/** How inputs differ from state. It asks the API nothing. */
+export function compare(resource: Resource, state: Saved, news: Props, { refreshing = false } = {}): Difference {
+  const known = knownPart(news);
+  const olds = outputsOf(state);
+  const changed = inputKeys(resource).filter(
+    (key) =>
+      inputChanged(resource.inputs, key, olds, news) && !(key in known && resource.equivalent?.(key, known, state)),
   );
-
-/** Whether one input means the same in two sets of values. */
-export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props): boolean {
-  if (fingerprint(a[key]) === fingerprint(b[key])) return true;
-  const { meaning } = traitsAt(inputs, key);
-  if (!meaning || a[key] === undefined || b[key] === undefined) return false;
-  try {
-    return fingerprint(meaning(a[key], a)) === fingerprint(meaning(b[key], b));
-  } catch {
-    // What a refresh found may be something that no program could declare.
-    return false;
-  }
+  const unfinished = state.unfinished === true;
+  return {
+    changed,
+    // A dynamic resource's outputs are unknown while it updates, which must not read as replacing its dependants.
+    replaces: changed.filter((key) => key in known && traitsAt(resource.inputs, key).replaces),
+    outstanding: unfinished || !!resource.drifted?.(state) || (!refreshing && !!resource.due?.(known, state)),
+    unfinished,
+  };
 }
 
-export function inputChanged(inputs: z.ZodObject, key: string, olds: Props, news: Props): boolean {
-  const { neverDiffs, omissionCounts } = traitsAt(inputs, key);
-  if (neverDiffs || (news[key] === undefined && !omissionCounts)) return false;
-  return hasUnknown(news[key]) || !sameMeaning(inputs, key, olds, news);
+export const hasWork = ({ changed, outstanding }: Difference): boolean => outstanding || changed.length > 0;
+
+/** The state for an update. A run that changed nothing saved no outputs, so the inputs that it added are added here. */
+export function stateToUpdate(context: Context, id: string, outputs: Props): Saved {
+  const state = loadState(context.resource, id, outputs);
+  context.hideSecretsOf(outputs);
+  return { ...state, declared: { ...context.memory.oldInputs, ...state.declared } };
 }
 
-/** The inputs that what was `found` does not meet. */
-export const unmetInputs = (inputs: z.ZodObject, found: object, wanted: object): string[] =>
-  Object.keys(inputs.shape).filter((key) => inputChanged(inputs, key, { ...found }, { ...wanted }));
-
-/** It never throws, as a refresh calls it too. What is wrong is reported by the update that it then asks for. */
-export function diff(resource: Resource, context: Context, id: string, outputs: Props, news: Props): Difference {
-  try {
-    const state = loadState(resource, id, outputs);
-    const known = knownPart(news);
-    const changed = inputKeys(resource).filter(
-      (key) =>
-        inputChanged(resource.inputs, key, state.values, news) &&
-        !(key in known && resource.equivalent?.(key, known, state)),
-    );
-    return {
-      changed,
-      // A dynamic resource's outputs are all unknown while it updates, which must not read as replacing its dependants.
-      replaces: changed.filter((key) => key in known && traitsAt(resource.inputs, key).replaces),
-      outstanding: (resource.outstanding?.(context, known, state) ?? false) || state.unfinished === true,
-      unfinished: state.unfinished === true,
-    };
-  } catch {
-    return { changed: [], replaces: [], outstanding: true, unfinished: true };
+/** For a resource that the program declares, it also plans the update: it prints the steps, and throws the refusals. */
+export async function diff(context: Context, id: string, outputs: Props, news: Props): Promise<Difference> {
+  const { resource, memory } = context;
+  if (!memory.checked) return compare(resource, loadState(resource, id, outputs), news, { refreshing: true });
+  memory.checked = false;
+  const state = stateToUpdate(context, id, outputs);
+  const difference = compare(resource, state, news);
+  const wanted = wantedOf(resource, only(news, inputKeys(resource)), outputsOf(state));
+  context.hideSecretsOf(news);
+  const replaces = (memory.replaced = difference.replaces.length > 0);
+  claim(context, replaces ? {} : wanted.inputs, state, hasWork(difference) ? "change" : "same");
+  // A replacement is checked again as a create, and is planned then.
+  if (replaces) return difference;
+  if (hasWork(difference)) {
+    context.claims.release(context.name);
+    await confirmAccount(context, state.account);
+    const steps = await resource.plan(context, wanted, state);
+    throwRefusals(steps);
+    announce(context, steps);
   }
+  announce(context, (resource.warnings?.(wanted.inputs, state) ?? []).map(warning));
+  return difference;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isObject } from "../api/json";
 
 export type Props = Record<string, unknown>;
 
@@ -11,8 +12,10 @@ export interface Traits<T = unknown> {
   omissionCounts?: boolean;
   /** A change to it alone is no change. */
   neverDiffs?: boolean;
-  /** Set by the provider to carry something from one call to the next; no part of the public interface. */
-  hidden?: boolean;
+  /** The API cannot change it once the object is ordered. */
+  fixedAtOrder?: boolean;
+  /** Text in which every character counts, so a number in its place may have lost a leading zero. */
+  verbatim?: boolean;
   /** Two values are the same when this gives equal results. */
   meaning?: (value: T, siblings: Props) => unknown;
   /** Outputs only: the inputs whose change may change it. Without this, it is fixed once it is known. */
@@ -38,3 +41,33 @@ export const traitsAt = ({ shape }: { shape: z.ZodRawShape }, key: string): Trai
 /** An object nested in an input. A misspelt key is an error. */
 export const nested = <T extends z.ZodRawShape>(title: string, description: string, fields: T) =>
   z.strictObject(fields).meta({ title, description });
+
+export const inputKeys = ({ inputs }: { inputs: z.ZodObject }): string[] => Object.keys(inputs.shape);
+
+/** Pulumi loses the id of a resource whose outputs hold an `undefined`. */
+export const withoutUndefined = (props: Props): Props => JSON.parse(JSON.stringify(props)) as Props;
+
+export const only = (props: object, keys: string[]): Props =>
+  Object.fromEntries(
+    keys.map((key) => [key, (props as Props)[key]] as const).filter(([, value]) => value !== undefined),
+  );
+
+const fingerprint = (value: unknown) =>
+  JSON.stringify(value, (_, item: unknown) =>
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+
+export const sameValue = (a: unknown, b: unknown): boolean => a === b || fingerprint(a) === fingerprint(b);
+
+/** Whether one input means the same in two sets of values. */
+export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props): boolean {
+  if (sameValue(a[key], b[key])) return true;
+  const { meaning } = traitsAt(inputs, key);
+  if (!meaning || a[key] === undefined || b[key] === undefined) return false;
+  try {
+    return sameValue(meaning(a[key], a), meaning(b[key], b));
+  } catch {
+    // What a refresh found may be something that no program could declare.
+    return false;
+  }
+}

@@ -4,7 +4,13 @@ import { messageOf } from "../api/errors";
 import { asFlag, asNumber } from "../api/json";
 import { field } from "./field";
 
-const asString = (value: unknown) => (typeof value === "number" ? String(value) : value);
+function asString(value: unknown, context: z.core.$RefinementCtx): unknown {
+  if (typeof value !== "number") return value;
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    context.addIssue({ code: "custom", message: "is a number too long to keep all its digits. Put it in quotes" });
+  return String(value);
+}
+
 const numeric = (value: unknown) => (typeof value === "string" ? (asNumber(value) ?? value) : value);
 
 export const textUpTo = (length: number) =>

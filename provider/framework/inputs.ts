@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { isObject } from "../api/json";
-import { Props } from "./field";
-import { Proposal, Refusal } from "./lifecycle";
-import { withoutUndefined } from "./state";
+import { Props, sameMeaning, traitsAt, withoutUndefined } from "./field";
+import { Refusal, Resource, Wanted } from "./lifecycle";
 import { NOTICE_INPUT, UNKNOWN } from "./wire";
 
 export function hasUnknown(value: unknown): boolean {
@@ -21,39 +20,73 @@ function withoutNulls(value: unknown): unknown {
   );
 }
 
-function refusalFor(key: string, issue: z.core.$ZodIssue): Refusal {
-  const at = key + issue.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
-  return new Refusal(key, `${at}: ${issue.message.replace(/\.$/, "")}.`);
-}
+const pathOf = (key: string, steps: PropertyKey[]) =>
+  key + steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
 
-/** Parses each known input on its own. Unknown inputs pass through as they are. */
-export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: Refusal[] } {
+/** Parses each known input on its own. One that is refused becomes unknown, so that the others can still be checked. */
+export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: string[] } {
   const fields: Record<string, z.ZodType> = schema.shape;
   const refusals = Object.keys(given)
     .filter((key) => !Object.hasOwn(fields, key) && !key.startsWith("__") && key !== NOTICE_INPUT && given[key] != null)
-    .map((key) => new Refusal(key, `There is no input "${key}". Use one of: ${Object.keys(fields).join(", ")}.`));
+    .map((key) => `There is no input "${key}". Use one of: ${Object.keys(fields).join(", ")}.`);
   const inputs: Props = {};
   for (const [key, field] of Object.entries(fields)) {
     const value = withoutNulls(given[key]);
     const result = hasUnknown(value) ? ({ success: true, data: value } as const) : field.safeParse(value);
-    if (result.success) inputs[key] = result.data;
-    else if (value === undefined) refusals.push(new Refusal(key, `${key} is required.`));
-    else refusals.push(...result.error.issues.slice(0, 5).map((issue) => refusalFor(key, issue)));
+    inputs[key] = result.success ? result.data : UNKNOWN;
+    if (result.success) continue;
+    const faults = result.error.issues.map(
+      ({ path, message }) => `${pathOf(key, path)}: ${message.replace(/\.$/, "")}.`,
+    );
+    refusals.push(...(value === undefined ? [`${key} is required.`] : faults.slice(0, 20)));
   }
   return { inputs: withoutUndefined(inputs), refusals };
 }
 
 export function parseOrThrow(schema: z.ZodObject, given: Props): Props {
   const { inputs, refusals } = parseInputs(schema, given);
-  if (refusals[0]) throw new Refusal(refusals[0].property, refusals.map(({ message }) => message).join(" "));
+  if (refusals.length > 0) throw new Refusal(...refusals);
   return inputs;
 }
 
-export function proposalOf(inputs: Props): Proposal {
+/** The paths at which a number was given and text was made of it. */
+function numbersAsText(given: unknown, parsed: unknown): PropertyKey[][] {
+  if (typeof given === "number") return typeof parsed === "string" && parsed !== UNKNOWN ? [[]] : [];
+  if (typeof given !== "object" || given === null || typeof parsed !== "object") return [];
+  return Object.entries(given).flatMap(([key, item]) =>
+    numbersAsText(item, (parsed as Props)[key]).map((path) => [Array.isArray(given) ? Number(key) : key, ...path]),
+  );
+}
+
+/** YAML reads 01067 as the number 567, and 1.10 as 1.1, before the provider sees it. */
+export function unquotedNumberWarnings(schema: z.ZodObject, given: Props, parsed: Props): string[] {
+  return Object.keys(parsed)
+    .filter((key) => traitsAt(schema, key).verbatim)
+    .flatMap((key) => numbersAsText(given[key], parsed[key]).map((path) => pathOf(key, path)))
+    .slice(0, 20)
+    .map(
+      (path) => `${path} is a number where text is expected, so a leading zero changes its value. Put it in quotes.`,
+    );
+}
+
+export function inputChanged(inputs: z.ZodObject, key: string, olds: Props, news: Props): boolean {
+  const { neverDiffs, omissionCounts } = traitsAt(inputs, key);
+  if (neverDiffs || (news[key] === undefined && !omissionCounts)) return false;
+  return hasUnknown(news[key]) || !sameMeaning(inputs, key, olds, news);
+}
+
+/** The inputs that what was `found` does not meet. */
+export const unmetInputs = (inputs: z.ZodObject, found: object, wanted: object): string[] =>
+  Object.keys(inputs.shape).filter((key) => inputChanged(inputs, key, { ...found }, { ...wanted }));
+
+export function wantedOf({ inputs: schema }: Resource, inputs: Props, olds: Props = {}): Wanted {
   const known = knownPart(inputs);
+  const isKnown = (key: string) => inputs[key] === undefined || key in known;
   return {
     inputs: known,
+    olds,
     given: (key) => inputs[key] !== undefined,
-    known: (...keys) => keys.every((key) => inputs[key] === undefined || key in known),
+    known: (...keys) => keys.every(isKnown),
+    changed: (key) => isKnown(key) && inputChanged(schema, key, olds, inputs),
   };
 }

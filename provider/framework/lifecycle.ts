@@ -1,8 +1,11 @@
+// What a resource declares and does. It sees plain values: no secret wrapper, and no unknown.
 import { z } from "zod";
-import { MijnHostClient } from "../api/client";
 import { MijnHostError } from "../api/errors";
-import { Claims } from "./claims";
+import type { Rival } from "./claims";
+import type { Context } from "./context";
 import { Props } from "./field";
+import type { Step } from "./plan";
+import type { State } from "./state";
 
 export interface Log {
   /** Passing news of a long wait. */
@@ -12,64 +15,47 @@ export interface Log {
   warn: (message: string) => void;
 }
 
-export interface Context {
-  readonly api: MijnHostClient;
-  readonly claims: Claims;
-  readonly log: Log;
-  /** When waits give up, in milliseconds since the epoch. */
-  readonly deadline: number;
-}
-
-/** A resource as it is saved: its inputs and outputs, and its private notes. */
-export interface State<V = Props, M = Props> {
-  id: string;
-  values: Partial<V>;
-  memo: Partial<M>;
-}
-
-/**
- * The state that a create or update keeps up to date as it works. Once `exists` is set, a failure saves the draft
- * and the next run continues from it as an update.
- */
-export interface Draft<V = Props, M = Props> extends State<V, M> {
-  exists: boolean;
-}
-
-/** Inputs as far as they are known. At preview, those that depend on other resources are absent. */
-export interface Proposal<I = Props> {
+/** What the program asks for, as far as that is known. */
+export interface Wanted<I = Props, O = Props> {
+  /** At preview, those that depend on other resources are absent. */
   inputs: Partial<I>;
+  /** The outputs before this update; empty for a create. */
+  olds: Partial<I & O>;
   /** Whether the program sets this input, known or not. */
   given: (key: keyof I & string) => boolean;
   /** Whether these inputs are either known or omitted. */
   known: (...keys: (keyof I & string)[]) => boolean;
-}
-
-export interface Review<I = Props> extends Proposal<I> {
-  /** The inputs of the last run; absent when the resource is to be created. */
-  olds?: Partial<I>;
-  /** Whether this input is known and differs in meaning from the last run's. */
+  /** Whether this input is known and means something else than in `olds`. */
   changed: (key: keyof I & string) => boolean;
 }
 
-export interface Lifecycle<I = Props, O = Props, M = Props> {
+export interface Lifecycle<I = Props, O = Props, W = Props> {
   /** Refuses inputs that do not fit together, without asking the API. */
-  validate?(proposal: Proposal<I>): void;
-  /** Names the remote objects that these inputs stand for. */
-  claims?(inputs: Partial<I>): string[];
-  /** Refuses or announces a change before it is made. It only reads, and may return hidden inputs. */
-  review?(context: Context, review: Review<I>): Promise<Partial<I> | void>;
-  /** Whether an input that looks changed is the same after all, given what the state knows. */
-  equivalent?(key: string, inputs: Partial<I>, state: State<I & O, M>): boolean;
-  /** Whether there is work to do that no input shows. It is called for every resource in state. */
-  outstanding?(context: Context, inputs: Partial<I>, state: State<I & O, M>): boolean;
-  /** On success the inputs are saved, apart from those that the result overrides. */
-  create(context: Context, inputs: I, draft: Draft<I & O, M>): Promise<Partial<I> | void>;
-  update(context: Context, inputs: I, draft: Draft<I & O, M>): Promise<Partial<I> | void>;
-  /** What is there now, or undefined when it is proven gone. It may change `state.memo`. */
-  read(context: Context, state: State<I & O, M>): Promise<Partial<I & O> | undefined>;
-  /** The state from which `read` can start, given only an id. */
-  identify?(id: string): State<I & O, M>;
-  delete(context: Context, state: State<I & O, M>): Promise<void>;
+  validate?(wanted: Wanted<I, O>): void;
+  /** What to warn of at every preview and refresh, whether or not anything changes. */
+  warnings?(inputs: Partial<I>, state: State<I, O, W>): string[];
+  /** Names the remote objects that these inputs ask for, and those that are owned. */
+  claims?(inputs: Partial<I>, owned: Partial<W>): string[];
+  /** For objects that resources can hold in part: who would undo these inputs. `planDelete` must then spare their part. */
+  rivals?(context: Context, inputs: Partial<I>): Rival[];
+  /** Whether an input that looks changed is the same after all, given what is owned. */
+  equivalent?(key: string, inputs: Partial<I>, state: State<I, O, W>): boolean;
+  /** Whether a read has found drift that no input shows. */
+  drifted?(state: State<I, O, W>): boolean;
+  /** Whether there is work that is neither a changed input nor drift, such as a renewal. */
+  due?(inputs: Partial<I>, state: State<I, O, W>): boolean;
+  /**
+   * The steps from what is there to what is wanted, for a create and an update alike. It only reads, and notes in
+   * `state` what its reads prove. A preview prints the steps and drops the notes.
+   */
+  plan(context: Context, wanted: Wanted<I, O>, state: State<I, O, W>): Promise<Step<W>[]>;
+  planDelete(context: Context, state: State<I, O, W>): Promise<Step<W>[]>;
+  /** Notes what is there now in `state.observed`. False when it is proven gone. */
+  read(context: Context, state: State<I, O, W>): Promise<boolean>;
+  /** The Pulumi id of a new resource. A create that fails before there is one saves nothing. */
+  newId(inputs: I, owned: Partial<W>): string | undefined;
+  /** The state from which `read` can start, given only the id of an import or `get`. */
+  identify?(id: string): Omit<State<I, O, W>, "observed">;
 }
 
 export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.ZodObject = z.ZodObject> {
@@ -90,20 +76,48 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.Zo
 
 export type Resource = Declaration & Lifecycle;
 
-/** Erases the types, for the adapters: they only pass on values that `inputs` has parsed. */
-export function defineResource<I extends z.ZodObject, O extends z.ZodObject, M>(
-  resource: Declaration<I, O> & Lifecycle<z.output<I>, z.output<O>, M>,
+/** Erases the types, for the framework: it only passes on values that `inputs` has parsed. */
+export function defineResource<I extends z.ZodObject, O extends z.ZodObject, W>(
+  resource: Declaration<I, O> & Lifecycle<z.output<I>, z.output<O>, W>,
 ): Resource {
   return resource;
 }
 
-/** An input that cannot be accepted. */
+/** Inputs that cannot be accepted. Each reason names an input and the remedy. */
 export class Refusal extends MijnHostError {
-  constructor(
-    readonly property: string,
-    message: string,
-  ) {
-    super(message);
+  readonly reasons: string[];
+
+  constructor(...reasons: string[]) {
+    super(reasons.join("\n"));
+    this.reasons = reasons;
+  }
+}
+
+/** Gathers refusals, so that one preview can report every wrong input. */
+export class Refusals {
+  private readonly reasons: string[] = [];
+
+  add(...reasons: string[]): undefined {
+    this.reasons.push(...reasons);
+  }
+
+  /** For `.catch`. */
+  readonly note = (error: unknown): undefined => {
+    if (!(error instanceof Refusal)) throw error;
+    this.add(...error.reasons);
+  };
+
+  /** The result, or undefined when it is refused. */
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      return this.note(error);
+    }
+  }
+
+  throwAny(): void {
+    if (this.reasons.length > 0) throw new Refusal(...this.reasons);
   }
 }
 

@@ -1,124 +1,141 @@
 // Create, update, read and delete on plain values, as both adapters call them.
 import { z } from "zod";
 import { messageOf, MijnHostError } from "../api/errors";
-import { confirmAccount, currentAccount, wrongAccount } from "./account";
-import { sameMeaning } from "./diff";
-import { Props, traitsAt } from "./field";
-import { parseOrThrow, proposalOf } from "./inputs";
-import { Context, Draft, Resource, Unfinished } from "./lifecycle";
-import { hasState, inputKeys, loadState, only, Saved, saveState } from "./state";
+import { confirmAccount, refuseUnprovenAbsence } from "./account";
+import { apply } from "./apply";
+import { claim, heirsOf, Holder } from "./claims";
+import { Context } from "./context";
+import { compare, hasWork, stateToUpdate } from "./diff";
+import { inputKeys, only, Props, sameValue, traitsAt } from "./field";
+import { parseOrThrow, wantedOf } from "./inputs";
+import { Resource, Unfinished } from "./lifecycle";
+import { announce, Step, warning } from "./plan";
+import { hasState, loadState, newState, outputsOf, Saved, saveState } from "./state";
 
 export interface Result {
   id: string;
   outputs: Props;
 }
 
-export const defaultTimeoutSeconds = (resource: Resource): number => (resource.slow ? 3600 : 600);
-
 export function acceptInputs(resource: Resource, news: Props): Props {
   const inputs = parseOrThrow(resource.inputs, news);
-  resource.validate?.(proposalOf(inputs));
+  resource.validate?.(wantedOf(resource, inputs));
   return inputs;
 }
 
-const accountFor = (resource: Resource, context: Context, state?: Saved) =>
-  resource.local ? undefined : confirmAccount(context.api, state?.account);
-
-async function converge(
-  resource: Resource,
-  inputs: Props,
-  draft: Saved & Draft,
-  work: () => Promise<Props | void>,
-): Promise<Result> {
-  const before = JSON.stringify(draft);
+async function converge(context: Context, draft: Saved, news: Props): Promise<Result> {
+  const { resource } = context;
+  const inputs = acceptInputs(resource, news);
+  const olds = outputsOf(draft);
+  const wanted = wantedOf(resource, inputs, olds);
+  const ownedBefore = { ...draft.owned };
+  const isManaged = (key: string) => key in inputs || traitsAt(resource.inputs, key).omissionCounts;
+  // An omitted input keeps its last known value as an output. For the others, only new reads count.
+  draft.observed = only(
+    olds,
+    Object.keys(olds).filter((key) => !isManaged(key)),
+  );
+  context.hideSecretsOf(inputs);
+  context.claims.add({ name: context.name, resource, inputs, state: draft, step: "change" });
+  const { account, proven } = await confirmAccount(context, draft.account);
   try {
-    const overrides = await work();
-    const omitted = inputKeys(resource)
-      .filter((key) => traitsAt(resource.inputs, key).omissionCounts)
-      .map((key) => [key, undefined]);
-    const values = { ...draft.values, ...(Object.fromEntries(omitted) as Props), ...inputs, ...overrides };
-    return {
-      id: draft.id,
-      outputs: saveState(resource, { ...draft, values, declared: Object.keys(inputs), unfinished: undefined }),
-    };
+    await apply(context, draft, () => resource.plan(context, wanted, draft));
   } catch (error) {
-    if (!draft.exists || JSON.stringify(draft) === before) throw error;
-    throw new Unfinished(messageOf(error), draft.id, saveState(resource, { ...draft, unfinished: true }));
+    const id = draft.id || (draft.unfinished && resource.newId(inputs, draft.owned));
+    if (!id || (!draft.unfinished && sameValue(draft.owned, ownedBefore))) throw error;
+    const declared = draft.id ? draft.declared : inputs;
+    const saved = { ...draft, declared, account: proven ? account : draft.account, unfinished: true };
+    throw new Unfinished(messageOf(error), id, saveState(resource, saved));
   }
+  const outputs = saveState(resource, { ...draft, declared: inputs, account, unfinished: undefined });
+  return { id: draft.id || (resource.newId(inputs, draft.owned) as string), outputs };
 }
 
-export async function create(resource: Resource, context: Context, news: Props): Promise<Result> {
-  const inputs = acceptInputs(resource, news);
-  const account = await accountFor(resource, context);
-  const draft = { id: "", exists: false, values: { ...inputs }, memo: {}, account, declared: Object.keys(inputs) };
-  return converge(resource, inputs, draft, () => resource.create(context, inputs, draft));
+export const create = (context: Context, news: Props): Promise<Result> => converge(context, newState(), news);
+
+export async function update(context: Context, id: string, outputs: Props, news: Props): Promise<Result> {
+  return converge(context, stateToUpdate(context, id, outputs), news);
 }
 
-export async function update(
-  resource: Resource,
-  context: Context,
-  id: string,
-  outputs: Props,
-  news: Props,
-): Promise<Result> {
-  const state = loadState(resource, id, outputs);
-  const inputs = acceptInputs(resource, news);
-  const draft = { ...state, exists: true, account: await accountFor(resource, context, state) };
-  return converge(resource, inputs, draft, () => resource.update(context, inputs, draft));
-}
-
-async function refresh(resource: Resource, context: Context, state: Saved) {
+/** False when the object is proven gone. */
+async function refresh(context: Context, state: Saved): Promise<boolean> {
   const [confirmed, found] = await Promise.allSettled([
-    accountFor(resource, context, state),
-    resource.read(context, state),
+    confirmAccount(context, state.account),
+    context.resource.read(context, state),
   ]);
   if (confirmed.status === "rejected") throw confirmed.reason;
   if (found.status === "rejected") throw found.reason;
-  if (!found.value && state.account?.customer) {
-    const current = await currentAccount(context.api);
-    if (!current.customer) throw wrongAccount(state.account, current);
-  }
-  if (!found.value) return undefined;
-  const values = { ...state.values, ...found.value };
-  // Keep the program's spelling of whatever has not changed.
-  const unchanged = inputKeys(resource).filter((key) => sameMeaning(resource.inputs, key, state.values, values));
-  return { ...state, account: confirmed.value, values: { ...values, ...only(state.values, unchanged) } };
+  if (!found.value && !confirmed.value.proven) await refuseUnprovenAbsence(context, state);
+  // An order that shows nothing yet is kept, and says nothing of the account.
+  if (confirmed.value.proven || !state.unfinished) state.account = confirmed.value.account;
+  return found.value;
 }
 
-async function lookUp(resource: Resource, context: Context, id: string): Promise<Saved> {
+async function lookUp(context: Context, id: string): Promise<Saved> {
+  const { resource } = context;
   if (!resource.identify)
     throw new MijnHostError(
       `A ${resource.kind} exists only in state, so it cannot be imported or looked up. Declare a new one.`,
     );
-  const state = await refresh(resource, context, { ...resource.identify(id.trim()), declared: [] });
-  if (!state)
+  const state: Saved = { ...resource.identify(id.trim()), observed: {} };
+  if (!(await refresh(context, state)))
     throw new MijnHostError(`This account has no ${resource.kind} with the id "${id}". The id is ${resource.idForm}`);
+  const found = outputsOf(state);
   const omitted = (key: string) => (resource.inputs.shape[key] as z.ZodType).safeParse(undefined);
-  const declared = inputKeys(resource).filter(
-    (key) => state.values[key] !== undefined && (state.values[key] !== "" || !omitted(key).success),
+  state.declared = only(
+    found,
+    inputKeys(resource).filter((key) => found[key] !== "" || !omitted(key).success),
   );
-  const defaults = inputKeys(resource).map((key) => [key, state.values[key] ?? omitted(key).data]);
-  return { ...state, declared, values: { ...state.values, ...(Object.fromEntries(defaults) as Props) } };
+  for (const key of inputKeys(resource)) state.observed[key] = found[key] ?? omitted(key).data;
+  claim(context, state.declared, state, "get");
+  return state;
 }
 
 /** A refresh or, when there is no state yet, an import or `get`. Undefined means gone. */
 export async function read(
-  resource: Resource,
   context: Context,
   id: string,
-  outputs: Props,
+  olds: Props,
 ): Promise<(Result & { inputs: Props }) | undefined> {
-  const state = hasState(outputs)
-    ? await refresh(resource, context, loadState(resource, id, outputs))
-    : await lookUp(resource, context, id);
-  if (!state) return undefined;
-  const hidden = inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).hidden);
-  const saved = saveState(resource, state);
-  return { id: state.id, outputs: saved, inputs: only(saved, [...state.declared, ...hidden]) };
+  const { resource } = context;
+  context.hideSecretsOf(olds);
+  const state = hasState(olds) ? loadState(resource, id, olds) : await lookUp(context, id);
+  if (hasState(olds) && !(await refresh(context, state))) return undefined;
+  announce(context, (resource.warnings?.(state.declared, state) ?? []).map(warning));
+  const outputs = saveState(resource, state);
+  return { id: state.id, outputs, inputs: only(outputs, Object.keys(state.declared)) };
 }
 
-export async function remove(resource: Resource, context: Context, id: string, outputs: Props): Promise<void> {
-  const state = loadState(resource, id, outputs);
-  await accountFor(resource, context, state);
-  await resource.delete(context, state);
+/** After a rename that was reverted, the entry that goes may have changed the object behind the back of the one that stays. */
+async function refuseDriftOf({ run, log }: Context, { name, resource, inputs, state: saved }: Holder): Promise<void> {
+  const state = structuredClone(saved);
+  const found = await resource.read(run.context({ name, resource, log }), state);
+  if (!found || hasWork(compare(resource, state, inputs, { refreshing: true })))
+    throw new MijnHostError(
+      `The ${name} holds the same object, which is no longer as it declares. Run \`pulumi up --refresh\`.`,
+    );
+}
+
+async function planRemoval(context: Context, state: Saved): Promise<Step[]> {
+  const { resource } = context;
+  const steps = await resource.planDelete(context, state);
+  const heirs = heirsOf(context, state);
+  for (const heir of heirs) if (heir.step === "same") await refuseDriftOf(context, heir);
+  if (!heirs[0] || resource.rivals) return steps;
+  const says = `Leaves ${resource.claims?.({}, state.owned)[0]} in place, as the ${heirs[0].name} now holds it.`;
+  return [{ says }, ...steps.map(({ ifHeld }) => ({ says: ifHeld }))];
+}
+
+export async function remove(context: Context, id: string, outputs: Props): Promise<void> {
+  const { resource } = context;
+  context.hideSecretsOf(outputs);
+  const state = { ...loadState(resource, id, outputs), unfinished: false };
+  const { proven } = await confirmAccount(context, state.account);
+  if (!proven && !(await resource.read(context, structuredClone(state)))) await refuseUnprovenAbsence(context, state);
+  await apply(context, state, () => planRemoval(context, state)).catch((error: unknown) => {
+    if (!state.unfinished) throw error;
+    throw new MijnHostError(
+      `${messageOf(error)} The delete may have had its effect, which Pulumi does not save. Run again to finish it. If you put the resource back instead, run \`pulumi up --refresh\`.`,
+    );
+  });
 }

@@ -87,7 +87,7 @@ export default [
     },
     async (api, { domain, name, type }) => {
       const only = name === undefined ? undefined : parseRecordName(name, domain);
-      const zone = found(await api.domains.unlessGone(domain, new ZoneReader(api, domain).read()), `domain ${domain}`);
+      const zone = await new ZoneReader(api, domain).base();
       const sets = zone.toRecords().map((set) => ({ ...set, fqdn: fullName(set.name, domain) }));
       return sets.filter((set) => (only ?? set.fqdn) === set.fqdn && (type ?? set.type) === set.type);
     },

@@ -27,14 +27,10 @@ export function choose<T extends Named>(entries: T[], text: string, property: st
   const [entry, ...others] = matching(entries, text);
   if (!entry)
     throw new Refusal(
-      property,
       `${property}: "${text}" is not on offer. Choose from: ${entries.map(labelOf).join(", ") || "(nothing)"}.`,
     );
   if (others.length > 0)
-    throw new Refusal(
-      property,
-      `${property}: "${text}" fits ${[entry, ...others].map(labelOf).join(" and ")}. Give the id.`,
-    );
+    throw new Refusal(`${property}: "${text}" fits ${[entry, ...others].map(labelOf).join(" and ")}. Give the id.`);
   return entry;
 }
 
@@ -42,9 +38,3 @@ export const withId = <T extends { productId: string }>(product: T): T & { id: s
   ...product,
   id: product.productId,
 });
-
-/** Whether two spellings name different entries. When the old one has left the catalogue, only state can tell. */
-export function namesAnother(entries: Named[], old: string, now: string): boolean {
-  const [was] = matching(entries, old);
-  return was !== undefined && !isSpelt(spellings(was), now);
-}

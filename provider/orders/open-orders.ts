@@ -1,72 +1,60 @@
+// An open order that no resource knows may be ours, from a killed run.
 import { MijnHostClient } from "../api/client";
-import { MijnHostError } from "../api/errors";
-import { perAccount, Turn } from "../api/sharing";
 import { OrderDetails } from "../api/types";
-import { Context } from "../framework/lifecycle";
-import { waitAWhile } from "../framework/wait";
+import { Context } from "../framework/context";
+import { Step } from "../framework/plan";
+import { SharedRead } from "../framework/shared-read";
+import { orderClaim, OwnedOrder, Subject } from "./order";
 
 const PATIENCE_MS = 120_000;
 
-/** What an order is for. */
-export interface Subject {
-  kind: "vps" | "certificate" | "domain";
-  /** The host or domain name, for orders that carry one. */
-  name?: string;
-}
+const orderList = (api: MijnHostClient) => new SharedRead(() => api.orders.list());
 
-const knownOrders = perAccount(() => new Map<string, Subject>());
-
-/** Notes that a resource of this run holds the order. */
-export function noteOrder(api: MijnHostClient, orderId: string | undefined, subject: Subject): void {
-  if (orderId !== undefined) knownOrders(api).set(orderId, subject);
-}
+/** Read it before the list of objects: an order that closes in between then has its object in the second read. */
+export const openOrders = (context: Context, since = context.since): Promise<OrderDetails[]> =>
+  context.shared(orderList).since(since);
 
 /** The open orders that could deliver this subject: all but those that clearly are for something else. */
-export function possibleOrders(api: MijnHostClient, orders: OrderDetails[], { kind, name }: Subject): OrderDetails[] {
-  return orders.filter((order) => {
-    if (order.state !== "open" || api.ignoreOrders.includes(order.orderId)) return false;
-    const known = knownOrders(api).get(order.orderId);
-    if (known) return known.kind === kind && known.name === name;
-    if (order.kinds.length > 0 && !order.kinds.includes(kind)) return false;
-    return name === undefined || order.names.length === 0 || order.names.includes(name);
-  });
-}
-
-/** A reason not to order yet, which may pass by itself. */
-export class Obstacle extends MijnHostError {}
-
-export function refuseOpenOrders(api: MijnHostClient, orders: OrderDetails[], subject: Subject): void {
-  const ids = possibleOrders(api, orders, subject).map(({ orderId }) => orderId);
-  if (ids.length === 0) return;
-  throw new Obstacle(
-    `Nothing was ordered: the open order ${ids.join(", ")} may be for this same ${subject.kind === "vps" ? "server" : subject.kind}, from an interrupted run. ` +
-      `Run again once it has closed or, if it is for something else, set mijnhost:ignoreOrders to "${[...api.ignoreOrders, ...ids].join(",")}".`,
-  );
-}
-
-/**
- * Looks until nothing is in the way, and throws the obstacle if it stays. `look` must only read. A `turn` is held on
- * return, but is given up between looks: the resource that will clear the way may be waiting for it.
- */
-export async function waitForClearWay<T>(
+export function possibleOrders(
   context: Context,
-  look: (since: number) => Promise<T>,
-  turn?: Turn,
-): Promise<T> {
-  let obstacle: Obstacle | undefined;
-  const patience = Math.min(context.api.pace.scaled(PATIENCE_MS), (context.deadline - Date.now()) / 2);
-  const clear = await waitAWhile(context, "earlier orders to be accounted for", patience, async (since) => {
-    if (obstacle) await turn?.take();
-    try {
-      return await look(since);
-    } catch (error) {
-      if (!(error instanceof Obstacle)) throw error;
-      obstacle = error;
-      turn?.end();
-      return undefined;
-    }
+  orders: OrderDetails[],
+  { kind, name }: Subject,
+  { writtenOff = [] }: Partial<OwnedOrder>,
+): OrderDetails[] {
+  return orders.filter(({ orderId, state, kinds, names }) => {
+    if (state !== "open" || [...context.api.ignoreOrders, ...writtenOff].includes(orderId)) return false;
+    const [holder] = context.claims.holders(orderClaim(orderId), context.name);
+    // Without a name, the objects of two orders cannot be told apart.
+    if (holder) return name === undefined && holder.resource === context.resource;
+    if (kinds.length > 0 && !kinds.includes(kind)) return false;
+    return name === undefined || names.length === 0 || names.includes(name);
   });
-  if (clear === undefined)
-    throw obstacle ?? new Obstacle("Nothing was ordered: the account could not be read in time. Run again.");
-  return clear;
+}
+
+/** Waits for a reason not to order, which may pass by itself. */
+export const waitForObstacle = (says: string, remedy: string): Step<never> => ({
+  says: `${says} The order waits a while for that to be settled.`,
+  warns: true,
+  wait: {
+    what: "earlier orders to be accounted for",
+    patienceMs: PATIENCE_MS,
+    giveUp: { reason: `Nothing was ordered. ${says} ${remedy}` },
+  },
+});
+
+const idsOf = (orders: OrderDetails[]) => orders.map(({ orderId }) => orderId);
+
+export const ignoreRemedy = ({ api }: Context, orders: OrderDetails[]): string =>
+  `If the open order ${idsOf(orders).join(", ")} is for something else, set mijnhost:ignoreOrders to "${[...api.ignoreOrders, ...idsOf(orders)].join(",")}".`;
+
+export function waitForOpenOrders(
+  context: Context,
+  orders: OrderDetails[],
+  subject: Subject,
+  owned: Partial<OwnedOrder>,
+): Step<never>[] {
+  const possible = possibleOrders(context, orders, subject, owned);
+  if (possible.length === 0) return [];
+  const says = `The open order ${idsOf(possible).join(", ")} may be for ${subject.label} too, from an interrupted run.`;
+  return [waitForObstacle(says, `Run again once it has closed. ${ignoreRemedy(context, possible)}`)];
 }

@@ -7,7 +7,6 @@ export const money = (euros: number): string => `€${euros.toFixed(2)}`;
 export function holdCeiling(property: string, ceiling: number | undefined, price: number, what: string): void {
   if (ceiling !== undefined && toCents(price) > ceiling) {
     throw new Refusal(
-      property,
       `Nothing was ordered: ${what} costs ${money(price)}, above the ${property} of ${money(ceiling)}. Raise ${property}, or order less.`,
     );
   }

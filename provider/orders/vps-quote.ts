@@ -1,12 +1,12 @@
 // The reference's ordering rules and prices for a VPS, as pure functions.
 import { VpsCatalogue, VpsImage, VpsProduct, VpsSoftware } from "../api/types";
 import { VpsOrder } from "../api/vps";
-import { Refusal } from "../framework/lifecycle";
-import { choose, labelOf, withId } from "./catalogue";
+import { Refusal, Refusals } from "../framework/lifecycle";
+import { choose, labelOf, Named, withId } from "./catalogue";
 import { money, toCents } from "./prices";
 
 export interface VpsWish {
-  product: string;
+  product?: string;
   customizations?: VpsOrder["customizations"];
   extraSoftware?: string[];
   backupStorage?: number;
@@ -26,41 +26,34 @@ export interface VpsQuote {
   warnings: string[];
 }
 
-function customizationsPrice(
-  catalogue: VpsCatalogue,
-  product: VpsProduct,
-  totals: VpsWish["customizations"] = {},
-): number {
-  let price = 0;
-  for (const [key, total] of Object.entries(totals) as [keyof typeof totals, number][]) {
-    const included = product[key];
-    if (total === included) continue;
-    const refuse = (problem: string) => new Refusal("customizations", `customizations.${key}: ${problem}`);
-    const options = catalogue.customizations.filter((option) => option.key === key);
-    const option = options.find(({ productId }) => productId === product.productId) ?? options[0];
-    if (!option)
-      throw refuse(
-        `this cannot be customized. Choose from: ${catalogue.customizations.map((each) => each.key).join(", ")}.`,
-      );
-    if (total < included)
-      throw refuse(
-        `${total} is below the ${included} that ${product.name} includes. Give the total you want, not the extra.`,
-      );
-    if (total > option.maxTotal) throw refuse(`${total} is above the maximum of ${option.maxTotal}. Lower it.`);
-    const step = Math.max(option.step, 1);
-    const below = total - ((total - included) % step);
-    if (below !== total)
-      throw refuse(`it grows from ${included} in steps of ${step}. Use ${below} or ${below + step}.`);
-    price += ((total - included) / step) * option.price;
-  }
-  return price;
+type Part = keyof NonNullable<VpsWish["customizations"]>;
+
+function customizationPrice(catalogue: VpsCatalogue, product: VpsProduct, key: Part, total: number): number {
+  const included = product[key];
+  if (total === included) return 0;
+  const refuse = (problem: string) => new Refusal(`customizations.${key}: ${problem}`);
+  const options = catalogue.customizations.filter((option) => option.key === key);
+  const option = options.find(({ productId }) => productId === product.productId) ?? options[0];
+  if (!option)
+    throw refuse(
+      `this cannot be customized. Choose from: ${catalogue.customizations.map((each) => each.key).join(", ")}.`,
+    );
+  if (total < included)
+    throw refuse(
+      `${total} is below the ${included} that ${product.name} includes. Give the total you want, not the extra.`,
+    );
+  if (total > option.maxTotal) throw refuse(`${total} is above the maximum of ${option.maxTotal}. Lower it.`);
+  const step = Math.max(option.step, 1);
+  const below = total - ((total - included) % step);
+  if (below !== total) throw refuse(`it grows from ${included} in steps of ${step}. Use ${below} or ${below + step}.`);
+  return ((total - included) / step) * option.price;
 }
 
-function checkSoftware(software: VpsSoftware, product: VpsProduct, image: VpsImage | undefined): void {
-  const refuse = (problem: string) => new Refusal("extraSoftware", `extraSoftware: ${software.name} ${problem}`);
+function checkSoftware(software: VpsSoftware, product: VpsProduct | undefined, image: VpsImage | undefined): void {
+  const refuse = (problem: string) => new Refusal(`extraSoftware: ${software.name} ${problem}`);
   if (image?.slug && !software.compatibleImages.includes(image.slug))
     throw refuse(`does not run on ${image.slug}. Use one of these images: ${software.compatibleImages.join(", ")}.`);
-  if (software.compatibleProductIds?.includes(product.productId) === false)
+  if (product && software.compatibleProductIds?.includes(product.productId) === false)
     throw refuse(
       `is not offered with ${product.name}. Use one of these products: ${software.compatibleProductIds.join(", ")}.`,
     );
@@ -70,13 +63,9 @@ function storagePrice(software: VpsSoftware[], quantity: number | undefined): nu
   if (quantity === undefined) return 0;
   const backup = software.find(({ storageQuantities }) => storageQuantities.length > 0);
   if (!backup)
-    throw new Refusal(
-      "backupStorage",
-      "backupStorage needs the backup software. Add it to extraSoftware, or omit backupStorage.",
-    );
+    throw new Refusal("backupStorage needs the backup software. Add it to extraSoftware, or omit backupStorage.");
   if (!backup.storageQuantities.includes(quantity))
     throw new Refusal(
-      "backupStorage",
       `backupStorage: ${quantity} is not on offer. Choose from: ${backup.storageQuantities.join(", ")}.`,
     );
   return quantity * (backup.storagePrice ?? 0);
@@ -93,25 +82,31 @@ function pairingWarnings(catalogue: VpsCatalogue, software: VpsSoftware[]): stri
   ];
 }
 
-export function quoteVps(catalogue: VpsCatalogue, wish: VpsWish, image: VpsImage | undefined): VpsQuote {
-  const product = choose(catalogue.products.map(withId), wish.product, "product");
-  const software = [
-    ...new Set(wish.extraSoftware?.map((name) => choose(catalogue.extraSoftware, name, "extraSoftware"))),
-  ];
-  for (const each of software) checkSoftware(each, product, image);
-  const option = (key: "uplinkSpeed" | "ddosProtection") =>
-    wish[key] === undefined ? undefined : choose(catalogue[key], wish[key], key);
-  const uplink = option("uplinkSpeed");
-  const ddos = option("ddosProtection");
-  const extras =
-    customizationsPrice(catalogue, product, wish.customizations) +
-    software.reduce(
-      (sum, { price, unmanagedPrice }) => sum + (product.managed ? price : (unmanagedPrice ?? price)),
-      0,
-    ) +
-    storagePrice(software, wish.backupStorage) +
-    (uplink?.price ?? 0) +
-    (ddos?.price ?? 0);
+/** Notes every fault in `refusals`. Undefined when the product is wrong or not known yet. */
+export function quoteVps(
+  catalogue: VpsCatalogue,
+  wish: VpsWish,
+  image: VpsImage | undefined,
+  refusals: Refusals,
+): VpsQuote | undefined {
+  const chosen = <T extends Named>(entries: T[], name: string | undefined, key: string) =>
+    name === undefined ? undefined : refusals.attempt(() => choose(entries, name, key));
+  const product = chosen(catalogue.products.map(withId), wish.product, "product");
+  const named = wish.extraSoftware?.map((name) => chosen(catalogue.extraSoftware, name, "extraSoftware")) ?? [];
+  const software = [...new Set(named.filter((each) => each !== undefined))];
+  for (const each of software) refusals.attempt(() => checkSoftware(each, product, image));
+  const storage = named.includes(undefined) ? 0 : refusals.attempt(() => storagePrice(software, wish.backupStorage));
+  const uplink = chosen(catalogue.uplinkSpeed, wish.uplinkSpeed, "uplinkSpeed");
+  const ddos = chosen(catalogue.ddosProtection, wish.ddosProtection, "ddosProtection");
+  if (!product) return undefined;
+  const totals = Object.entries(wish.customizations ?? {}) as [Part, number][];
+  const extras = [
+    ...totals.map(([key, total]) => refusals.attempt(() => customizationPrice(catalogue, product, key, total))),
+    ...software.map(({ price, unmanagedPrice }) => (product.managed ? price : (unmanagedPrice ?? price))),
+    storage,
+    uplink?.price,
+    ddos?.price,
+  ].reduce<number>((sum, price = 0) => sum + price, 0);
   return {
     product,
     options: {
@@ -130,13 +125,10 @@ export function quoteVps(catalogue: VpsCatalogue, wish: VpsWish, image: VpsImage
 
 export function checkCredentials(product: VpsProduct, hasKey: boolean, hasPassword: boolean): void {
   if (product.managed && (hasKey || hasPassword)) {
-    throw new Refusal(
-      hasKey ? "sshKeyId" : "rootPassword",
-      `${product.name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`,
-    );
+    throw new Refusal(`${product.name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`);
   }
   if (!product.managed && !hasKey && !hasPassword)
-    throw new Refusal("sshKeyId", `${product.name} is unmanaged and needs a way in. Set sshKeyId or rootPassword.`);
+    throw new Refusal(`${product.name} is unmanaged and needs a way in. Set sshKeyId or rootPassword.`);
 }
 
 export function describeVpsPrice({ product, monthly, regular }: VpsQuote): string {

@@ -7,13 +7,14 @@ import { SETTING_NAMES, SETTINGS } from "../api/settings";
 import { VERSION } from "../api/version";
 import { check } from "../framework/check";
 import { invoke } from "../framework/data-source";
-import { diff } from "../framework/diff";
-import { Log, Resource, Unfinished } from "../framework/lifecycle";
+import { resourceName } from "../framework/context";
+import { compare, diff, hasWork } from "../framework/diff";
+import { only } from "../framework/field";
+import { Resource, Unfinished } from "../framework/lifecycle";
 import * as operations from "../framework/operations";
 import { secretKeys } from "../framework/secrets";
-import { Session } from "../framework/session";
-import { only } from "../framework/state";
-import { NOTICE_INPUT } from "../framework/wire";
+import { Run } from "../framework/run";
+import { loadState } from "../framework/state";
 import { dataSourceOf } from "../functions";
 import { resourceOf } from "../resources";
 import { EngineLog } from "./engine-log";
@@ -26,7 +27,11 @@ const { Kind } = rpc.PropertyDiff;
 
 const lastPart = (token: string) => token.slice(token.lastIndexOf(":") + 1);
 const resourceAt = (urn: string) => resourceOf(lastPart(urn.split("::")[2] ?? ""));
-const nameAt = (urn: string) => urn.split("::").slice(3).join("::");
+
+function nameAt(urn: string): string {
+  const [, , types = "", ...name] = urn.split("::");
+  return resourceName(lastPart(types), name.join("::"), types.split("$").slice(0, -1).join("$"));
+}
 
 const secretsOf = (resource: Resource, ...sources: Decoded[]) =>
   secretKeys(
@@ -41,9 +46,15 @@ function saving(work: Promise<operations.Result>, secrets: string[]): Promise<op
 }
 
 export function providerService(engineLog: EngineLog) {
-  let session = new Session({});
-  const context = (urn: string, timeout = 0, log = engineLog.about(urn)) =>
-    session.context(log, timeout || operations.defaultTimeoutSeconds(resourceAt(urn)));
+  let run = new Run({});
+  const context = (urn: string, sources: Decoded[], timeoutSeconds?: number) =>
+    run.context({
+      resource: resourceAt(urn),
+      name: nameAt(urn),
+      log: engineLog.about(urn),
+      timeoutSeconds,
+      secretInputs: sources.flatMap(({ secrets }) => secrets),
+    });
 
   return {
     getPluginInfo: () => new PluginInfo().setVersion(VERSION),
@@ -67,47 +78,42 @@ export function providerService(engineLog: EngineLog) {
     diffConfig: () => new rpc.DiffResponse(),
 
     configure(request: rpc.ConfigureRequest) {
-      session = new Session(only(decode(request.getArgs()).values, SETTING_NAMES));
+      run = new Run(only(decode(request.getArgs()).values, SETTING_NAMES));
       return new rpc.ConfigureResponse().setAcceptsecrets(true).setSupportspreview(true);
     },
 
     cancel() {
-      session.cancel();
+      run.cancel();
       return new Empty();
     },
 
     async invoke(request: rpc.InvokeRequest) {
       const source = dataSourceOf(lastPart(request.getTok()));
-      const result = await invoke(source, session.api, decode(request.getArgs()).values);
+      const result = await invoke(source, run.api, decode(request.getArgs()).values);
       return new rpc.InvokeResponse().setReturn(encode(result, source.secret ? Object.keys(result) : []));
     },
 
     async check(request: rpc.CheckRequest) {
       const urn = request.getUrn();
       const [resource, news] = [resourceAt(urn), decode(request.getNews())];
-      const contextWith = (log: Log) => context(urn, 0, log);
-      const { inputs, failures } = await check(resource, {
-        owner: nameAt(urn),
-        olds: decode(request.getOlds()).values,
-        news: news.values,
-        contextWith,
-        log: engineLog.about(urn),
-      });
+      const { inputs, failures } = await check(context(urn, [news]), decode(request.getOlds()).values, news.values);
       return new rpc.CheckResponse()
         .setInputs(encode(inputs, secretsOf(resource, news)))
         .setFailuresList(failures.map((reason) => new rpc.CheckFailure().setReason(reason)));
     },
 
-    diff(request: rpc.DiffRequest) {
+    async diff(request: rpc.DiffRequest) {
       const urn = request.getUrn();
-      const [olds, news] = [decode(request.getOlds()).values, decode(request.getNews()).values];
-      const { changed, replaces, outstanding } = diff(resourceAt(urn), context(urn), request.getId(), olds, news);
+      const sources = [decode(request.getOlds()), decode(request.getNews())] as const;
+      const [{ values: olds }, { values: news }] = sources;
+      const difference = await diff(context(urn, [...sources]), request.getId(), olds, news);
+      const { changed, replaces } = difference;
       const response = new rpc.DiffResponse()
-        .setChanges(outstanding || changed.length > 0 ? DiffChanges.DIFF_SOME : DiffChanges.DIFF_NONE)
+        .setChanges(hasWork(difference) ? DiffChanges.DIFF_SOME : DiffChanges.DIFF_NONE)
         .setDiffsList(changed)
         .setReplacesList(replaces)
         .setHasdetaileddiff(changed.length > 0);
-      for (const key of changed.length > 0 && NOTICE_INPUT in news ? [...changed, NOTICE_INPUT] : changed) {
+      for (const key of changed) {
         const kind = olds[key] === undefined ? "ADD" : news[key] === undefined ? "DELETE" : "UPDATE";
         response
           .getDetaileddiffMap()
@@ -122,7 +128,7 @@ export function providerService(engineLog: EngineLog) {
       const secrets = secretsOf(resource, news);
       const { id, outputs } = request.getPreview()
         ? { id: "", outputs: previewOutputs(resource, news.values) }
-        : await saving(operations.create(resource, context(urn, request.getTimeout()), news.values), secrets);
+        : await saving(operations.create(context(urn, [news], request.getTimeout()), news.values), secrets);
       return new rpc.CreateResponse().setId(id).setProperties(encode(outputs, secrets));
     },
 
@@ -133,11 +139,11 @@ export function providerService(engineLog: EngineLog) {
       const outputs = request.getPreview()
         ? previewOutputs(resource, news.values, {
             outputs: olds.values,
-            difference: diff(resource, context(urn), id, olds.values, news.values),
+            difference: compare(resource, loadState(resource, id, olds.values), news.values),
           })
         : (
             await saving(
-              operations.update(resource, context(urn, request.getTimeout()), id, olds.values, news.values),
+              operations.update(context(urn, [olds, news], request.getTimeout()), id, olds.values, news.values),
               secrets,
             )
           ).outputs;
@@ -147,7 +153,7 @@ export function providerService(engineLog: EngineLog) {
     async read(request: rpc.ReadRequest) {
       const urn = request.getUrn();
       const [resource, state] = [resourceAt(urn), decode(request.getProperties())];
-      const found = await operations.read(resource, context(urn), request.getId(), state.values);
+      const found = await operations.read(context(urn, [state]), request.getId(), state.values);
       if (!found) return new rpc.ReadResponse();
       const secrets = secretsOf(resource, state, decode(request.getInputs()));
       return new rpc.ReadResponse()
@@ -158,12 +164,8 @@ export function providerService(engineLog: EngineLog) {
 
     async delete(request: rpc.DeleteRequest) {
       const urn = request.getUrn();
-      await operations.remove(
-        resourceAt(urn),
-        context(urn, request.getTimeout()),
-        request.getId(),
-        decode(request.getProperties()).values,
-      );
+      const state = decode(request.getProperties());
+      await operations.remove(context(urn, [state], request.getTimeout()), request.getId(), state.values);
       return new Empty();
     },
   };

@@ -1,9 +1,8 @@
 // Between the engine's protobuf values, in which secrets are wrapped, and our plain ones.
 import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { isObject } from "../api/json";
-import { Props } from "../framework/field";
+import { Props, withoutUndefined } from "../framework/field";
 import { SECRET_SIGNATURE, SIGNATURE_KEY, wrapSecrets } from "../framework/secrets";
-import { withoutUndefined } from "../framework/state";
 import { UNKNOWN } from "../framework/wire";
 
 /** The engine has an unknown for each type: boolean, number, array, object, asset and archive. */

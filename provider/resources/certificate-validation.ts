@@ -1,25 +1,15 @@
 import { z } from "zod";
 import { field } from "../framework/field";
 import { id } from "../framework/input-types";
-import { Context, defineResource, Draft } from "../framework/lifecycle";
-import { isIssued, issuedOutputs } from "../x509/certificate";
+import { defineResource } from "../framework/lifecycle";
+import { isDead, isIssued, issuedOutputs } from "../x509/certificate";
 import { issuedFields } from "./certificate/fields";
-import { awaitPackage } from "./certificate/issuance";
+import { deadRefusal } from "./certificate/issuance";
 import { digits } from "./common-fields";
 
 const inputs = z.object({
   certificateId: field(id, "The `certificateId` of a `Certificate` with `waitForIssuance: false`.", { replaces: true }),
 });
-
-async function awaitIssuance(
-  context: Context,
-  { certificateId }: z.output<typeof inputs>,
-  draft: Draft,
-): Promise<void> {
-  const found = await awaitPackage(context, certificateId, `the certificate ${certificateId} to be issued`, isIssued);
-  draft.id = certificateId;
-  if (isIssued(found)) Object.assign(draft.values, issuedOutputs(found));
-}
 
 export default defineResource({
   kind: "CertificateValidation",
@@ -31,15 +21,24 @@ export default defineResource({
   slow: true,
   inputs,
   outputs: z.object(issuedFields()),
-  create: awaitIssuance,
-  update: awaitIssuance,
 
-  async read({ api }, { id: certificateId, values }) {
-    const found = await api.certificates.find(certificateId);
-    if (found && isIssued(found)) return issuedOutputs(found);
-    return found && values.certificatePem ? {} : undefined;
+  async plan({ api, applying }, { inputs: { certificateId } }, { observed }) {
+    // A preview may still hold the id of a package that its Certificate is about to replace.
+    if (certificateId === undefined || !applying) return [];
+    const found = await api.certificates.get(certificateId);
+    if (isDead(found)) return [{ refusal: deadRefusal(found) }];
+    if (!isIssued(found)) return [{ wait: { what: `the certificate ${certificateId} to be issued` } }];
+    Object.assign(observed, issuedOutputs(found));
+    return [];
   },
 
-  identify: (certificateId) => ({ id: digits(certificateId), values: { certificateId }, memo: {} }),
-  delete: () => Promise.resolve(),
+  async read({ api }, { id: certificateId, observed }) {
+    const found = await api.certificates.find(certificateId);
+    if (found && isIssued(found)) Object.assign(observed, issuedOutputs(found));
+    return found !== undefined && !!observed.certificatePem;
+  },
+
+  planDelete: () => Promise.resolve([]),
+  newId: ({ certificateId }) => certificateId,
+  identify: (certificateId) => ({ id: digits(certificateId), declared: { certificateId }, owned: {} }),
 });

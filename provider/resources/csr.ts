@@ -4,7 +4,7 @@ import { z } from "zod";
 import { parseHostName } from "../dns/names";
 import { field } from "../framework/field";
 import { asSet, country, email, int, maybeEmpty, parsed, text } from "../framework/input-types";
-import { Context, defineResource, Draft } from "../framework/lifecycle";
+import { defineResource } from "../framework/lifecycle";
 import { makeCsr } from "../x509/csr";
 import { output } from "./common-fields";
 
@@ -54,15 +54,12 @@ const outputs = z.object({
 
 type Inputs = z.output<typeof inputs>;
 
-async function sign(_: Context, wanted: Inputs, draft: Draft<Inputs & z.output<typeof outputs>>): Promise<void> {
-  const { values } = draft;
-  const rotated =
-    values.rsaBits !== wanted.rsaBits || (wanted.keyVersion !== undefined && wanted.keyVersion !== values.keyVersion);
-  const privateKeyPem =
-    (!rotated && values.privateKeyPem) ||
-    (await promisify(generateKeyPair)("rsa", { modulusLength: wanted.rsaBits })).privateKey
-      .export({ type: "pkcs8", format: "pem" })
-      .toString();
+async function newKey(modulusLength: number): Promise<string> {
+  const { privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength });
+  return privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+}
+
+async function sign(wanted: Inputs, privateKeyPem: string): Promise<z.output<typeof outputs>> {
   const subject = {
     C: wanted.country,
     ST: wanted.state,
@@ -73,8 +70,7 @@ async function sign(_: Context, wanted: Inputs, draft: Draft<Inputs & z.output<t
     E: wanted.email,
   };
   const names = new Set([wanted.commonName, ...(wanted.dnsNames ?? []).toSorted()]);
-  Object.assign(values, { privateKeyPem, csrPem: await makeCsr(privateKeyPem, subject, [...names]) });
-  draft.id ||= `csr-${randomUUID()}`;
+  return { privateKeyPem, csrPem: await makeCsr(privateKeyPem, subject, [...names]) };
 }
 
 export default defineResource({
@@ -86,8 +82,22 @@ export default defineResource({
   local: true,
   inputs,
   outputs,
-  create: sign,
-  update: sign,
-  read: () => Promise.resolve({}),
-  delete: () => Promise.resolve(),
+
+  plan(_, { inputs: known, olds, changed, known: isKnown }, { observed }) {
+    const key = changed("rsaBits") || changed("keyVersion") ? undefined : olds.privateKeyPem;
+    const wanted = known as Inputs;
+    const send = async () => Object.assign(observed, await sign(wanted, key ?? (await newKey(wanted.rsaBits))));
+    const loses = olds.privateKeyPem !== undefined && (key === undefined || !isKnown("rsaBits", "keyVersion"));
+    const says =
+      key === undefined
+        ? "Makes a new private key, in place of the present one."
+        : "May make a new private key, as rsaBits or keyVersion is not known yet.";
+    return Promise.resolve([
+      { says: loses ? says : undefined, loses, write: { what: "the request", send, confirmsItself: "last" } },
+    ]);
+  },
+
+  planDelete: () => Promise.resolve([]),
+  read: () => Promise.resolve(true),
+  newId: () => `csr-${randomUUID()}`,
 });

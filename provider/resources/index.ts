@@ -10,12 +10,12 @@ const LOADERS: Record<string, () => Loaded> = {
   Csr: () => require("./csr") as Loaded,
   Certificate: () => require("./certificate") as Loaded,
   CertificateValidation: () => require("./certificate-validation") as Loaded,
-  DnsRecord: () => require("./dns-record") as Loaded,
-  DnsZone: () => require("./dns-zone") as Loaded,
+  DnsRecord: () => require("./dns/record") as Loaded,
+  DnsZone: () => require("./dns/zone") as Loaded,
   ContactProfile: () => require("./contact-profile") as Loaded,
   Domain: () => require("./domain") as Loaded,
   NameserverProfile: () => require("./nameserver-profile") as Loaded,
-  DnsTemplate: () => require("./dns-template") as Loaded,
+  DnsTemplate: () => require("./dns/template") as Loaded,
 };
 
 export const KINDS = Object.keys(LOADERS);

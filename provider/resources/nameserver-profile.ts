@@ -3,12 +3,10 @@ import { z } from "zod";
 import { asciiName } from "../api/names";
 import { NameserverHost, NameserverProfileDetails } from "../api/types";
 import { valueMeaning } from "../dns/values";
-import { ByAlias } from "../framework/adoption";
-import { unmetInputs } from "../framework/diff";
+import { byAlias, OwnedById } from "../framework/by-alias";
 import { field, nested } from "../framework/field";
 import { adopt, asSet, bool, lowerCase, text } from "../framework/input-types";
-import { Context, defineResource } from "../framework/lifecycle";
-import { readBack, writeUnlessDone } from "../framework/writes";
+import { defineResource } from "../framework/lifecycle";
 import { hostName, output } from "./common-fields";
 
 const Nameserver = nested("Nameserver", "A nameserver and its glue addresses.", {
@@ -35,11 +33,10 @@ const inputs = z.object({
   adopt: adopt("the profile with this alias"),
 });
 
+const outputs = z.object({ alias: field(output, "The profile's name, for a `Domain`.") });
+
 type Inputs = z.output<typeof inputs>;
 
-const byAlias = new ByAlias("nameserver profile", async ({ api }) =>
-  (await api.nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
-);
 const declaredHost = (hosts: NameserverHost[] | undefined, { hostname }: NameserverHost) =>
   hosts?.find((host) => asciiName(host.hostname) === asciiName(hostname));
 
@@ -53,28 +50,10 @@ function observe(found: NameserverProfileDetails, declared: Partial<Inputs>): Pa
       ipv6: (managed.ipv6 && host.ipv6) || undefined,
     };
   });
-  return { alias: found.alias, nameservers, isDefault: found.isDefault ?? declared.isDefault };
+  return { alias: found.alias, nameservers, isDefault: found.isDefault };
 }
 
-const unmet = (found: NameserverProfileDetails | undefined, wanted: Partial<Inputs>) =>
-  unmetInputs(inputs, found ? observe(found, wanted) : {}, wanted);
-
-async function update(context: Context, wanted: Inputs): Promise<void> {
-  const { nameservers } = context.api;
-  const current = await nameservers.find(wanted.alias);
-  const blind = wanted.isDefault !== undefined && current?.isDefault === undefined;
-  if (unmet(current, wanted).length === 0 && !blind) return;
-  const hosts = wanted.nameservers.map((host) => ({ ...declaredHost(current?.nameservers, host), ...host }));
-  await nameservers.update({ ...wanted, alias: current?.alias ?? wanted.alias, nameservers: hosts });
-  await readBack(
-    context,
-    byAlias.label(wanted.alias),
-    () => nameservers.find(wanted.alias),
-    (found) => unmet(found, wanted),
-  );
-}
-
-export default defineResource({
+export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   kind: "NameserverProfile",
   description: "A named set of nameservers for domains.",
   onDelete: "Deletes the profile.",
@@ -87,33 +66,23 @@ export default defineResource({
     ],
   },
   inputs,
-  outputs: z.object({ alias: field(output, "The profile's name, for a `Domain`.") }),
+  outputs,
 
-  claims: byAlias.claims,
+  identify: (id) => ({ id, declared: {}, owned: { id } }),
 
-  async review(context, { inputs: known, olds }) {
-    if (!olds)
-      await byAlias.reviewCreate(context, known, async (id) => unmet(await context.api.nameservers.find(id), known));
-  },
-
-  async create(context, wanted, draft) {
-    await byAlias.adoptOrCreate(context, wanted, draft, () =>
-      context.api.nameservers.create(wanted).then(() => undefined),
-    );
-    await update(context, wanted);
-  },
-
-  update,
-
-  async read({ api }, { id, values }) {
-    const found = await api.nameservers.find(id);
-    return found && observe(found, values);
-  },
-
-  identify: (id) => ({ id, values: {}, memo: {} }),
-
-  async delete(context, { id }) {
-    if (await byAlias.handedOver(context, id, id)) return;
-    await writeUnlessDone(context.api.nameservers.delete(id), async () => !(await context.api.nameservers.find(id)));
-  },
+  ...byAlias<Inputs, z.output<typeof outputs>>({
+    what: "nameserver profile",
+    aliasIsId: true,
+    list: async (api) => (await api.nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
+    read: (api, id, declared) => api.nameservers.find(id).then((found) => found && observe(found, declared)),
+    unseen: ({ isDefault }) => (isDefault === undefined ? ["isDefault"] : []),
+    create: (api, wanted) => api.nameservers.create(wanted).then(() => undefined),
+    async update(api, id, wanted) {
+      // The update takes whole hosts, so an address that the program omits is sent back as it is.
+      const current = await api.nameservers.find(id);
+      const nameservers = wanted.nameservers.map((host) => ({ ...declaredHost(current?.nameservers, host), ...host }));
+      await api.nameservers.update({ ...wanted, alias: current?.alias ?? id, nameservers });
+    },
+    delete: (api, id) => api.nameservers.delete(id).then(() => undefined),
+  }),
 });

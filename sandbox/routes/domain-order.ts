@@ -68,6 +68,7 @@ export const domainOrderRoutes: Routes = {
       account.contacts.flatMap(({ id, defaultFor }) => defaultFor.map((role) => [role, id] as const)),
     );
     const deliver = () => {
+      account.domains = account.domains.filter((domain) => domain.name !== name || domain.status !== "Failed");
       const arrival = registers ? {} : { status: "pending_transfer", transferStartedAt: Date.now() };
       const { zone } = account.addDomain(name, {
         nameservers,

@@ -1,7 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
-import { NAME_INPUT, TIMEOUTS_INPUT } from "../../provider/dynamic/carried";
+import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, TIMEOUTS_INPUT } from "../../provider/dynamic/carried";
 import { stubFor } from "../../provider/dynamic/stub";
 import { DYNAMIC } from "../entries";
+import { valueOf } from "../pulumi-internals";
 import { Kind, propsOf, registrationOf } from "../registration";
 import { refuseUnfitHost } from "./host";
 import { providerForPlainSecrets, refuseDisabledDefault } from "./provider";
@@ -20,6 +21,27 @@ function liftSecret(value: unknown): unknown {
   return pulumi.isSecret(pulumi.output(value)).then((isSecret) => (isSecret ? pulumi.secret(value) : value));
 }
 
+/** As a promise, since an output would make the resource depend on all its parent's children. */
+async function typesOf(parent: pulumi.Resource | undefined): Promise<string | undefined> {
+  const types = parent && (await valueOf(parent.urn))?.split("::")[2];
+  return types === "pulumi:pulumi:Stack" ? undefined : types;
+}
+
+/** The provider gets every input in plain, and must know which to keep out of its messages. */
+async function secretsAmong({ secrets }: Kind, args: object): Promise<string | undefined> {
+  const others = Object.entries(args).filter(([key, value]) => typeof value === "object" && !secrets.includes(key));
+  const flags = await Promise.all(
+    others.map(async ([, value]) => !isPlain(value) && (await pulumi.isSecret(pulumi.output(value)))),
+  );
+  return others.flatMap(([key], index) => (flags[index] ? [key] : [])).join(",") || undefined;
+}
+
+/** Making an output of a large zone is slow. */
+function isPlain(value: unknown): boolean {
+  if (typeof value !== "object" || !value) return true;
+  return !(value instanceof Promise) && !pulumi.Output.isInstance(value) && Object.values(value).every(isPlain);
+}
+
 export abstract class DynamicResource extends pulumi.dynamic.Resource {
   protected constructor(kind: Kind, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
     refuseUnfitHost();
@@ -33,7 +55,13 @@ export abstract class DynamicResource extends pulumi.dynamic.Resource {
     if (opts.id !== undefined) refuseDisabledDefault(options.provider);
     options.provider ??= providerForPlainSecrets();
     const inputs = Object.entries(propsOf(kind, args)).map(([key, value]) => [key, liftSecret(value)] as const);
-    const props = { ...Object.fromEntries(inputs), [NAME_INPUT]: name, [TIMEOUTS_INPUT]: opts.customTimeouts };
+    const props = {
+      ...Object.fromEntries(inputs),
+      [NAME_INPUT]: name,
+      [PARENT_INPUT]: typesOf(opts.parent),
+      [SECRETS_INPUT]: secretsAmong(kind, args ?? {}),
+      [TIMEOUTS_INPUT]: opts.customTimeouts,
+    };
     super(stubFor(kind.name), name, props, options, "mijnhost", kind.name);
     registration.resource = this;
   }

@@ -261,7 +261,7 @@ export interface VpsArgs {
 
 /** The outputs of a `Vps`, its inputs among them. */
 export interface VpsOutputs {
-  /** The plan's name or id. Required for an order. It cannot change once ordered. */
+  /** The plan's name or id. Required for an order. */
   readonly product: pulumi.Output<string | undefined>;
   /** The image's slug, name or id. Required for an order. Changing it needs a raised `reinstallCount`. */
   readonly image: pulumi.Output<string | undefined>;
@@ -269,15 +269,15 @@ export interface VpsOutputs {
   readonly sshKeyId: pulumi.Output<string | undefined>;
   /** The first root password. It counts only at install. */
   readonly rootPassword: pulumi.Output<string | undefined>;
-  /** Totals, not extras above the plan. It cannot change once ordered. */
+  /** Totals, not extras above the plan. */
   readonly customizations: pulumi.Output<VpsCustomizations | undefined>;
-  /** Names or ids of software to order. It cannot change once ordered. */
+  /** Names or ids of software to order. */
   readonly extraSoftware: pulumi.Output<string[] | undefined>;
-  /** The storage for the backup software. It cannot change once ordered. */
+  /** The storage for the backup software. */
   readonly backupStorage: pulumi.Output<number | undefined>;
-  /** The uplink option's name or id. It cannot change once ordered. */
+  /** The uplink option's name or id. */
   readonly uplinkSpeed: pulumi.Output<string | undefined>;
-  /** The DDoS option's name or id. It cannot change once ordered. */
+  /** The DDoS option's name or id. */
   readonly ddosProtection: pulumi.Output<string | undefined>;
   /** Whether the server runs. */
   readonly powerState: pulumi.Output<"running" | "stopped" | undefined>;

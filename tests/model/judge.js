@@ -89,6 +89,11 @@ class Judge {
     // A known limit: Pulumi saves nothing from a failed delete, or from a run that is killed.
     for (const { name, op } of result.errors)
       if (op === "delete") this.staleKinds.add(result.steps.find((step) => step.name === name).kind);
+    // What a run says that it hands over unmanaged is no longer the provider's to clean up.
+    for (const { text } of result.messages.filter((message) =>
+      /records stay, and are no longer managed/.test(message.text),
+    ))
+      for (const { key, value } of this.provenance.things.values()) if (text.includes(value)) this.provenance.blur(key);
     if (!result.killed) return;
     this.staleKinds = new Set(ALL_KINDS);
     this.lostOrders ||= charges.length > 0;

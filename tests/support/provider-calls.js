@@ -1,9 +1,10 @@
 // The only place where the drivers call into provider/. Each call is the one that an adapter makes for the engine.
 const { check } = require("../../dist/provider/framework/check");
-const { diff } = require("../../dist/provider/framework/diff");
+const { resourceName } = require("../../dist/provider/framework/context");
+const { diff, hasWork } = require("../../dist/provider/framework/diff");
 const { Unfinished } = require("../../dist/provider/framework/lifecycle");
 const operations = require("../../dist/provider/framework/operations");
-const { Session } = require("../../dist/provider/framework/session");
+const { Run } = require("../../dist/provider/framework/run");
 const { resourceOf } = require("../../dist/provider/resources");
 
 /**
@@ -11,26 +12,24 @@ const { resourceOf } = require("../../dist/provider/resources");
  * resource's `{ kind, name, log }`.
  */
 function startRun(settings, timeoutSeconds) {
-  const session = new Session(settings);
-  const context = (log) => session.context(log, timeoutSeconds);
+  const run = new Run(settings);
+  const context = ({ kind, name, log }) =>
+    run.context({ resource: resourceOf(kind), name: resourceName(kind, name), log, timeoutSeconds });
   return {
-    session,
-    context,
     /** Gives `{ inputs, failures }`. */
-    check: ({ kind, name, log }, olds, news) =>
-      check(resourceOf(kind), { owner: name, olds, news, contextWith: context, log }),
+    check: (subject, olds, news) => check(context(subject), olds, news),
     /** Gives "same", "update" or "replace". */
-    async diff({ kind, log }, id, outputs, news) {
-      const { changed, replaces, outstanding } = await diff(resourceOf(kind), context(log), id, outputs, news);
-      return replaces.length > 0 ? "replace" : outstanding || changed.length > 0 ? "update" : "same";
+    async diff(subject, id, outputs, news) {
+      const difference = await diff(context(subject), id, outputs, news);
+      return difference.replaces.length > 0 ? "replace" : hasWork(difference) ? "update" : "same";
     },
     /** Create and update give `{ id, outputs }`. */
-    create: ({ kind, log }, news) => operations.create(resourceOf(kind), context(log), news),
-    update: ({ kind, log }, id, outputs, news) => operations.update(resourceOf(kind), context(log), id, outputs, news),
+    create: (subject, news) => operations.create(context(subject), news),
+    update: (subject, id, outputs, news) => operations.update(context(subject), id, outputs, news),
     /** Gives `{ id, outputs, inputs }`, or undefined for gone. */
-    read: ({ kind, log }, id, outputs) => operations.read(resourceOf(kind), context(log), id, outputs),
-    delete: ({ kind, log }, id, outputs) => operations.remove(resourceOf(kind), context(log), id, outputs),
-    cancel: () => session.cancel(),
+    read: (subject, id, outputs) => operations.read(context(subject), id, outputs),
+    delete: (subject, id, outputs) => operations.remove(context(subject), id, outputs),
+    cancel: () => run.cancel(),
   };
 }
 

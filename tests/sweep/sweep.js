@@ -23,9 +23,9 @@ const MOST_RUNS = 4;
 function remedied(inputs, message, sandbox) {
   const adoptId = /set adoptId: "(\d+)"/i.exec(message)?.[1];
   if (adoptId) return { ...inputs, adoptId };
-  if (/omit orderType/i.test(message)) return { ...inputs, orderType: undefined };
   if (/set retryOrder to any new string/i.test(message) && sandbox.ledger.length === 0)
     return { ...inputs, retryOrder: "checked" };
+  if (/omit orderType/i.test(message)) return { ...inputs, orderType: undefined };
   return inputs;
 }
 

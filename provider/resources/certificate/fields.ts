@@ -3,8 +3,10 @@ import { ValidationEntry } from "../../api/shapes/certificates";
 import { ValidationRow } from "../../dns/validation-rows";
 import { field, Traits } from "../../framework/field";
 import { bool, email, euros, id, int, lowerCase, oneOf, parsed, text, textUpTo } from "../../framework/input-types";
-import { Draft } from "../../framework/lifecycle";
-import { PendingOrder } from "../../orders/purchase";
+import { Wanted } from "../../framework/lifecycle";
+import { Step } from "../../framework/plan";
+import { State } from "../../framework/state";
+import { OwnedOrder } from "../../orders/order";
 import { parseCsr } from "../../x509/csr";
 import { hostName, output, retryOrder } from "../common-fields";
 
@@ -94,8 +96,20 @@ export const outputs = z.object({
 
 export type Inputs = z.output<typeof inputs>;
 
-export interface Memo {
-  order: PendingOrder;
+export type Outputs = z.output<typeof outputs>;
+
+export interface OrderBody {
+  productId: string;
+  duration: number;
+  /** Every spelling of the product. */
+  product: string[];
+  price: number;
+}
+
+export interface Owned extends OwnedOrder<OrderBody> {
+  certificateId: string;
+  /** The packages that it held before, which it may go back to. */
+  earlierIds: string[];
   /** Every spelling of the current package's product. */
   product: string[];
   /** The fingerprint of the CSR that the current package was requested with. */
@@ -104,11 +118,14 @@ export interface Memo {
   issuedId: string;
   /** The `adoptId` that has been used up. */
   adoptedId: string;
+  /** The validation records that it wrote. */
   rows: ValidationRow[];
   /** The update that follows an import buys nothing. */
   imported: boolean;
   /** The input that an imported package does not fit. */
-  misfit: string;
+  mismatch: string;
 }
 
-export type CertificateDraft = Draft<Inputs & z.output<typeof outputs>, Memo>;
+export type CertificateState = State<Inputs, Outputs, Owned>;
+export type CertificateWanted = Wanted<Inputs, Outputs>;
+export type CertificateStep = Step<Owned>;

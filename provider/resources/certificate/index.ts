@@ -1,49 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { MijnHostError } from "../../api/errors";
-import { Context, defineResource, Refusal } from "../../framework/lifecycle";
+import { MijnHostClient } from "../../api/client";
+import { rowKey } from "../../dns/validation-rows";
+import { defineResource } from "../../framework/lifecycle";
 import { isSpelt } from "../../orders/catalogue";
-import { noteOrder } from "../../orders/open-orders";
-import { deliveryToDestroy, hasFailed } from "../../orders/purchase";
+import { asksRetry, orderClaims } from "../../orders/order";
 import { isDead } from "../../x509/certificate";
 import { digits } from "../common-fields";
-import { misfit, needsConsent } from "./consent";
-import { CertificateDraft, Inputs, inputs, Memo, outputs } from "./fields";
-import { issue, observe, removeRows } from "./issuance";
-import { desk } from "./packages";
-import { acquire, certificateGoods, checkValidationZone } from "./purchase";
+import { inputs, outputs, Owned } from "./fields";
+import { observe } from "./issuance";
+import { packageClaim } from "./packages";
+import { plan, renewalDue } from "./plan";
+import { followCertificateOrder } from "./purchase";
 import { renewalOf } from "./renewal";
-import { reviewCreate, reviewUpdate } from "./review";
+import { checkValidationZone, removeRows } from "./validation";
 
-const renewalDue = (wanted: Partial<Inputs>, { values, memo }: Pick<CertificateDraft, "values" | "memo">) =>
-  memo.issuedId === values.certificateId && renewalOf(values, wanted.renewBeforeDays).due;
-
-async function update(context: Context, wanted: Inputs, draft: CertificateDraft): Promise<void> {
-  const { certificateId: id } = draft.values;
-  if (draft.memo.order || !id) return issue(context, wanted, draft, await acquire(context, wanted, draft));
-  desk(context.api).taken.add(id);
-  const found = await context.api.certificates.find(id);
-  if (!found)
-    throw new MijnHostError(
-      `The certificate package ${id} is not in this account. Run \`pulumi refresh\` to drop it from state.`,
-    );
-  observe(found, draft, draft.values.csrPem);
-  const changed = await misfit(context, wanted, draft.memo, found);
-  const allowed = wanted.allowRepurchase === id;
-  const buys = changed !== undefined || (isDead(found) && allowed) || renewalDue(wanted, draft);
-  if (buys && draft.memo.imported) {
-    context.log.warn(
-      "An import never buys, so the certificate stays as it is in this run, although its inputs ask for a new one.",
-    );
-    Object.assign(draft.memo, { imported: undefined, misfit: changed });
-    return;
-  }
-  const adopts = wanted.adoptId !== undefined && wanted.adoptId !== id && wanted.adoptId !== draft.memo.adoptedId;
-  if (changed && !allowed && !adopts) throw needsConsent(changed, id);
-  Object.assign(draft.memo, { imported: undefined, misfit: undefined });
-  await issue(context, wanted, draft, buys ? await acquire(context, wanted, draft) : found);
-}
-
-export default defineResource<typeof inputs, typeof outputs, Memo>({
+export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Certificate",
   description:
     "A paid TLS certificate: bought, requested, validated and awaited. Renewal and repurchase are updates, so dependants follow in the same run.",
@@ -63,65 +34,55 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
 
   validate: ({ inputs: wanted }) => checkValidationZone(wanted),
 
-  claims: ({ adoptId }) => (adoptId ? [`the certificate package ${adoptId}`] : []),
+  warnings: ({ renewBeforeDays }, { observed }) => [renewalOf(observed, renewBeforeDays).warning ?? []].flat(),
 
-  review(context, review) {
-    const { inputs: wanted, olds } = review;
-    if (wanted.adoptId !== undefined) desk(context.api).inState.add(wanted.adoptId);
-    return olds ? reviewUpdate(context, review, olds) : reviewCreate(context, review);
+  claims({ adoptId }, owned) {
+    const ids = new Set([owned.certificateId, adoptId === owned.adoptedId ? undefined : adoptId]);
+    return [...[...ids].flatMap((id) => (id ? packageClaim(id) : [])), ...orderClaims(owned)];
   },
 
-  equivalent: (key, { product }, { memo }) =>
-    key === "product" && product !== undefined && isSpelt(memo.product, product),
+  equivalent: (key, { product }, { owned }) =>
+    key === "product" && product !== undefined && isSpelt(owned.product, product),
 
-  outstanding({ api }, wanted, state) {
-    const { values, memo } = state;
-    if (values.certificateId) desk(api).inState.add(values.certificateId);
-    noteOrder(api, memo.order?.orderId, { kind: "certificate" });
-    const abandoned = isDead(values) && wanted.allowRepurchase === values.certificateId;
-    return memo.misfit !== undefined || abandoned || renewalDue(wanted, state);
+  due(wanted, state) {
+    const { owned, observed } = state;
+    const abandoned = isDead(observed) && wanted.allowRepurchase === owned.certificateId;
+    const retried = owned.order !== undefined && asksRetry(wanted.retryOrder, owned);
+    return owned.mismatch !== undefined || abandoned || retried || renewalDue(wanted, state);
   },
 
-  async create(context, wanted, draft) {
-    draft.id = `certificate-${randomUUID()}`;
-    const found = await acquire(context, wanted, draft);
-    const changed = await misfit(context, wanted, draft.memo, found);
-    if (changed && wanted.adoptId !== undefined)
-      throw new Refusal(
-        changed,
-        `The package ${wanted.adoptId} is not for this ${changed}. Correct ${changed} or adoptId, or omit ${changed}.`,
-      );
-    draft.exists = true;
-    await issue(context, wanted, draft, found);
-  },
-
-  update,
+  plan,
+  newId: () => `certificate-${randomUUID()}`,
 
   async read(context, state) {
-    const { values, memo } = state;
-    if (memo.order && (await hasFailed(context, certificateGoods(context, values.csrPem), memo.order)))
-      memo.order = undefined;
-    const found = values.certificateId ? await context.api.certificates.find(values.certificateId) : undefined;
-    if (!found) return memo.order ? {} : undefined;
-    memo.product ??= [found.productId];
-    observe(found, state, values.csrPem);
-    return {};
+    const { owned, declared } = state;
+    await followCertificateOrder(context, state, "refresh", { csrPem: declared.csrPem });
+    const found =
+      owned.certificateId === undefined ? undefined : await context.api.certificates.find(owned.certificateId);
+    if (!found) {
+      owned.certificateId = undefined;
+      return owned.order !== undefined;
+    }
+    owned.product ??= [found.productId];
+    observe(found, state, declared.csrPem);
+    return true;
   },
 
   identify: (id) => ({
     id,
-    values: { certificateId: digits(id), adoptId: id },
-    memo: { imported: true, adoptedId: id },
+    declared: { adoptId: id },
+    owned: { certificateId: digits(id), adoptedId: id, imported: true },
   }),
 
-  async delete(context, { values, memo }) {
-    const delivered =
-      memo.order && (await deliveryToDestroy(context, certificateGoods(context, values.csrPem), memo.order));
-    const id = delivered?.certificateId ?? values.certificateId;
-    if (!id || context.claims.has(`the certificate package ${id}`)) return;
-    await removeRows(context, memo.rows ?? []);
-    context.log.notice(
-      `The certificate package ${id} is no longer managed. It stays paid for and valid, as the API cannot revoke it.`,
-    );
+  async planDelete(context, state) {
+    const steps = await followCertificateOrder(context, state, "destroy", { csrPem: state.declared.csrPem });
+    const { certificateId: id, rows = [] } = state.owned;
+    const says =
+      id &&
+      `The certificate package ${id} is no longer managed. It stays paid for and valid, as the API cannot revoke it.`;
+    const send = (api: MijnHostClient) => removeRows(context, api, rows);
+    const named = rows.map((row) => rowKey(row, row.value)).join("; ");
+    const ifHeld = named ? `These validation records stay, and are no longer managed: ${named}` : undefined;
+    return [...steps, { says, ifHeld, write: { what: "the validation records", send, confirmsItself: "last" } }];
   },
 });

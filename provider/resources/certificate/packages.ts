@@ -1,25 +1,48 @@
 // Telling packages apart. A certificate order carries no name, so this decides which one is ours.
+import { Mutex } from "async-mutex";
 import { MijnHostClient } from "../../api/client";
 import { asciiName } from "../../api/names";
-import { perAccount, SharedRead, Turns } from "../../api/sharing";
 import { CertificatePackage } from "../../api/types";
-import { Refusal } from "../../framework/lifecycle";
-import { withId } from "../../orders/catalogue";
-import { Obstacle } from "../../orders/open-orders";
+import { Context } from "../../framework/context";
+import { SharedRead } from "../../framework/shared-read";
+import { isSpelt, matching, spellings, withId } from "../../orders/catalogue";
+import { waitForObstacle } from "../../orders/open-orders";
 import { isDead, isIssued, publicKeyOf } from "../../x509/certificate";
-import { ParsedCsr } from "../../x509/csr";
+import { parseCsr, ParsedCsr } from "../../x509/csr";
+import { CertificateState, CertificateStep, Inputs } from "./fields";
 import { renewalOf } from "./renewal";
 
-export const desk = perAccount((api) => ({
+export const certificateShop = (api: MijnHostClient) => ({
   /** One order at a time, from the look before it until its package is known. */
-  turns: new Turns(),
-  /** Packages that resources have taken or worked on in this run. */
-  taken: new Set<string>(),
-  /** Packages that the state of some resource holds. */
-  inState: new Set<string>(),
+  ordering: new Mutex(),
   products: new SharedRead(async () => (await api.certificates.products()).map(withId)),
-  packagesAtPreview: new SharedRead(() => api.certificates.list()),
-}));
+  ids: new SharedRead(() => api.certificates.ids()),
+  /** The packages that this run has read. Once one is issued or has ended, it is not read again. */
+  packages: new Map<string, { found: CertificatePackage; at: number }>(),
+});
+
+export const packageClaim = (id: string): string => `the certificate package ${id}`;
+
+export const isHeldByAnother = ({ claims, name }: Context, id: string): boolean =>
+  claims.holders(packageClaim(id), name).some(({ step }) => step !== "get");
+
+/** The account's packages, apart from those that `skips` names by their id. */
+export async function listPackages(
+  context: Context,
+  since: number,
+  skips: (id: string) => boolean,
+): Promise<CertificatePackage[]> {
+  const { ids, packages } = context.shared(certificateShop);
+  const listed: CertificatePackage[] = [];
+  for (const id of await ids.since(since)) {
+    if (skips(id) || context.api.ignoreOrders.includes(id)) continue;
+    let known = packages.get(id);
+    if (!known || (known.at < since && !isIssued(known.found) && !isDead(known.found)))
+      packages.set(id, (known = { at: Date.now(), found: await context.api.certificates.get(id) }));
+    listed.push(known.found);
+  }
+  return listed;
+}
 
 const namesOf = ({ hostNames, commonName }: CertificatePackage) =>
   [...hostNames, ...(commonName ? [commonName] : [])].map(asciiName);
@@ -41,48 +64,83 @@ export function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean
 export const hasKeyOf = (found: CertificatePackage, csr: ParsedCsr): boolean =>
   isIssued(found) && publicKeyOf(found.certificatePem) === csr.publicKey;
 
-export interface Need {
-  productId: string;
-  csr: ParsedCsr;
-  renewBeforeDays?: number;
-  currentId?: string;
+/** It is issued for this CSR, and is neither expired nor due for renewal. */
+export const serves = (found: CertificatePackage, csr: ParsedCsr, renewBeforeDays: number | undefined): boolean =>
+  hasSameNames(found, csr) &&
+  hasKeyOf(found, csr) &&
+  !(Date.parse(found.expirationDate ?? "") < Date.now()) &&
+  !renewalOf(found, renewBeforeDays).due;
+
+/** All spellings of the product, if it is the package's. */
+export async function productOf(
+  context: Context,
+  found: CertificatePackage,
+  name: string,
+): Promise<string[] | undefined> {
+  const products = matching(await context.shared(certificateShop).products.since(), name);
+  const product = products.find(({ id }) => id === found.productId);
+  return product && spellings(product);
 }
 
-/** An issued package that already is what we would buy. Throws when one may be ours, but we cannot tell. */
-export function existingPackage(
-  api: MijnHostClient,
+/** The input that the current package does not fit, if any. */
+export async function mismatchOf(
+  context: Context,
+  { product, csrPem }: Partial<Inputs>,
+  { owned }: CertificateState,
+  found: CertificatePackage,
+) {
+  if (product !== undefined && !isSpelt(owned.product, product)) {
+    const spelt = await productOf(context, found, product);
+    if (!spelt) return "product";
+    owned.product = spelt;
+  }
+  if (csrPem === undefined || !found.requested) return undefined;
+  const csr = parseCsr(csrPem);
+  // A package that was requested with this very CSR and came out wrong is for the issuance to report.
+  if (owned.csr !== undefined) return owned.csr === csr.fingerprint ? undefined : "csrPem";
+  return uncoveredNames(found, csr).length === 0 && (!isIssued(found) || hasKeyOf(found, csr)) ? undefined : "csrPem";
+}
+
+/**
+ * Stops an order when a package of the product may already be what it would buy. Pulumi shows a provider its resources
+ * one by one, so even a package for this very CSR may be another resource's.
+ */
+export function planForLookalikes(
+  context: Context,
   packages: CertificatePackage[],
-  need: Need,
-): CertificatePackage | undefined {
-  const { taken, inState } = desk(api);
-  const candidates = packages.filter(
-    ({ certificateId: id, productId }) =>
-      productId === need.productId && id !== need.currentId && !taken.has(id) && !api.ignoreOrders.includes(id),
-  );
+  csr: ParsedCsr | undefined,
+  renewBeforeDays?: number,
+): CertificateStep[] {
   const choice = (id: string) =>
     `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
-  const named = candidates.filter((found) => hasSameNames(found, need.csr) && !isDead(found));
-  const usable = (found: CertificatePackage) =>
-    !(Date.parse(found.expirationDate ?? "") < Date.now()) && !renewalOf(found, need.renewBeforeDays).due;
-  const issued = named.find((found) => hasKeyOf(found, need.csr) && usable(found));
-  if (issued && inState.has(issued.certificateId)) {
-    throw new Refusal(
-      "adoptId",
-      `Nothing was ordered: another resource holds the package ${issued.certificateId}, issued for this same CSR. ${choice(issued.certificateId)}`,
-    );
-  }
-  if (issued) return issued;
-  const validating = named.find((found) => !isIssued(found) && !inState.has(found.certificateId));
-  if (validating) {
-    throw new Refusal(
-      "adoptId",
-      `Nothing was ordered: the package ${validating.certificateId} is being validated for these same names, perhaps from an interrupted run. ${choice(validating.certificateId)}`,
-    );
-  }
-  const unused = candidates.find(({ requested, certificateId }) => !requested && !inState.has(certificateId));
-  if (unused)
-    throw new Obstacle(
-      `Nothing was ordered: the package ${unused.certificateId} of this product is paid for and unused, perhaps from an interrupted run. ${choice(unused.certificateId)}`,
-    );
-  return undefined;
+  const issued = csr && packages.find((found) => serves(found, csr, renewBeforeDays))?.certificateId;
+  if (issued && isHeldByAnother(context, issued))
+    return [
+      {
+        refusal: `Nothing was ordered: another resource holds the package ${issued}, issued for this same CSR. Use that resource, or add ${issued} to mijnhost:ignoreOrders to buy another.`,
+      },
+    ];
+  if (issued)
+    return [
+      {
+        refusal: `Nothing was ordered: the package ${issued} is already issued for this same CSR, perhaps in an interrupted run. ${choice(issued)}`,
+      },
+    ];
+  const free = packages.filter((found) => !isHeldByAnother(context, found.certificateId) && !isDead(found));
+  const validating = csr && free.find((found) => hasSameNames(found, csr) && !isIssued(found))?.certificateId;
+  if (validating)
+    return [
+      {
+        refusal: `Nothing was ordered: the package ${validating} is being validated for these same names, perhaps from an interrupted run. ${choice(validating)}`,
+      },
+    ];
+  const unused = free.find(({ requested }) => !requested)?.certificateId;
+  return unused
+    ? [
+        waitForObstacle(
+          `The package ${unused} of this product is paid for and unused, perhaps from an interrupted run.`,
+          choice(unused),
+        ),
+      ]
+    : [];
 }

@@ -1,213 +1,159 @@
-import { Turn } from "../../api/sharing";
 import { CertificatePackage } from "../../api/types";
-import { isWithin } from "../../dns/names";
-import { zoneWriter } from "../../dns/writer";
-import { Context, Proposal, Refusal } from "../../framework/lifecycle";
-import { choose, isSpelt, spellings } from "../../orders/catalogue";
-import { refuseOpenOrders, waitForClearWay } from "../../orders/open-orders";
+import { zoneToPlanOn } from "../../dns/steps";
+import { Zone } from "../../dns/zone";
+import { Context } from "../../framework/context";
+import { Refusals } from "../../framework/lifecycle";
+import { choose, spellings } from "../../orders/catalogue";
+import { Delivery, followOrder } from "../../orders/follow";
+import { Intent } from "../../orders/machine";
+import { openOrders, waitForOpenOrders } from "../../orders/open-orders";
+import { orderWrite } from "../../orders/order";
 import { holdCeiling, money, toCents } from "../../orders/prices";
-import { followOrder, Goods, orderToResume, PendingOrder, placeOrder } from "../../orders/purchase";
-import { parseCsr } from "../../x509/csr";
-import { CertificateDraft, Inputs } from "./fields";
-import { desk, existingPackage, hasSameNames } from "./packages";
+import { parseCsr, ParsedCsr } from "../../x509/csr";
+import { CertificateState, CertificateStep, CertificateWanted, OrderBody } from "./fields";
+import { certificateShop, hasSameNames, isHeldByAnother, listPackages, planForLookalikes, serves } from "./packages";
 
-interface OrderBody {
-  productId: string;
-  duration: number;
-  product: string[];
-  price: number;
-}
+const csrOf = (pem: string | undefined) => (pem === undefined ? undefined : parseCsr(pem));
 
-const bodyOf = (order: PendingOrder) => order.body as OrderBody;
-
-/** Delivers the package of the ordered product that was not there before. */
-export function certificateGoods({ api }: Context, csrPem: string | undefined): Goods<CertificatePackage> {
-  const csr = csrPem === undefined ? undefined : parseCsr(csrPem);
+/** An order delivers the package of its product that was not there before. */
+function deliveryOf(context: Context, csr: ParsedCsr | undefined, intent: Intent): Delivery<OrderBody> {
   return {
     kind: "certificate",
     label: `the certificate${csr ? ` of ${csr.hostNames.join(", ")}` : ""}`,
-    settleByHand: "set adoptId to the package's id",
-    async find(order) {
-      const { taken, inState } = desk(api);
-      const fresh = await api.certificates.list([
-        ...(order.packagesBefore ?? []),
-        ...taken,
-        ...inState,
-        ...api.ignoreOrders,
-      ]);
+    adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the package's id"),
+    async find({ packagesBefore = [], body }, since) {
+      // An entry on its way out may have handed its package over.
+      const skips = (id: string) =>
+        packagesBefore.includes(id) || (intent !== "destroy" && isHeldByAnother(context, id));
       // A killed run may have requested it already.
-      return fresh.find(
-        (found) =>
-          found.productId === bodyOf(order).productId && (!found.requested || (csr && hasSameNames(found, csr))),
-      );
+      const fits = (found: CertificatePackage) =>
+        found.productId === body.productId && (!found.requested || (csr && hasSameNames(found, csr)));
+      return (await listPackages(context, since, skips)).filter(fits).map(({ certificateId }) => certificateId);
     },
   };
 }
 
-/** Holds what is known of an order against the catalogue and the ceiling. */
-export async function quoteOrder(
-  { api }: Context,
-  { inputs: wanted, given }: Pick<Proposal<Inputs>, "inputs" | "given">,
-) {
-  const missing = (["product", "csrPem", "contactProfileId"] as const).find((key) => !given(key));
-  if (missing)
-    throw new Refusal(
-      missing,
-      `${missing} is required to order a certificate. To take over an existing one, set adoptId.`,
-    );
-  if (wanted.contactProfileId !== undefined && !(await api.contacts.find(wanted.contactProfileId))) {
-    throw new Refusal(
-      "contactProfileId",
-      `Nothing was ordered: this account has no contact profile ${wanted.contactProfileId}. Use a ContactProfile's profileId.`,
-    );
-  }
-  if (wanted.product === undefined || wanted.durationYears === undefined) return undefined;
-  const product = choose(await desk(api).products.since(), wanted.product, "product");
-  if (product.durationOptions.length > 0 && !product.durationOptions.includes(wanted.durationYears)) {
-    throw new Refusal(
-      "durationYears",
-      `${product.name} is not offered for ${wanted.durationYears} years. Choose from: ${product.durationOptions.join(", ")}.`,
-    );
-  }
-  const price = toCents(product.price * wanted.durationYears);
-  holdCeiling("maxPrice", wanted.maxPrice, price, "this certificate");
-  const description = `${product.name} for ${wanted.durationYears} year${wanted.durationYears > 1 ? "s" : ""} at an estimated ${money(price)}, without VAT`;
-  return { productId: product.id, duration: wanted.durationYears, product: spellings(product), price, description };
+/** Makes this the current package. The PEM outputs stay until it is issued. */
+export function takePackage(
+  { owned, observed }: CertificateState,
+  id: string,
+  product: string[],
+  price?: number,
+): void {
+  const earlierIds = [...(owned.earlierIds ?? []), owned.certificateId ?? []]
+    .flat()
+    .filter((earlier) => earlier !== id);
+  Object.assign(owned, { certificateId: id, earlierIds, product, csr: undefined, order: undefined });
+  Object.assign(observed, { certificateId: id, certificateStatus: "", validations: [], price });
+  if (price === undefined) observed.orderId = undefined;
 }
 
-export function checkValidationZone({ validationZone, validationMethod, csrPem }: Partial<Inputs>): void {
-  if (validationZone === undefined) return;
-  if (validationMethod !== undefined && validationMethod !== "dns")
-    throw new Refusal(
-      "validationZone",
-      `validationZone is for DNS validation, and validationMethod is ${validationMethod}. Remove one.`,
-    );
-  const outside =
-    csrPem === undefined ? undefined : parseCsr(csrPem).hostNames.find((name) => !isWithin(name, validationZone));
-  if (outside)
-    throw new Refusal(
-      "validationZone",
-      `${outside} lies outside ${validationZone}. Correct validationZone, or omit it and place the records from validations yourself.`,
-    );
-}
-
-function take(
-  { api }: Context,
-  draft: CertificateDraft,
-  found: CertificatePackage,
-  bought?: OrderBody,
-): CertificatePackage {
-  desk(api).taken.add(found.certificateId);
-  Object.assign(draft.values, {
-    certificateId: found.certificateId,
-    certificateStatus: "",
-    validations: [],
-    price: bought?.price,
-  });
-  Object.assign(draft.memo, { order: undefined, csr: undefined, product: bought?.product ?? [found.productId] });
-  return found;
-}
-
-export async function packageToAdopt({ api }: Context, id: string): Promise<CertificatePackage> {
-  const found = await api.certificates.find(id);
-  if (!found)
-    throw new Refusal(
-      "adoptId",
-      `This account has no certificate package ${id}. Correct adoptId, or remove it to order one.`,
-    );
-  return found;
-}
-
-async function deliver(
+/** Takes the package once the saved order has delivered it. */
+export async function followCertificateOrder(
   context: Context,
-  wanted: Inputs,
-  draft: CertificateDraft,
-  order: PendingOrder,
-): Promise<CertificatePackage> {
-  return take(
+  state: CertificateState,
+  intent: Exclude<Intent, "retry">,
+  { csrPem, retryOrder }: { csrPem?: string; retryOrder?: string },
+): Promise<CertificateStep[]> {
+  const body = state.owned.order?.body;
+  if (!body) return [];
+  const { delivered, steps } = await followOrder(
     context,
-    draft,
-    await followOrder(context, certificateGoods(context, wanted.csrPem), order),
-    bodyOf(order),
+    deliveryOf(context, csrOf(csrPem), intent),
+    state,
+    intent,
+    retryOrder,
   );
+  if (delivered) takePackage(state, delivered, body.product, body.price);
+  return steps;
 }
 
-async function buy(context: Context, wanted: Inputs, draft: CertificateDraft, turn: Turn): Promise<CertificatePackage> {
-  const { api } = context;
-  const quote = await quoteOrder(context, { inputs: wanted, given: (key) => wanted[key] !== undefined });
-  if (!quote || wanted.csrPem === undefined)
-    throw new Refusal("product", "product and csrPem are required to order a certificate.");
-  if (wanted.validationZone !== undefined && !(await zoneWriter(api, wanted.validationZone).view())) {
-    throw new Refusal(
-      "validationZone",
-      `Nothing was ordered: the domain ${wanted.validationZone} is not in this account. Correct validationZone, or omit it.`,
+/** Holds what is known of an order against the catalogue and the ceiling. */
+async function quoteOrder(context: Context, { inputs, given }: CertificateWanted) {
+  const { contactProfileId, durationYears: duration, product: name, maxPrice } = inputs;
+  const refusals = new Refusals();
+  for (const key of ["product", "csrPem", "contactProfileId"] as const)
+    if (!given(key))
+      refusals.add(`${key} is required to order a certificate. To take over an existing one, set adoptId.`);
+  if (contactProfileId !== undefined && !(await context.api.contacts.find(contactProfileId)))
+    refusals.add(
+      `contactProfileId: this account has no contact profile ${contactProfileId}. Use a ContactProfile's profileId.`,
     );
-  }
-  const goods = certificateGoods(context, wanted.csrPem);
-  const need = {
-    ...quote,
-    csr: parseCsr(wanted.csrPem),
-    renewBeforeDays: wanted.renewBeforeDays,
-    currentId: draft.values.certificateId,
-  };
-  const look = async () => {
-    const orders = await api.orders.list();
-    const packages = await api.certificates.list();
-    const existing = existingPackage(api, packages, need);
-    if (!existing) refuseOpenOrders(api, orders, goods);
-    return {
-      existing,
-      openBefore: orders.map(({ orderId }) => orderId),
-      packagesBefore: packages.map(({ certificateId }) => certificateId),
-    };
-  };
-  const { existing, ...before } = await waitForClearWay(context, look, turn);
-  if (existing) {
-    context.log.notice(
-      `Continues with the package ${existing.certificateId}, which is issued for this CSR, instead of buying another.`,
+  const products = await context.shared(certificateShop).products.since();
+  const product = name === undefined ? undefined : refusals.attempt(() => choose(products, name, "product"));
+  const price = product && duration && toCents(product.price * duration);
+  if (product && duration && product.durationOptions.length > 0 && !product.durationOptions.includes(duration))
+    refusals.add(
+      `durationYears: ${product.name} is not offered for ${duration} years. Choose from: ${product.durationOptions.join(", ")}.`,
     );
-    draft.values.orderId = undefined;
-    return take(context, draft, existing);
-  }
-  const body: OrderBody = {
-    productId: quote.productId,
-    duration: quote.duration,
-    product: quote.product,
-    price: quote.price,
+  else refusals.attempt(() => holdCeiling("maxPrice", maxPrice, price ?? 0, "this certificate"));
+  refusals.throwAny();
+  if (!product || duration === undefined || price === undefined) return undefined;
+  const body: OrderBody = { productId: product.id, duration, product: spellings(product), price };
+  return {
+    body,
+    description: `${product.name} for ${duration} year${duration > 1 ? "s" : ""} at an estimated ${money(price)}, without VAT`,
   };
-  const order = await placeOrder(context, goods, draft, { body, retryOrder: wanted.retryOrder, ...before }, () =>
-    api.certificates.order(body.productId, body.duration),
-  );
-  return deliver(context, wanted, draft, order);
 }
 
-/** Gets the draft a package: by adoption, by the saved order, or by a new one. */
-export async function acquire(context: Context, wanted: Inputs, draft: CertificateDraft): Promise<CertificatePackage> {
-  const { adoptId } = wanted;
-  if (adoptId !== undefined && adoptId !== draft.memo.adoptedId && adoptId !== draft.values.certificateId) {
-    const found = await packageToAdopt(context, adoptId);
-    draft.memo.adoptedId = adoptId;
-    return take(context, draft, found);
+/** The price of a purchase, after `verb`. */
+export async function priceStep(
+  context: Context,
+  wanted: CertificateWanted,
+  verb: string,
+): Promise<CertificateStep & { body?: OrderBody }> {
+  const quote = await quoteOrder(context, wanted);
+  const what =
+    quote?.description ?? "a certificate whose price is not known yet; maxPrice is held against it before the order";
+  return { says: `${verb} ${what}.`, cost: { euros: quote?.body.price, per: "once" }, body: quote?.body };
+}
+
+/** Orders a package, unless one that the resource held before still serves. Then it takes that one. */
+export async function planOrder(
+  context: Context,
+  wanted: CertificateWanted,
+  state: CertificateState,
+  verb: string,
+): Promise<CertificateStep[]> {
+  const { csrPem, validationZone, renewBeforeDays, retryOrder } = wanted.inputs;
+  const { owned } = state;
+  const { body, ...price } = await priceStep(context, wanted, verb);
+  const zone = validationZone === undefined ? [] : await zoneToPlanOn(context, validationZone);
+  const unhosted = zone instanceof Zone ? [] : zone;
+  if (!body) return [price, ...unhosted];
+
+  const csr = csrOf(csrPem);
+  const { ordering, ids } = context.shared(certificateShop);
+  await context.lock(ordering);
+  const orders = await openOrders(context);
+  // An order that has closed since that read must have its package in this one.
+  const since = context.applying ? Date.now() + 1 : 0;
+  const packages = (await listPackages(context, since, (id) => id === owned.certificateId)).filter(
+    ({ productId }) => productId === body.productId,
+  );
+  const earlier = packages.find(
+    (found) =>
+      csr &&
+      owned.earlierIds?.includes(found.certificateId) &&
+      serves(found, csr, renewBeforeDays) &&
+      !isHeldByAnother(context, found.certificateId),
+  );
+  if (earlier) {
+    takePackage(state, earlier.certificateId, body.product);
+    return [
+      {
+        says: `Goes back to the package ${earlier.certificateId}, which is issued for this CSR, instead of buying another.`,
+      },
+    ];
   }
-  const turn = new Turn(desk(context.api).turns);
-  try {
-    await turn.take();
-    const order = await orderToResume(
-      context,
-      certificateGoods(context, wanted.csrPem),
-      draft.memo.order,
-      wanted.retryOrder,
-    );
-    if (!order) return await buy(context, wanted, draft, turn);
-    const { product, duration } = bodyOf(order);
-    if ((wanted.product !== undefined && !isSpelt(product, wanted.product)) || wanted.durationYears !== duration) {
-      throw new Refusal(
-        "product",
-        "An order is still pending for another product or duration. Restore them until it has delivered, or settle it with adoptId.",
-      );
-    }
-    return await deliver(context, wanted, draft, order);
-  } finally {
-    turn.end();
-  }
+  const subject = deliveryOf(context, csr, "go-on");
+  const before = { openBefore: orders.map(({ orderId }) => orderId), packagesBefore: await ids.since() };
+  const write = orderWrite(context, subject, state, { body, retryOrder, ...before }, ({ certificates }) =>
+    certificates.order(body.productId, body.duration),
+  );
+  const obstacles = [
+    ...planForLookalikes(context, packages, csr, renewBeforeDays),
+    ...waitForOpenOrders(context, orders, subject, owned),
+  ];
+  return [...unhosted, ...obstacles, { ...price, write, keepsLock: true }];
 }

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { DnssecDs } from "../../api/shapes/domains";
 import { field, nested } from "../../framework/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/input-types";
-import { Draft } from "../../framework/lifecycle";
-import { PendingOrder } from "../../orders/purchase";
+import { Wanted } from "../../framework/lifecycle";
+import { Step } from "../../framework/plan";
+import { State } from "../../framework/state";
+import { OwnedOrder } from "../../orders/order";
 import { hostName, output, outputList, retryOrder } from "../common-fields";
 
 const among = (...allowed: number[]) =>
@@ -59,7 +61,11 @@ export const inputs = z.object({
     "How to get the domain. Omit it for one that the account already holds.",
     forOrder,
   ),
-  transferCode: field(text.optional(), "The code from the current registrar.", { ...forOrder, secret: true }),
+  transferCode: field(text.optional(), "The code from the current registrar.", {
+    ...forOrder,
+    secret: true,
+    verbatim: true,
+  }),
   waitForTransfer: field(
     bool.default(false),
     "Wait until a transfer has completed. Otherwise the settings are applied by an `up --refresh` after it has.",
@@ -86,7 +92,7 @@ export const inputs = z.object({
   forwarder: field(DomainForwarder.optional(), "A web redirect.", {
     meaning: ({ enabled, type, url = "" }) => enabled && [type, new URL(url).href],
   }),
-  tags: field(z.array(tag).max(100).optional(), "All its tags; `[]` clears them.", { meaning: asSet }),
+  tags: field(z.array(tag).max(100).optional(), "All its tags; `[]` clears them.", { verbatim: true, meaning: asSet }),
   autoRenew: field(bool.optional(), "False cancels the domain at the end of its period; true undoes that."),
   cancelOnDelete: field(bool.default(false), "Cancel the domain when the resource is removed."),
   retryOrder,
@@ -105,8 +111,12 @@ export const outputs = z.object({
 
 export type Inputs = z.output<typeof inputs>;
 
-export interface Memo {
-  order: PendingOrder;
+export type Outputs = z.output<typeof outputs>;
+
+export interface Owned extends OwnedOrder<{ type?: Inputs["orderType"] }> {
+  domain: string;
 }
 
-export type DomainDraft = Draft<Inputs & z.output<typeof outputs>, Memo>;
+export type DomainState = State<Inputs, Outputs, Owned>;
+export type DomainWanted = Wanted<Inputs, Outputs>;
+export type DomainStep = Step<Owned>;

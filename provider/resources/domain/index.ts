@@ -1,72 +1,78 @@
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
 import { parseHostName } from "../../dns/names";
-import { announceAdoption } from "../../framework/adoption";
-import { Context, defineResource, Refusal } from "../../framework/lifecycle";
-import { waitFor } from "../../framework/wait";
-import { readBack, writeUnlessDone } from "../../framework/writes";
-import { noteOrder } from "../../orders/open-orders";
-import { asksRetry, deliveryToDestroy, followOrder, hasFailed, orderToResume } from "../../orders/purchase";
-import { DomainDraft, Inputs, inputs, Memo, outputs } from "./fields";
-import { describePrice, domainGoods, orderDomain, quoteOrder, refuseHeld } from "./purchase";
-import { applySettings, domainOutputs, observeSettings, unmetSettings } from "./settings";
-import { isCancelled, isHeld, isTransferring } from "./status";
+import { Context } from "../../framework/context";
+import { defineResource } from "../../framework/lifecycle";
+import { asksRetry, orderClaims, spendRetry } from "../../orders/order";
+import { DomainState, DomainStep, DomainWanted, inputs, outputs, Owned } from "./fields";
+import { followDomainOrder, planOrder } from "./purchase";
+import { cancelStep, domainOutputs, observeSettings, planSettings } from "./settings";
+import { hasFailed, isCancelled, isHeld, isTransferring } from "./status";
 
-const claimOf = (name: string) => `the domain ${name}`;
+/** Its transfer was under way at the last look, or had failed. */
+const wasArriving = ({ observed: { status = "" } }: DomainState) => isTransferring({ status }) || hasFailed({ status });
 
-function notHeld(name: string): Refusal {
-  return new Refusal(
-    "orderType",
-    `${name} is not in this account. To get it, set orderType to "register" or "transfer"; if it has left, run \`pulumi refresh\`.`,
-  );
-}
-
-async function heldDomain({ api }: Context, name: string): Promise<DomainDetails> {
-  const domain = await api.domains.find(name);
-  if (!isHeld(domain)) throw notHeld(name);
-  return domain;
-}
-
-async function acquire(context: Context, wanted: Inputs, draft: DomainDraft): Promise<DomainDetails> {
-  const goods = domainGoods(context, wanted.domainName);
-  let order = await orderToResume(context, goods, draft.memo.order, wanted.retryOrder);
-  if (order && (wanted.orderType ?? (order.body as { type: string }).type) !== (order.body as { type: string }).type) {
-    throw new Refusal(
-      "orderType",
-      `An order for ${wanted.domainName} is still pending. Restore orderType until it has delivered.`,
-    );
-  }
-  if (!order && !wanted.orderType) throw notHeld(wanted.domainName);
-  order ??= await orderDomain(context, wanted, draft, wanted.orderType as "register" | "transfer");
-  const domain = await followOrder(context, goods, order);
-  draft.memo.order = undefined;
-  return domain;
-}
-
-async function converge(context: Context, wanted: Inputs, draft: DomainDraft): Promise<void> {
-  const { api, log } = context;
-  const name = (draft.id = wanted.domainName);
-  const orders = draft.memo.order !== undefined || (!draft.exists && wanted.orderType !== undefined);
-  let domain = orders ? await acquire(context, wanted, draft) : await heldDomain(context, name);
-  if (isTransferring(domain) && wanted.waitForTransfer) {
-    domain = await waitFor(context, `the transfer of ${name}`, async () =>
-      [await heldDomain(context, name)].find((found) => !isTransferring(found)),
-    );
-  }
+async function planHeld(
+  context: Context,
+  { inputs: wanted }: DomainWanted,
+  state: DomainState,
+  domain: DomainDetails,
+): Promise<DomainStep[]> {
+  const name = wanted.domainName as string;
+  Object.assign(state.observed, domainOutputs(domain));
+  state.owned.usedRetries = spendRetry(wanted.retryOrder, state.owned);
   if (isTransferring(domain)) {
-    log.notice(`The transfer of ${name} is under way. Once it is done, \`pulumi up --refresh\` applies the settings.`);
-  } else {
-    domain = await applySettings(context, domain, wanted);
-    if (domain.managedDns && draft.values.price !== undefined) {
-      await waitFor(context, `the zone of ${name}`, () =>
-        api.dns.records(name).catch(ignoring("not-found", "dns-elsewhere")),
-      );
-    }
+    if (wanted.waitForTransfer) return [{ wait: { what: `the transfer of ${name}` } }];
+    return [
+      { says: `The transfer of ${name} is under way. Once it is done, \`pulumi up --refresh\` applies the settings.` },
+    ];
   }
-  Object.assign(draft.values, domainOutputs(domain));
+  const steps = await planSettings(context, domain, wanted, state);
+  // Records that depend on a new domain need its zone.
+  const needsZone = context.applying && steps.length === 0 && domain.managedDns && state.observed.price !== undefined;
+  const lacksZone = needsZone && !(await context.api.dns.records(name).catch(ignoring("not-found", "dns-elsewhere")));
+  return lacksZone ? [{ wait: { what: `the zone of ${name}` } }] : steps;
 }
 
-export default defineResource<typeof inputs, typeof outputs, Memo>({
+async function plan(context: Context, wanted: DomainWanted, state: DomainState): Promise<DomainStep[]> {
+  const { domainName: name, orderType, retryOrder } = wanted.inputs;
+  const { owned } = state;
+  const orders = wanted.given("orderType");
+  if (name === undefined)
+    return orders && !state.id
+      ? [{ says: "Orders a domain whose name and price are not known yet.", cost: { per: "once" } }]
+      : [];
+  if (owned.domain !== undefined || !orders) {
+    const domain = await context.api.domains.find(name);
+    if (isHeld(domain)) {
+      const adoption = owned.domain === undefined ? [{ says: `Adopts ${name}.` }] : [];
+      Object.assign(owned, { domain: name, order: undefined });
+      return [...adoption, ...(await planHeld(context, wanted, state, domain))];
+    }
+    // A transfer can fail long after its order is done.
+    if (owned.domain !== undefined && orders && wasArriving(state))
+      Object.assign(owned, {
+        domain: undefined,
+        order: { phase: "failed", body: { type: orderType }, openBefore: [] },
+      });
+    if (!owned.order)
+      return [
+        {
+          refusal: `${name} is not in this account. To get it, set orderType to "register" or "transfer"; if it has left, run \`pulumi refresh\`.`,
+        },
+      ];
+  }
+  const ordered = owned.order?.body.type;
+  const steps = await followDomainOrder(context, name, state, "go-on", orders ? retryOrder : undefined);
+  if (owned.domain !== undefined) return plan(context, wanted, state);
+  if (!owned.order) return [...steps, ...(await planOrder(context, wanted, state, name))];
+  const edited = (orderType ?? ordered) !== ordered && steps.some(({ wait }) => wait);
+  return edited
+    ? [{ refusal: `An order for ${name} is still pending. Restore orderType until it has delivered.` }]
+    : steps;
+}
+
+export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Domain",
   description: "A domain: registered, transferred in, or already held, and its settings at the registry.",
   onDelete: "Forgets the domain, which keeps renewing, unless `cancelOnDelete` is set.",
@@ -76,62 +82,44 @@ export default defineResource<typeof inputs, typeof outputs, Memo>({
   inputs,
   outputs,
 
-  claims: ({ domainName }) => (domainName === undefined ? [] : [claimOf(domainName)]),
-
-  async review(context, { inputs: wanted, olds, given, known, changed }) {
-    const name = wanted.domainName;
-    // A replacement is checked again as a create.
-    if (name === undefined || (olds && changed("domainName")) || !known("orderType", "acceptPremiumPrice")) return;
-    const retried = asksRetry(wanted.retryOrder, olds?.retryOrder);
-    if (olds && changed("autoRenew") && !wanted.autoRenew)
-      context.log.notice(`Cancels ${name} at the end of its period.`);
-    if (olds && !retried && !changed("locked") && !changed("forwarder")) return;
-    const domain = await context.api.domains.find(name);
-    if (!olds && given("orderType")) refuseHeld(domain);
-    if (isHeld(domain)) {
-      const unmet = isTransferring(domain) ? [] : await unmetSettings(context, domain, wanted);
-      if (!olds) announceAdoption(context, name, unmet);
-    } else if (!given("orderType")) {
-      throw notHeld(name);
-    } else if (!olds || retried) {
-      context.log.notice(
-        `${wanted.orderType === "register" ? "Registers" : "Transfers"} ${name} for ${describePrice(await quoteOrder(context, wanted, name))}.`,
-      );
-    }
+  claims({ domainName }, owned) {
+    const name = domainName ?? owned.domain;
+    return [...(name ? [`the domain ${name}`] : []), ...orderClaims(owned)];
   },
 
-  outstanding(context, _, { id, memo: { order } }) {
-    if (order) noteOrder(context.api, order.orderId, domainGoods(context, id));
-    return false;
-  },
+  warnings: (_, { id, observed: { status = "" } }) =>
+    hasFailed({ status })
+      ? [`The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string to order again.`]
+      : [],
+  due: ({ retryOrder }, state) => wasArriving(state) && asksRetry(retryOrder, state.owned),
+  plan,
+  newId: ({ domainName }) => domainName,
 
-  create: converge,
-  update: converge,
-
-  async read(context, { id, values, memo: { order } }) {
-    if (order) return (await hasFailed(context, domainGoods(context, id), order)) ? undefined : {};
+  async read(context, state) {
+    const { id, owned, observed, declared } = state;
+    await followDomainOrder(context, id, state, "refresh");
+    if (owned.domain === undefined) return owned.order !== undefined;
     const domain = await context.api.domains.find(id);
-    if (!domain) return undefined;
-    return {
-      ...domainOutputs(domain),
-      ...(isTransferring(domain) ? {} : await observeSettings(context, domain, values)),
-    };
+    if (!domain) return false;
+    Object.assign(observed, domainOutputs(domain));
+    if (isHeld(domain) && !isTransferring(domain))
+      Object.assign(observed, await observeSettings(context, domain, declared));
+    return true;
   },
 
-  identify: (id) => ({ id: parseHostName(id), values: { domainName: parseHostName(id) }, memo: {} }),
+  identify(id) {
+    const name = parseHostName(id);
+    return { id: name, declared: { domainName: name }, owned: { domain: name } };
+  },
 
-  async delete(context, { id, values, memo: { order } }) {
-    const { domains } = context.api;
-    const domain = order ? await deliveryToDestroy(context, domainGoods(context, id), order) : await domains.find(id);
-    if (!domain || context.claims.has(claimOf(id))) return;
-    if (!values.cancelOnDelete && !isCancelled(domain)) {
-      return context.log.notice(
-        `${id} is no longer managed. It stays registered, and is billed again on ${domain.renewalDate ?? "its renewal date"}.`,
-      );
-    }
-    const cancelled = async () => isCancelled(await domains.get(id));
-    if (!isCancelled(domain)) await writeUnlessDone(domains.cancel(id), cancelled);
-    await readBack(context, id, cancelled, (done) => (done ? [] : ["its cancellation"]));
-    context.log.notice(`${id} is cancelled, and ends on ${domain.renewalDate ?? "its renewal date"}.`);
+  async planDelete(context, state) {
+    const { id, owned, declared } = state;
+    const steps = await followDomainOrder(context, id, state, "destroy");
+    const domain = owned.domain === undefined ? undefined : await context.api.domains.find(id);
+    if (!isHeld(domain)) return steps;
+    const date = domain.renewalDate ?? "its renewal date";
+    if (isCancelled(domain)) return [{ says: `${id} is cancelled, and ends on ${date}.` }];
+    if (declared.cancelOnDelete) return [cancelStep(id)];
+    return [{ says: `${id} is no longer managed. It stays registered, and is billed again on ${date}.` }];
   },
 });

@@ -1,31 +1,43 @@
 import { ignoring } from "../../api/errors";
 import { asciiName } from "../../api/names";
 import { DomainDetails } from "../../api/types";
-import { ALIAS_HINT } from "../../framework/adoption";
-import { Context, Refusal } from "../../framework/lifecycle";
-import { Obstacle, refuseOpenOrders, waitForClearWay } from "../../orders/open-orders";
+import { ALIAS_HINT } from "../../framework/by-alias";
+import { Context } from "../../framework/context";
+import { Refusal, Refusals } from "../../framework/lifecycle";
+import { Delivery, followOrder } from "../../orders/follow";
+import { Intent } from "../../orders/machine";
+import { openOrders, waitForObstacle, waitForOpenOrders } from "../../orders/open-orders";
+import { orderWrite } from "../../orders/order";
 import { holdCeiling, money } from "../../orders/prices";
-import { Goods, PendingOrder, placeOrder } from "../../orders/purchase";
-import { DomainDraft, Inputs } from "./fields";
-import { refuseUnknownReferences } from "./settings";
-import { isHeld, isUnfinished } from "./status";
+import { DomainState, DomainStep, DomainWanted, Inputs } from "./fields";
+import { planReferences } from "./settings";
+import { hasFailed, isHeld, isUnfinished } from "./status";
 
-export function domainGoods({ api }: Context, name: string): Goods<DomainDetails> {
+function deliveryOf({ api }: Context, name: string): Delivery<object> {
   return {
     kind: "domain",
     name,
     label: `the domain ${name}`,
-    settleByHand: "run again",
-    find: async () => [await api.domains.get(name).catch(ignoring("not-found"))].find(isHeld),
+    adoption: () => "omit orderType",
+    async find({ phase }) {
+      const domain = await api.domains.get(name).catch(ignoring("not-found"));
+      // Without an answer to our order, a failed domain may be what an earlier one left.
+      return isHeld(domain) ? [name] : domain && phase === "placed" && hasFailed(domain) ? "failed" : [];
+    },
   };
 }
 
-export function refuseHeld(domain: DomainDetails | undefined): void {
-  if (!isHeld(domain)) return;
-  throw new Refusal(
-    "orderType",
-    `Nothing was ordered: ${domain.domain} is already in this account, perhaps from an interrupted run. Omit orderType to manage it. ${ALIAS_HINT}`,
-  );
+/** Owns the domain once the saved order has delivered it. */
+export async function followDomainOrder(
+  context: Context,
+  name: string,
+  state: DomainState,
+  intent: Exclude<Intent, "retry">,
+  retryOrder?: string,
+): Promise<DomainStep[]> {
+  const { delivered, steps } = await followOrder<object>(context, deliveryOf(context, name), state, intent, retryOrder);
+  if (delivered) state.owned.domain = delivered;
+  return steps;
 }
 
 async function listPrice({ api }: Context, name: string, orderType: Inputs["orderType"]): Promise<number | undefined> {
@@ -35,88 +47,89 @@ async function listPrice({ api }: Context, name: string, orderType: Inputs["orde
   );
   if (!row)
     throw new Refusal(
-      "domainName",
       `mijn.host does not offer the extension .${extension}. Give a domain without subdomain; getDomainExtensions lists the extensions.`,
     );
   return orderType === "transfer" ? row.transferPrice : row.registerPrice;
 }
 
 /** Holds an order against availability, the premium price and the ceiling. Returns its price, if the API gives one. */
-export async function quoteOrder(context: Context, wanted: Partial<Inputs>, name: string): Promise<number | undefined> {
+async function quoteOrder(context: Context, wanted: Partial<Inputs>, name: string): Promise<number | undefined> {
   const listed = await listPrice(context, name, wanted.orderType);
   const { available, status, premiumPrice } = await context.api.domains.availability(name);
   const registers = wanted.orderType === "register";
   if (registers && !available)
     throw new Refusal(
-      "domainName",
       `${name} is not available (${status}). Choose another, or set orderType: "transfer" if it is yours.`,
     );
   if (!registers && available)
-    throw new Refusal(
-      "orderType",
-      `${name} is not registered, so it cannot be transferred. Set orderType: "register".`,
-    );
+    throw new Refusal(`${name} is not registered, so it cannot be transferred. Set orderType: "register".`);
   if (premiumPrice && registers && wanted.acceptPremiumPrice !== premiumPrice.register) {
     throw new Refusal(
-      "acceptPremiumPrice",
       `${name} is a premium domain: ${premiumPrice.register} ${premiumPrice.currency} to register and ${premiumPrice.renew} to renew. To accept that, set acceptPremiumPrice: ${premiumPrice.register}.`,
     );
   }
   const price = premiumPrice ? (registers ? premiumPrice.register : premiumPrice.renew) : listed;
   if (price === undefined && wanted.maxPrice !== undefined)
     throw new Refusal(
-      "maxPrice",
       `The API gives no price for ${name}, so maxPrice cannot be held. Check the price in the control panel, and omit maxPrice.`,
     );
   holdCeiling("maxPrice", wanted.maxPrice, price ?? 0, name);
   return price;
 }
 
-export const describePrice = (price: number | undefined): string =>
+const describePrice = (price: number | undefined): string =>
   price === undefined ? "a price that the API does not give" : `an estimated ${money(price)}, without VAT`;
 
-export async function orderDomain(
+function waitForUnfinished(existing: DomainDetails | undefined): DomainStep[] {
+  if (!existing || !isUnfinished(existing)) return [];
+  return [
+    waitForObstacle(
+      `An earlier order for ${existing.domain} is not finished.`,
+      "Finish or remove it in the control panel, then run again.",
+    ),
+  ];
+}
+
+export async function planOrder(
   context: Context,
-  wanted: Inputs,
-  draft: DomainDraft,
-  type: "register" | "transfer",
-): Promise<PendingOrder> {
+  { inputs: wanted, known }: DomainWanted,
+  state: DomainState,
+  domain: string,
+): Promise<DomainStep[]> {
   const { api } = context;
-  const { domainName: domain, dnsTemplateId } = wanted;
-  const goods = domainGoods(context, domain);
-  const openBefore = await waitForClearWay(context, async () => {
-    const orders = await api.orders.list();
-    const existing = await api.domains.find(domain);
-    refuseHeld(existing);
-    refuseOpenOrders(api, orders, goods);
-    if (existing && isUnfinished(existing))
-      throw new Obstacle(
-        `Nothing was ordered: an earlier order for ${domain} is not finished. Finish or remove it in the control panel, then run again.`,
-      );
-    return orders.map(({ orderId }) => orderId);
-  });
-  const price = await quoteOrder(context, wanted, domain);
-  await refuseUnknownReferences(context, wanted);
+  const { orderType: type, dnsTemplateId, retryOrder } = wanted;
+  if (type === undefined || !known("acceptPremiumPrice"))
+    return [{ says: `Orders ${domain} for a price that is not known yet.`, cost: { per: "once" } }];
+  const orders = await openOrders(context);
+  const existing = await api.domains.find(domain);
+  if (isHeld(existing))
+    return [
+      {
+        refusal: `Nothing was ordered: ${domain} is already in this account, perhaps from an interrupted run. Omit orderType to manage it. ${ALIAS_HINT}`,
+      },
+    ];
+  const subject = deliveryOf(context, domain);
+  const obstacles = [...waitForOpenOrders(context, orders, subject, state.owned), ...waitForUnfinished(existing)];
+  // Availability has a rate limit of its own, so it is not polled.
+  if (obstacles.length > 0 && context.applying) return obstacles;
+
+  const refusals = new Refusals();
+  const price = await quoteOrder(context, wanted, domain).catch(refusals.note);
+  const references = await planReferences(context, wanted);
+  refusals.add(...references.flatMap(({ refusal }) => refusal ?? []));
   if (
     dnsTemplateId !== undefined &&
     !(await api.templates.list()).some(({ templateId }) => templateId === dnsTemplateId)
-  ) {
-    throw new Refusal(
-      "dnsTemplateId",
-      `Nothing was ordered: this account has no DNS template ${dnsTemplateId}. Use a DnsTemplate's templateId.`,
-    );
-  }
-  const body = {
-    domain,
-    type,
-    nameserver: wanted.nameserverProfile,
-    dnsTemplateId,
-    profile: wanted.contacts,
-    acceptPremiumPrice: wanted.acceptPremiumPrice,
-  };
-  const order = await placeOrder(context, goods, draft, { body, retryOrder: wanted.retryOrder, openBefore }, () =>
-    api.domains.order({ ...body, transferCode: wanted.transferCode }),
-  );
-  draft.values.price = price;
-  return order;
+  )
+    refusals.add(`dnsTemplateId: this account has no DNS template ${dnsTemplateId}. Use a DnsTemplate's templateId.`);
+  refusals.throwAny();
+  const { nameserverProfile: nameserver, contacts: profile, acceptPremiumPrice, transferCode } = wanted;
+  const body = { domain, type, nameserver, dnsTemplateId, profile, acceptPremiumPrice };
+  const openBefore = orders.map(({ orderId }) => orderId);
+  const write = orderWrite(context, subject, state, { body, retryOrder, openBefore }, ({ domains }) => {
+    state.observed.price = price;
+    return domains.order({ ...body, transferCode });
+  });
+  const says = `${type === "register" ? "Registers" : "Transfers"} ${domain} for ${describePrice(price)}.`;
+  return [...references, ...obstacles, { says, cost: { euros: price, per: "once" }, write }];
 }

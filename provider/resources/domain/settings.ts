@@ -1,11 +1,13 @@
 // Reading and changing the settings of a domain that the account holds.
+import { MijnHostClient } from "../../api/client";
 import { DomainUpdate } from "../../api/domains";
 import { asciiName } from "../../api/names";
 import { DomainContactIds, DomainDetails } from "../../api/types";
-import { unmetInputs } from "../../framework/diff";
-import { Context, Refusal } from "../../framework/lifecycle";
-import { readBack, writeUnlessDone } from "../../framework/writes";
-import { Inputs, inputs } from "./fields";
+import { aliasClaim } from "../../framework/by-alias";
+import { Context } from "../../framework/context";
+import { unmetInputs } from "../../framework/inputs";
+import { describeChanges, missingForNow } from "../../framework/plan";
+import { DomainState, DomainStep, Inputs, inputs } from "./fields";
 import { isCancelled } from "./status";
 
 export const OWN_NAMESERVERS = "default-mijnhost";
@@ -53,50 +55,45 @@ export async function observeSettings(
   };
 }
 
-export async function unmetSettings(
+export async function planReferences(
   context: Context,
-  domain: DomainDetails,
-  wanted: Partial<Inputs>,
-): Promise<string[]> {
-  const unmet = unmetInputs(inputs, await observeSettings(context, domain, wanted), wanted).filter((key) =>
-    SETTINGS.includes(key),
-  );
-  if (unmet.includes("locked") && !domain.isLockable)
-    throw new Refusal("locked", `${domain.domain} cannot be locked, as its registry has no lock. Omit locked.`);
-  if (unmet.includes("forwarder") && domain.forwarderBlockedByHosting)
-    throw new Refusal("forwarder", `A hosting package manages the forwarder of ${domain.domain}. Omit forwarder.`);
-  return unmet;
-}
-
-export async function refuseUnknownReferences(
-  { api }: Context,
-  { nameserverProfile, contacts }: Partial<Inputs>,
-): Promise<void> {
+  { nameserverProfile: alias, contacts }: Partial<Inputs>,
+): Promise<DomainStep[]> {
+  const { api, claims, applying } = context;
+  const steps: DomainStep[] = [];
+  const coming = !applying && claims.holders(aliasClaim("nameserver profile", alias ?? "")).length > 0;
   if (
-    nameserverProfile !== undefined &&
-    nameserverProfile.toLowerCase() !== OWN_NAMESERVERS &&
-    !(await api.nameservers.find(nameserverProfile))
+    alias !== undefined &&
+    alias.toLowerCase() !== OWN_NAMESERVERS &&
+    !coming &&
+    !(await api.nameservers.find(alias))
   ) {
-    const aliases = new Set([OWN_NAMESERVERS, ...(await api.nameservers.list()).map(({ alias }) => alias)]);
-    throw new Refusal(
-      "nameserverProfile",
-      `This account has no nameserver profile "${nameserverProfile}". Choose from: ${[...aliases].join(", ")}.`,
+    const aliases = new Set([OWN_NAMESERVERS, ...(await api.nameservers.list()).map((profile) => profile.alias)]);
+    steps.push(
+      missingForNow(
+        context,
+        `This account has no nameserver profile "${alias}". Choose from: ${[...aliases].join(", ")}.`,
+      ),
     );
   }
   for (const id of new Set(Object.values(contacts ?? {}))) {
     if (id !== "0" && !(await api.contacts.find(id)))
-      throw new Refusal("contacts", `This account has no contact profile ${id}. Use a ContactProfile's profileId.`);
+      steps.push({ refusal: `contacts: this account has no contact profile ${id}. Use a ContactProfile's profileId.` });
   }
+  return steps;
 }
 
-export async function applySettings(context: Context, domain: DomainDetails, wanted: Inputs): Promise<DomainDetails> {
-  const { domains } = context.api;
-  const name = wanted.domainName;
-  const unmet = await unmetSettings(context, domain, wanted);
-  if (unmet.length === 0) return domain;
+export async function planSettings(
+  context: Context,
+  domain: DomainDetails,
+  wanted: Partial<Inputs>,
+  state: DomainState,
+): Promise<DomainStep[]> {
+  const name = wanted.domainName as string;
+  const found = await observeSettings(context, domain, wanted);
+  Object.assign(state.observed, found);
+  const unmet = unmetInputs(inputs, found, wanted).filter((key) => SETTINGS.includes(key));
   const due = <K extends keyof Inputs>(key: K) => (unmet.includes(key) ? wanted[key] : undefined);
-  await refuseUnknownReferences(context, { nameserverProfile: due("nameserverProfile"), contacts: due("contacts") });
-  const renews = async () => !isCancelled(await domains.get(name));
   const dnssec = due("dnssec");
   const changes: DomainUpdate = {
     profile: due("contacts"),
@@ -105,15 +102,32 @@ export async function applySettings(context: Context, domain: DomainDetails, wan
     forwarder: due("forwarder"),
     tags: due("tags"),
   };
-  // A lock or a cancellation may block other changes, so they are lifted first and set last.
-  if (due("autoRenew") === true) await writeUnlessDone(domains.undoCancel(name), renews);
-  if (due("locked") === false) await domains.update(name, { isLocked: false });
-  if (Object.values(changes).some((change) => change !== undefined)) await domains.update(name, changes);
-  if (due("locked") === true) await domains.update(name, { isLocked: true });
-  if (due("autoRenew") === false) await writeUnlessDone(domains.cancel(name), async () => !(await renews()));
-  const read = async () => {
-    const found = await domains.get(name);
-    return { found, left: await unmetSettings(context, found, wanted) };
-  };
-  return (await readBack(context, name, read, ({ left }) => left)).found;
+  const edited = unmet.filter((key) => key !== "locked" && key !== "autoRenew");
+  const write = (what: string, send: (api: MijnHostClient) => Promise<void>) => ({
+    write: { what: `${what} of ${name}`, send },
+  });
+  const steps: (DomainStep | false)[] = [
+    unmet.includes("locked") &&
+      !domain.isLockable && { refusal: `${name} cannot be locked, as its registry has no lock. Omit locked.` },
+    unmet.includes("forwarder") &&
+      domain.forwarderBlockedByHosting && {
+        refusal: `A hosting package manages the forwarder of ${name}. Omit forwarder.`,
+      },
+    ...(await planReferences(context, { nameserverProfile: due("nameserverProfile"), contacts: due("contacts") })),
+    ...describeChanges(context, unmet, found, wanted),
+    // A lock or a cancellation may block other changes, so they are lifted first and set last.
+    due("autoRenew") === true && write("undoing the cancellation", ({ domains }) => domains.undoCancel(name)),
+    due("locked") === false && write("the unlocking", ({ domains }) => domains.update(name, { isLocked: false })),
+    edited.length > 0 &&
+      write(`the change to the ${edited.join(", ")}`, ({ domains }) => domains.update(name, changes)),
+    due("locked") === true && write("the locking", ({ domains }) => domains.update(name, { isLocked: true })),
+    due("autoRenew") === false && cancelStep(name),
+  ];
+  return steps.filter((step) => step !== false);
 }
+
+export const cancelStep = (name: string): DomainStep => ({
+  says: `Cancels ${name} at the end of its period.`,
+  loses: true,
+  write: { what: `the cancellation of ${name}`, send: ({ domains }) => domains.cancel(name) },
+});

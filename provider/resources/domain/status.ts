@@ -2,8 +2,8 @@ import { DomainDetails } from "../../api/types";
 
 const has =
   (pattern: RegExp) =>
-  (domain: DomainDetails): boolean =>
-    pattern.test(domain.status.trim());
+  ({ status }: { status: string }): boolean =>
+    pattern.test(status.trim());
 
 export const isCancelled = has(/^cancell?ed/i);
 export const isTransferring = has(/^(pending.transfer|incoming transfer)/i);

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { field, nested } from "../../framework/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/input-types";
-import { Draft } from "../../framework/lifecycle";
-import { PendingOrder } from "../../orders/purchase";
+import { Wanted } from "../../framework/lifecycle";
+import { Step } from "../../framework/plan";
+import { State } from "../../framework/state";
+import { OwnedOrder } from "../../orders/order";
 import { hostName, output, outputList, retryOrder } from "../common-fields";
 
-const FIXED = "It cannot change once ordered.";
+const fixed = { fixedAtOrder: true };
 const total = (what: string) => field(int(0).optional(), `The total ${what}.`);
 
 const VpsCustomizations = nested(
@@ -23,7 +25,7 @@ const VpsCustomizations = nested(
 
 export const inputs = z.object({
   hostname: field(hostName.optional(), "The server's full host name. Required for an order; changed in place."),
-  product: field(text.optional(), `The plan's name or id. Required for an order. ${FIXED}`, { meaning: lowerCase }),
+  product: field(text.optional(), "The plan's name or id. Required for an order.", { ...fixed, meaning: lowerCase }),
   image: field(
     text.optional(),
     "The image's slug, name or id. Required for an order. Changing it needs a raised `reinstallCount`.",
@@ -40,13 +42,14 @@ export const inputs = z.object({
     "The first root password. It counts only at install.",
     { secret: true },
   ),
-  customizations: field(VpsCustomizations.optional(), `Totals, not extras above the plan. ${FIXED}`),
-  extraSoftware: field(z.array(text).max(100).optional(), `Names or ids of software to order. ${FIXED}`, {
+  customizations: field(VpsCustomizations.optional(), "Totals, not extras above the plan.", fixed),
+  extraSoftware: field(z.array(text).max(100).optional(), "Names or ids of software to order.", {
+    ...fixed,
     meaning: (names) => asSet(names.map(lowerCase)),
   }),
-  backupStorage: field(int(0).optional(), `The storage for the backup software. ${FIXED}`),
-  uplinkSpeed: field(text.optional(), `The uplink option's name or id. ${FIXED}`, { meaning: lowerCase }),
-  ddosProtection: field(text.optional(), `The DDoS option's name or id. ${FIXED}`, { meaning: lowerCase }),
+  backupStorage: field(int(0).optional(), "The storage for the backup software.", fixed),
+  uplinkSpeed: field(text.optional(), "The uplink option's name or id.", { ...fixed, meaning: lowerCase }),
+  ddosProtection: field(text.optional(), "The DDoS option's name or id.", { ...fixed, meaning: lowerCase }),
   powerState: field(oneOf("running", "stopped").optional(), "Whether the server runs."),
   reverseDns: field(hostName.optional(), "The reverse DNS name of all its addresses."),
   maxMonthlyPrice: field(
@@ -63,11 +66,6 @@ export const inputs = z.object({
     id.optional(),
     "Takes over this server instead of ordering, and undoes its cancellation. It counts at creation and while an order is pending.",
     { neverDiffs: true },
-  ),
-  highestReinstallCount: field(
-    int(0).optional(),
-    "The highest count of earlier runs, when it is not the present one.",
-    { hidden: true, neverDiffs: true },
   ),
 });
 
@@ -95,16 +93,25 @@ export const outputs = z.object({
 
 export type Inputs = z.output<typeof inputs>;
 
-export const CATALOGUE_KEYS = ["product", "image", "extraSoftware", "uplinkSpeed", "ddosProtection"] as const;
-export type CatalogueKey = (typeof CATALOGUE_KEYS)[number];
+export type Outputs = z.output<typeof outputs>;
 
-export interface Memo {
-  order: PendingOrder;
-  /** For each input that names catalogue entries, every spelling of each entry. */
-  spellings: Partial<Record<CatalogueKey, string[][]>>;
+/** For each value that an input holds, all its spellings. */
+export type Spellings = string[][];
+
+export interface Owned extends OwnedOrder<{ hostname: string }> {
+  vpsId: string;
+  /** What the server is known to be, by input: its image, and what is fixed at order. */
+  specs: Record<string, Spellings | undefined>;
+  /** The highest reinstallCount that is spent. */
   highestReinstall: number;
-  /** What we last set, for when the API's answer does not show it. */
-  sent: Pick<Inputs, "hostname" | "reverseDns" | "powerState">;
+  /** The image of a reinstall whose answer was lost. */
+  reinstalling: Spellings;
+  /** It was adopted, and nothing has shown yet that it is not cancelled. */
+  mayBeCancelled: boolean;
+  /** What we last set, for when the API does not show it. */
+  assumed: Pick<Inputs, "hostname" | "reverseDns" | "powerState"> & { cancelled?: boolean };
 }
 
-export type VpsDraft = Draft<Inputs & z.output<typeof outputs>, Memo>;
+export type VpsState = State<Inputs, Outputs, Owned>;
+export type VpsWanted = Wanted<Inputs, Outputs>;
+export type VpsStep = Step<Owned>;

@@ -1,90 +1,126 @@
-import { ALIAS_HINT } from "../../framework/adoption";
-import { Context, Proposal, Refusal } from "../../framework/lifecycle";
-import { VpsSummary } from "../../api/types";
-import { refuseOpenOrders, waitForClearWay } from "../../orders/open-orders";
+import { MijnHostClient } from "../../api/client";
+import { ALIAS_HINT } from "../../framework/by-alias";
+import { Context } from "../../framework/context";
+import { Refusals } from "../../framework/lifecycle";
+import { warning } from "../../framework/plan";
+import { spellings } from "../../orders/catalogue";
+import { Delivery, followOrder } from "../../orders/follow";
+import { Intent } from "../../orders/machine";
+import { waitForOpenOrders } from "../../orders/open-orders";
+import { orderWrite } from "../../orders/order";
 import { holdCeiling } from "../../orders/prices";
-import { Goods, PendingOrder, placeOrder } from "../../orders/purchase";
 import { checkCredentials, describeVpsPrice, quoteVps } from "../../orders/vps-quote";
-import { chooseImage, rememberSpellings, sharedReads } from "./catalogue";
-import { Inputs, VpsDraft } from "./fields";
+import { chooseImage, vpsLists } from "./catalogue";
+import { VpsState, VpsStep, VpsWanted } from "./fields";
+import { orderedSpecs } from "./specs";
 
-export const orderedHostname = (order: PendingOrder): string => (order.body as { hostname: string }).hostname;
-
-/** Delivers the server's id. Hostnames are unique, and none is ordered while a server has it. */
-export function vpsGoods({ api }: Context, hostname: string): Goods<string> {
+/** Hostnames are unique, and none is ordered while a server has it. */
+function deliveryOf(context: Context, hostname: string): Delivery<{ hostname: string }> {
   return {
     kind: "vps",
     name: hostname,
     label: `the server ${hostname}`,
-    settleByHand: "set adoptId to the server's id",
+    adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the server's id"),
     find: async (_, since) =>
-      (await sharedReads(api).servers.since(since)).find((server) => server.hostname === hostname)?.vpsId,
+      (await context.shared(vpsLists).servers.since(since))
+        .filter((server) => server.hostname === hostname)
+        .map(({ vpsId }) => vpsId),
   };
 }
 
-export function refuseExisting(servers: VpsSummary[], hostname: string | undefined): void {
-  const id = servers.find((server) => server.hostname === hostname)?.vpsId;
-  if (id === undefined) return;
-  throw new Refusal(
-    "hostname",
-    `Nothing was ordered: the server ${id} already has the hostname ${hostname}. If it is yours, from an interrupted run or an earlier destroy, set adoptId: "${id}"; otherwise choose another hostname. ${ALIAS_HINT}`,
+/** Owns the server once the saved order has delivered it. */
+export async function followVpsOrder(
+  context: Context,
+  state: VpsState,
+  intent: Exclude<Intent, "retry">,
+  retryOrder?: string,
+): Promise<VpsStep[]> {
+  const { owned, observed } = state;
+  if (!owned.order) return [];
+  const { delivered, steps } = await followOrder(
+    context,
+    deliveryOf(context, owned.order.body.hostname),
+    state,
+    intent,
+    retryOrder,
   );
+  if (delivered) owned.vpsId = observed.vpsId = delivered;
+  return steps;
 }
 
 /** Holds what is known of an order against the catalogue and the ceiling. */
-export async function quoteOrder(
-  { api }: Context,
-  { inputs: wanted, given }: Pick<Proposal<Inputs>, "inputs" | "given">,
-) {
-  const missing = (["hostname", "product", "image"] as const).find((key) => !given(key));
-  if (missing)
-    throw new Refusal(missing, `${missing} is required to order a server. To take over an existing one, set adoptId.`);
-  const image = wanted.image === undefined ? undefined : await chooseImage(api, wanted.image);
-  if (wanted.product === undefined) return undefined;
-  const backupStorage = given("extraSoftware") && !wanted.extraSoftware ? undefined : wanted.backupStorage;
+async function quoteOrder(context: Context, { inputs, given, known }: VpsWanted, refusals: Refusals) {
+  for (const key of ["hostname", "product", "image"] as const)
+    if (!given(key)) refusals.add(`${key} is required to order a server. To take over an existing one, set adoptId.`);
+  const image = inputs.image === undefined ? undefined : await chooseImage(context, inputs.image).catch(refusals.note);
+  const backupStorage = known("extraSoftware") ? inputs.backupStorage : undefined;
   const quote = quoteVps(
-    await sharedReads(api).catalogue.since(),
-    { ...wanted, product: wanted.product, backupStorage },
+    await context.shared(vpsLists).catalogue.since(),
+    { ...inputs, backupStorage },
     image,
+    refusals,
   );
-  checkCredentials(quote.product, given("sshKeyId"), given("rootPassword"));
-  holdCeiling("maxMonthlyPrice", wanted.maxMonthlyPrice, quote.regular, "at its regular monthly price, this server");
-  return { ...quote, image };
-}
-
-export async function announceOrder(context: Context, proposal: Proposal<Inputs>): Promise<void> {
-  const quote = await quoteOrder(context, proposal);
-  if (!quote)
-    return context.log.notice(
-      "Orders a server whose price is not known yet; maxMonthlyPrice is held against it before the order.",
+  if (quote) {
+    refusals.attempt(() => checkCredentials(quote.product, given("sshKeyId"), given("rootPassword")));
+    refusals.attempt(() =>
+      holdCeiling(
+        "maxMonthlyPrice",
+        inputs.maxMonthlyPrice,
+        quote.regular,
+        "at its regular monthly price, this server",
+      ),
     );
-  const partial = proposal.known("customizations", "extraSoftware", "backupStorage", "uplinkSpeed", "ddosProtection")
-    ? ""
-    : " Options that are not known yet come on top.";
-  context.log.notice(describeVpsPrice(quote) + partial);
-  quote.warnings.forEach(context.log.warn);
+  }
+  return { quote, image };
 }
 
-export async function orderServer(context: Context, wanted: Inputs, draft: VpsDraft): Promise<PendingOrder> {
-  const { api } = context;
-  const quote = await quoteOrder(context, { inputs: wanted, given: (key) => wanted[key] !== undefined });
-  const { hostname, sshKeyId, rootPassword } = wanted;
-  if (!quote?.image || hostname === undefined)
-    throw new Refusal("product", "hostname, product and image are required to order a server.");
-  const goods = vpsGoods(context, hostname);
-  const openBefore = await waitForClearWay(context, async (since) => {
-    const { orders, servers } = await sharedReads(api).account.since(since);
-    refuseExisting(servers, hostname);
-    refuseOpenOrders(api, orders, goods);
-    return orders.map(({ orderId }) => orderId);
-  });
-  const memo = { highestReinstall: wanted.reinstallCount, sent: { hostname, powerState: "running" as const } };
-  await rememberSpellings(api, wanted, memo);
-  const body = { ...quote.options, imageId: quote.image.id, hostname, sshKeyId };
-  const order = await placeOrder(context, goods, draft, { body, retryOrder: wanted.retryOrder, openBefore }, () =>
-    api.vps.order({ ...body, rootPassword }),
+export async function planOrder(context: Context, wanted: VpsWanted, state: VpsState): Promise<VpsStep[]> {
+  const { inputs } = wanted;
+  const { hostname, sshKeyId, rootPassword, retryOrder, reinstallCount = 0 } = inputs;
+  const refusals = new Refusals();
+  const { quote, image } = await quoteOrder(context, wanted, refusals);
+  const { orders, servers } = await context.shared(vpsLists).account.since(context.since);
+  const existing = servers.find((server) => server.hostname === hostname)?.vpsId;
+  if (existing !== undefined)
+    refusals.add(
+      `Nothing was ordered: the server ${existing} already has the hostname ${hostname}. If it is yours, from an interrupted run or an earlier destroy, set adoptId: "${existing}"; otherwise choose another hostname. ${ALIAS_HINT}`,
+    );
+  refusals.throwAny();
+  if (!quote)
+    return [
+      {
+        says: "Orders a server whose price is not known yet; maxMonthlyPrice is held against it before the order.",
+        cost: { per: "month" },
+      },
+    ];
+  const complete = wanted.known("customizations", "extraSoftware", "backupStorage", "uplinkSpeed", "ddosProtection");
+  const says = describeVpsPrice(quote) + (complete ? "" : " Options that are not known yet come on top.");
+  const step: VpsStep = { says, cost: { euros: complete ? quote.monthly : undefined, per: "month" } };
+  const warnings = quote.warnings.map(warning);
+  if (!image || hostname === undefined) return [step, ...warnings];
+
+  const subject = deliveryOf(context, hostname);
+  const body = { ...quote.options, imageId: image.id, hostname, sshKeyId };
+  const send = ({ vps }: MijnHostClient) => {
+    Object.assign(state.observed, { monthlyPrice: quote.monthly, currentRootPassword: rootPassword });
+    return vps.order({ ...body, rootPassword });
+  };
+  const write = orderWrite(
+    context,
+    subject,
+    state,
+    { body, retryOrder, openBefore: orders.map(({ orderId }) => orderId) },
+    send,
   );
-  draft.memo = { ...memo, order };
-  draft.values = { ...wanted, orderId: order.orderId, monthlyPrice: quote.monthly, currentRootPassword: rootPassword };
-  return order;
+  const note = {
+    ...write.note,
+    specs: { ...(await orderedSpecs(context, inputs)), image: [spellings(image)] },
+    highestReinstall: Math.max(reinstallCount, state.owned.highestReinstall ?? 0),
+    assumed: { hostname, powerState: "running" as const },
+  };
+  return [
+    ...waitForOpenOrders(context, orders, subject, state.owned),
+    { ...step, write: { ...write, note } },
+    ...warnings,
+  ];
 }

@@ -1,164 +1,154 @@
 // Making a delivered server as declared.
 import { isIPv4 } from "node:net";
-import { ignoring, isRefusal, messageOf, MijnHostError } from "../../api/errors";
+import { MijnHostClient } from "../../api/client";
+import { ignoring } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
-import { Context } from "../../framework/lifecycle";
-import { waitAWhile, waitFor } from "../../framework/wait";
-import { readBack, writeUnlessDone } from "../../framework/writes";
-import { spellings } from "../../orders/catalogue";
-import { chooseImage } from "./catalogue";
-import { reinstallNeedsImage } from "./consent";
-import { Inputs, VpsDraft } from "./fields";
+import { Context } from "../../framework/context";
+import { describeChanges, warning, Write } from "../../framework/plan";
+import { outputsOf } from "../../framework/state";
+import { Inputs, Owned, VpsState, VpsStep, VpsWanted } from "./fields";
+import { planReinstall } from "./reinstall";
+import { planSpecs } from "./specs";
 
 const ADDRESS_PATIENCE_MS = 30_000;
 
 const reverseNames = ({ addresses }: VpsInstance) => addresses.flatMap(({ reverse }) => reverse ?? []);
 
-/** The outputs that a server's details give. What they do not show keeps its saved value. */
-export function observe(server: VpsInstance, saved: VpsDraft["values"]): VpsDraft["values"] {
+/** Notes the outputs that a server's details give. What they do not show keeps its known value. */
+export function observe(server: VpsInstance, state: VpsState, wanted: Partial<Inputs> = {}): void {
+  const known = { ...outputsOf(state), ...wanted };
   // The order of the API's list may vary, and the first address must not.
-  const known = [...(saved.ipv4Addresses ?? []), ...(saved.ipv6Addresses ?? [])];
+  const before = [...(known.ipv4Addresses ?? []), ...(known.ipv6Addresses ?? [])];
   const found = server.addresses.map(({ ip }) => ip);
-  const all = found.length > 0 ? [...new Set([...known.filter((ip) => found.includes(ip)), ...found])] : known;
+  const all = found.length > 0 ? [...new Set([...before.filter((ip) => found.includes(ip)), ...found])] : before;
   const ipv4Addresses = all.filter((ip) => isIPv4(ip));
   const ipv6Addresses = all.filter((ip) => !isIPv4(ip));
   const reverses = reverseNames(server);
   // Different names are no value for the input, unless they show drift from a declared one.
-  const mixed = !saved.reverseDns && new Set(reverses).size > 1;
-  return {
+  const mixed = !known.reverseDns && new Set(reverses).size > 1;
+  Object.assign(state.observed, {
     vpsId: server.vpsId,
-    hostname: server.hostname ?? saved.hostname,
+    hostname: server.hostname ?? known.hostname,
     status: server.status ?? "",
     cancelled: server.cancelled ?? false,
-    powerState: server.powerState ?? saved.powerState,
-    reverseDns: mixed ? saved.reverseDns : (reverses.find((name) => name !== saved.reverseDns) ?? saved.reverseDns),
+    powerState: server.powerState ?? known.powerState,
+    reverseDns: mixed ? undefined : (reverses.find((name) => name !== known.reverseDns) ?? known.reverseDns),
     ipv4Addresses,
     ipv6Addresses,
     ipv4Address: ipv4Addresses[0] ?? "",
     ipv6Address: ipv6Addresses[0] ?? "",
-  };
-}
-
-/** The settings that the server does not have. Where its details are silent, we go by what we last sent. */
-export function unmetSettings(server: VpsInstance, wanted: Partial<Inputs>, sent: Partial<Inputs> = {}) {
-  const reverses = reverseNames(server);
-  const has = {
-    hostname: [server.hostname ?? sent.hostname],
-    powerState: [server.powerState ?? sent.powerState],
-    reverseDns: reverses.length > 0 ? reverses : [sent.reverseDns],
-  };
-  return (["hostname", "reverseDns", "powerState"] as const).filter(
-    (key) => wanted[key] !== undefined && has[key].some((value) => value !== wanted[key]),
-  );
-}
-
-function idleServer(context: Context, id: string): Promise<VpsInstance> {
-  return waitFor(context, `the server ${id} to finish its tasks`, async () => {
-    const server = await context.api.vps.find(id);
-    if (!server)
-      throw new MijnHostError(`The server ${id} is not in this account. Run \`pulumi refresh\` to drop it from state.`);
-    return server.busy ? undefined : server;
   });
 }
 
-export async function undoCancellation(context: Context, server: VpsInstance): Promise<void> {
-  const { vps } = context.api;
-  if (server.cancelled === false) return;
-  // When the details do not say, undoing a cancellation that is not there does no harm.
-  if (server.cancelled === undefined) return void (await vps.undoCancel(server.vpsId).catch(ignoring("rejected")));
-  await writeUnlessDone(vps.undoCancel(server.vpsId), async () => !(await vps.get(server.vpsId)).cancelled);
-  await readBack(
-    context,
-    `the server ${server.vpsId}`,
-    () => vps.get(server.vpsId),
-    ({ cancelled }) => (cancelled ? ["its cancellation"] : []),
-  );
-  context.log.notice(`The cancellation of the server ${server.vpsId} is undone, so its billing continues.`);
-}
-
-export async function reinstall(context: Context, wanted: Inputs, draft: VpsDraft, id: string): Promise<void> {
-  if (wanted.image === undefined) throw reinstallNeedsImage();
-  const image = await chooseImage(context.api, wanted.image);
-  await idleServer(context, id);
-  const record = (currentRootPassword: string | undefined) => {
-    Object.assign(draft.values, { image: wanted.image, reinstallCount: wanted.reinstallCount, currentRootPassword });
-    Object.assign(draft.memo, {
-      highestReinstall: wanted.reinstallCount,
-      spellings: { ...draft.memo.spellings, image: [spellings(image)] },
-    });
+/** Where the server's details are silent, a setting is unknown from when it is sent until that is accepted. */
+export function settingWrite<K extends keyof Owned["assumed"]>(
+  { owned }: VpsState,
+  key: K,
+  value: Owned["assumed"][K],
+  what: string,
+  send: (api: MijnHostClient) => Promise<unknown>,
+): Write<Owned> {
+  return {
+    what,
+    note: { assumed: { ...owned.assumed, [key]: undefined } },
+    send: (api) => send(api).then(() => (owned.assumed = { ...owned.assumed, [key]: value })),
   };
-  try {
-    record(await context.api.vps.reinstall(id, image.id));
-  } catch (error) {
-    if (isRefusal(error)) throw error;
-    record(undefined);
-    throw new MijnHostError(
-      `It is unclear whether the server ${id} was reinstalled, and the request is not sent again. ${messageOf(error)} Check the control panel: ` +
-        `if it was, reset the root password there; if not, set reinstallCount to ${wanted.reinstallCount + 1}.`,
-    );
-  }
-  if (draft.values.currentRootPassword === undefined)
-    context.log.warn("The API gave no new root password. Reset it in the control panel.");
 }
 
-async function applySetting(
-  context: Context,
-  server: VpsInstance,
-  key: ReturnType<typeof unmetSettings>[number],
-  value: string,
-): Promise<void> {
-  const { vps } = context.api;
+function planUndoCancel({ vpsId: id, cancelled }: VpsInstance, { owned }: VpsState): VpsStep[] {
+  if (cancelled !== undefined) owned.mayBeCancelled = undefined;
+  if (!cancelled && !owned.mayBeCancelled) return [];
+  const send = async ({ vps }: MijnHostClient) => {
+    // When the details do not say, undoing a cancellation that is not there does no harm.
+    await (cancelled ? vps.undoCancel(id) : vps.undoCancel(id).catch(ignoring("rejected")));
+    owned.mayBeCancelled = undefined;
+  };
+  const says = `Undoes ${cancelled ? "the" : "any"} cancellation of the server ${id}, so that its billing continues.`;
+  return [{ says, write: { what: `undoing the cancellation of the server ${id}`, send } }];
+}
+
+function planSettings(context: Context, server: VpsInstance, wanted: Partial<Inputs>, state: VpsState): VpsStep[] {
+  const { vpsId: id, addresses } = server;
+  const { assumed = {} } = state.owned;
+  const reverses = reverseNames(server);
+  const has = {
+    hostname: server.hostname ?? assumed.hostname,
+    reverseDns:
+      reverses.length > 0
+        ? (reverses.find((name) => name !== wanted.reverseDns) ?? wanted.reverseDns)
+        : assumed.reverseDns,
+    powerState: server.powerState ?? assumed.powerState,
+  };
+  const requests = {
+    hostname: ({ vps }: MijnHostClient, name: string) => vps.setHostname(id, name),
+    reverseDns: ({ vps }: MijnHostClient, reverse: string) =>
+      vps.setReverseDns(
+        id,
+        addresses.map(({ ip }) => ({ ip, reverse })),
+      ),
+    powerState: ({ vps }: MijnHostClient, power: string) => (power === "running" ? vps.start(id) : vps.stop(id)),
+  };
+  return (["hostname", "reverseDns", "powerState"] as const).flatMap((key): VpsStep[] => {
+    const value = wanted[key];
+    if (value === undefined || has[key] === value) return [];
+    if (key === "reverseDns" && addresses.length === 0)
+      return [warning("reverseDns is not set, as the server shows no address.")];
+    const write = settingWrite(state, key, value, `the ${key} ${value} of the server ${id}`, (api) =>
+      requests[key](api, value),
+    );
+    // A shutdown takes as long as the server needs.
+    return [
+      ...describeChanges(context, [key], has, wanted),
+      { write: { ...write, patienceMs: key === "powerState" ? Infinity : undefined } },
+    ];
+  });
+}
+
+function planReadiness({ applying }: Context, server: VpsInstance, { observed }: VpsState): VpsStep[] {
   const id = server.vpsId;
-  if (key === "hostname") return vps.setHostname(id, value);
-  if (key === "reverseDns")
-    return vps.setReverseDns(
-      id,
-      server.addresses.map(({ ip }) => ({ ip, reverse: value })),
-    );
-  await writeUnlessDone(
-    value === "running" ? vps.start(id) : vps.stop(id),
-    async () => (await vps.get(id)).powerState === value,
-  );
-  if (server.powerState !== undefined)
-    await waitFor(
-      context,
-      `the server ${id} to be ${value}`,
-      async () => (await vps.get(id)).powerState === value || undefined,
-    );
-}
-
-export async function convergeServer(context: Context, wanted: Inputs, draft: VpsDraft, id: string): Promise<void> {
-  const { vps, pace } = context.api;
-  let server = await idleServer(context, id);
-  if (server.addresses.length === 0 && !draft.values.ipv4Address) {
-    const addressed = async () => [await vps.get(id)].find(({ addresses }) => addresses.length > 0);
-    server =
-      (await waitAWhile(context, `the address of the server ${id}`, pace.scaled(ADDRESS_PATIENCE_MS), addressed)) ??
-      server;
-  }
+  if (!applying) return [];
+  if (server.busy) return [{ wait: { what: `the server ${id} to finish its tasks` } }];
   const unreadable = [
     server.addresses.length === 0 && "an address",
     server.status === undefined && "the status",
   ].filter(Boolean);
-  if (unreadable.length > 0)
-    context.log.warn(
-      `Cannot find ${unreadable.join(" or ")} in the details of the server ${id}; their keys are: ${server.keys.join(", ")}.`,
+  return [
+    ...(observed.ipv4Address || observed.ipv6Address
+      ? []
+      : [{ wait: { what: `the address of the server ${id}`, patienceMs: ADDRESS_PATIENCE_MS } }]),
+    ...(unreadable.length > 0
+      ? [
+          warning(
+            `Cannot find ${unreadable.join(" or ")} in the details of the server ${id}; their keys are: ${server.keys.join(", ")}.`,
+          ),
+        ]
+      : []),
+  ];
+}
+
+function installOnlyWarnings({ changed, olds }: VpsWanted): VpsStep[] {
+  return (["sshKeyId", "rootPassword"] as const)
+    .filter((key) => olds.vpsId && changed(key))
+    .map((key) =>
+      warning(
+        `${key} counts only at install, when the server is ordered, so this change to it does nothing. Make the change on the server itself.`,
+      ),
     );
-  if (server.cancelled) await undoCancellation(context, server);
-  const unmet = unmetSettings(server, wanted, draft.memo.sent).filter(
-    (key) => key !== "reverseDns" || server.addresses.length > 0,
-  );
-  for (const key of unmet) {
-    await applySetting(context, server, key, wanted[key] as string);
-    draft.memo.sent = { ...draft.memo.sent, [key]: wanted[key] };
-  }
-  if (unmet.length > 0 || server.cancelled) {
-    server = await readBack(
-      context,
-      `the server ${id}`,
-      () => vps.get(id),
-      (found) => unmetSettings(found, wanted, draft.memo.sent).filter((key) => unmet.includes(key)),
-    );
-  }
-  Object.assign(draft.values, observe(server, draft.values));
+}
+
+export async function planServer(
+  context: Context,
+  wanted: VpsWanted,
+  state: VpsState,
+  server: VpsInstance,
+): Promise<VpsStep[]> {
+  observe(server, state, wanted.inputs);
+  return [
+    ...(await planSpecs(context, wanted, state, server)),
+    ...planReadiness(context, server, state),
+    ...planUndoCancel(server, state),
+    ...(await planReinstall(context, wanted, state, server)),
+    ...planSettings(context, server, wanted.inputs, state),
+    ...installOnlyWarnings(wanted),
+  ];
 }

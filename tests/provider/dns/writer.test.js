@@ -1,6 +1,7 @@
 // Changes that reach a zone's writer while it is busy with others.
 const { setTimeout: delay } = require("node:timers/promises");
 const fc = require("fast-check");
+const { DnsApi } = require("../../../dist/provider/api/dns");
 const { created, managed, newRun } = require("../../support/direct");
 const { record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
@@ -10,7 +11,7 @@ const ONE = ["192.0.2.1"];
 test("a newcomer is written and read back without waiting for a slow write", async () => {
   const sandbox = await sandboxWith();
   const run = newRun(sandbox, { requestTimeout: 10 });
-  const send = jest.spyOn(run.session.api.dns, "upsertRecord");
+  const send = jest.spyOn(DnsApi.prototype, "upsertRecord");
   const up = (name) => managed(sandbox, "DnsRecord").up(record(name, "A", ONE), run);
   sandbox.inject({ method: "PATCH", onHit: () => up("quick") });
   await up("slow");

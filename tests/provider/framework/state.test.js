@@ -1,4 +1,4 @@
-const { created } = require("../../support/direct");
+const { created, newRun } = require("../../support/direct");
 const { CONTACT, VPS, certificateInputs, record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 
@@ -32,7 +32,7 @@ describe.each(Object.keys(INPUTS))("a %s", (kind) => {
     for (const answer of NO_PROOF) {
       sandbox.clearFaults();
       sandbox.inject({ path: /^\/(?!whoami)/, answer, times: Infinity });
-      await expect(resource.refresh()).rejects.toThrow();
+      await expect(resource.refresh(newRun(sandbox, { timeout: 0.5 }))).rejects.toThrow();
     }
   });
 
@@ -45,11 +45,10 @@ describe.each(Object.keys(INPUTS))("a %s", (kind) => {
   });
 });
 
-test("state from a newer release is a clear error, and diff still does not throw", async () => {
+test("state from a newer release is a clear error", async () => {
   const profile = await created(await sandboxWith(), "ContactProfile", CONTACT);
-  profile.outputs.__mijnhost = JSON.stringify({ ...JSON.parse(profile.outputs.__mijnhost), version: 2 });
-  expect(await profile.preview(CONTACT)).toBe("update");
-  await expect(profile.up(CONTACT)).rejects.toThrow(/has format 2.*Upgrade pulumi-mijnhost/);
+  profile.outputs.__mijnhost = JSON.stringify({ ...JSON.parse(profile.outputs.__mijnhost), version: 3 });
+  await expect(profile.preview(CONTACT)).rejects.toThrow(/has format 3.*Upgrade pulumi-mijnhost/);
 });
 
 test("an API without whoami still works", async () => {

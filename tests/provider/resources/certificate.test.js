@@ -167,9 +167,11 @@ describe("packages that were there before", () => {
     expect(sandbox.ledger).toHaveLength(1);
   });
 
-  test("one that is issued for our CSR is continued with", async () => {
+  test("one that is issued for our CSR is offered for adoption, as another resource may hold it", async () => {
     const { sandbox, certificate, inputs } = await issued();
-    expect((await created(sandbox, "Certificate", inputs)).outputs.certificatePem).toBe(
+    const adoptId = certificate.outputs.certificateId;
+    await expect(created(sandbox, "Certificate", inputs)).rejects.toThrow(`Set adoptId: "${adoptId}"`);
+    expect((await created(sandbox, "Certificate", { ...inputs, adoptId })).outputs.certificatePem).toBe(
       certificate.outputs.certificatePem,
     );
     expect(sandbox.ledger).toHaveLength(1);

@@ -41,7 +41,7 @@ test("an existing alias needs adopt, and a rename with it keeps the profile", as
   const run = newRun(sandbox);
   await renamed.up({ ...CONTACT, city: "Utrecht", adopt: true }, run);
   await old.destroy(run);
-  expect(renamed.said).toMatch(/Adopts the contact profile "office", and changes city/);
+  expect(renamed.said).toMatch(/Adopts the contact profile "office".\n~ city Amsterdam -> Utrecht/);
   expect(sandbox.account.contacts).toMatchObject([{ fields: { city: "Utrecht" } }]);
 });
 

@@ -53,7 +53,7 @@ describe("diffs settle", () => {
     const resource = await created(await sandboxWith({ ttlStep: 60 }), "DnsRecord", { ...WWW, ttl: 61 });
     await resource.expectSettled({ ...WWW, ttl: 61 });
     await resource.up({ ...WWW, values: ["192.0.2.2"], ttl: 61 });
-    expect(resource.messages).toEqual([expect.stringContaining("TTL 120 instead of 61")]);
+    expect(resource.said.match(/TTL 120 instead of 61/g)).toHaveLength(1);
   });
 
   test("an omitted TTL is 900 at first and is then left alone", async () => {
@@ -177,7 +177,7 @@ describe("ownership", () => {
     const resource = managed(sandbox, "DnsRecord");
     await expect(resource.preview(WWW)).rejects.toThrow(/already exists with "192.0.2.1".*adopt: true.*alias/);
     await resource.up({ ...WWW, values: ["192.0.2.2"], adopt: true });
-    expect(resource.said).toMatch(/Adopts www.example.com A.*removing "192.0.2.1"/);
+    expect(resource.said).toMatch(/Adopts www.example.com A.\n.*~ www A 192.0.2.1 -> 192.0.2.2/);
     expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.2"]);
   });
 

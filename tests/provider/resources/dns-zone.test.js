@@ -11,7 +11,7 @@ test("a create that would remove or alter rows names them, and needs adopt", asy
   sandbox.zone.add("old", "A", "192.0.2.9").add("host0", "A", "192.0.2.8");
   const zone = managed(sandbox, "DnsZone");
   await expect(zone.preview(zoneOf(hosts(1)))).rejects.toThrow(
-    /change host0.example.com A \(drops "192.0.2.8".*remove old.example.com A "192.0.2.9".*adopt: true/,
+    /adopt: true.*~ host0 A 192.0.2.8 -> 192.0.2.1.*- old A 192.0.2.9/s,
   );
   await zone.up(zoneOf(hosts(1), { adopt: true }));
   expect(sandbox.zone.records).toMatchObject([{ name: "host0.example.com.", value: "192.0.2.1" }]);

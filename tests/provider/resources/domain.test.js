@@ -115,7 +115,9 @@ test.each(["plain", "dutch"])("every setting is set and unset on %s, with lists 
 
 test("an update that answers 200 and changes nothing is an error", async () => {
   const domain = await created(await roomy({ ignoreDomainUpdates: true }), "Domain", HELD);
-  await expect(domain.up({ ...HELD, tags: ["a"] })).rejects.toThrow(/does not show it for: tags/);
+  await expect(domain.up({ ...HELD, tags: ["a"] })).rejects.toThrow(
+    /change to the tags of example.com, but does not show it/,
+  );
   expect(await domain.preview({ ...HELD, tags: ["a"] })).toBe("update");
 });
 

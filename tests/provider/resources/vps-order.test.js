@@ -1,5 +1,4 @@
 const { UNKNOWN } = require("../../../dist/provider/framework/wire");
-const operations = require("../../../dist/provider/framework/operations");
 const { created, managed, newRun } = require("../../support/direct");
 const { ALIEN_LISTS, VPS } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
@@ -11,7 +10,7 @@ async function pending(options) {
   const sandbox = await sandboxWith({ orderMs: Infinity, ...options });
   const vps = managed(sandbox, "Vps");
   const run = newRun(sandbox);
-  sandbox.inject({ path: /^\/orders\/\d/, onHit: () => run.session.cancel() });
+  sandbox.inject({ path: /^\/orders\/\d/, onHit: () => run.cancel() });
   await expect(vps.up(VPS, run)).rejects.toThrow(/is saved in state/);
   return { sandbox, vps };
 }
@@ -42,9 +41,7 @@ describe("before the order", () => {
     const sandbox = await sandboxWith();
     const vps = managed(sandbox, "Vps");
     await expect(vps.preview({ ...VPS, ...change })).rejects.toThrow(message);
-    await expect(
-      operations.create(vps.resource, newRun(sandbox).context(vps.log), { ...VPS, ...change }),
-    ).rejects.toThrow(message);
+    await expect(newRun(sandbox).create(vps, { ...VPS, ...change })).rejects.toThrow(message);
     expect(sandbox.writes()).toEqual([]);
   });
 

@@ -1,0 +1,57 @@
+// Which requests bring edits about. Nothing here talks to the API.
+import { ZoneRow } from "../api/types";
+import { additions, Edit, editedRows, editedZone, needsNewTtl, removals, valuesHold } from "./edits";
+import { clash, setKey } from "./record-set";
+import { Zone } from "./zone";
+
+const MOST_SINGLE_REQUESTS = 4;
+
+export interface Request {
+  method: "PATCH" | "DELETE";
+  row: ZoneRow;
+  /** The part of its edit that it brings about. */
+  effect: Edit;
+}
+
+/** For an edit that changes the zone. New values come before old ones go, so that the name never stops resolving. */
+function requestsFor(zone: Zone, edit: Edit): Request[] | "PUT" {
+  const leaving = removals(zone, edit);
+  if (leaving.length > 0 && additions(zone, edit).length === 0)
+    return leaving.map((row) => ({
+      method: "DELETE",
+      row,
+      effect: { name: edit.name, type: edit.type, present: [], absent: [row.meaning] },
+    }));
+  const [row, ...more] = editedRows(zone, edit);
+  // What PATCH does to a set's other values is unknown, so it is used only when they must all go anyway.
+  return row && more.length === 0 ? [{ method: "PATCH", row, effect: { ...edit, absent: [] } }] : "PUT";
+}
+
+/** The edits that empty a set to make way for a type that cannot stand beside it. */
+export function displacing(edits: Edit[]): Edit[] {
+  const arriving = new Map(edits.filter(({ present }) => present.length > 0).map((edit) => [edit.name, edit]));
+  return edits.filter((edit) => edit.present.length === 0 && clash(edit, arriving.get(edit.name) ?? edit));
+}
+
+/** The next requests, in order. With `bulk`, many small ones become one PUT. */
+export function planRequests(zone: Zone, edits: Edit[], bulk = false): Request[] | "PUT" {
+  const each = edits.map((edit) => requestsFor(zone, edit));
+  const requests = each.flatMap((some) => (some === "PUT" ? [] : some));
+  // The API refuses a PUT of nothing.
+  const many = bulk && requests.length > MOST_SINGLE_REQUESTS && editedZone(zone, edits).length > 0;
+  if (many || each.includes("PUT")) {
+    // An empty read may be false, so a first record is written, and only a read that shows it is the base of a PUT.
+    const [first] = edits;
+    return zone.isEmpty && first ? requestsFor(zone, { ...first, present: first.present.slice(0, 1) }) : "PUT";
+  }
+  const inTheWay = new Set(displacing(edits).map(setKey));
+  const rank = ({ method, effect }: Request) => (inTheWay.has(setKey(effect)) ? 0 : method === "PATCH" ? 1 : 2);
+  return requests.sort((a, b) => rank(a) - rank(b));
+}
+
+/** Whether a read shows a write that was planned on `base`. The API may round a TTL, so any move of it counts. */
+export function shows(zone: Zone, effect: Edit, base: Zone): boolean {
+  const ttlUnmoved =
+    valuesHold(base, effect) && needsNewTtl(zone, effect) && base.get(effect)?.ttl === zone.get(effect)?.ttl;
+  return valuesHold(zone, effect) && !ttlUnmoved;
+}

@@ -1,0 +1,86 @@
+// The inputs that are fixed at order. The API cannot change them, so one that differs from the server is refused.
+import { isIPv4 } from "node:net";
+import { VpsInstance } from "../../api/types";
+import { Context } from "../../framework/context";
+import { traitsAt } from "../../framework/field";
+import { warning } from "../../framework/plan";
+import { sameEntries, spellingsOf } from "./catalogue";
+import { Inputs, inputs, Owned, Spellings, VpsState, VpsStep, VpsWanted } from "./fields";
+
+/** One fixed fact of a server: a total, or the names of catalogue entries. */
+interface Spec {
+  input: keyof Inputs;
+  path: string;
+  value: number | string[];
+}
+
+function specsOf(declared: Partial<Inputs>): Spec[] {
+  const fixed = Object.entries(declared).filter(([key]) => traitsAt(inputs, key).fixedAtOrder);
+  return fixed.flatMap(([key, value]): Spec[] => {
+    const input = key as keyof Inputs;
+    if (typeof value === "number" || Array.isArray(value)) return [{ input, path: key, value }];
+    if (typeof value !== "object") return [{ input, path: key, value: [value] }];
+    return Object.entries(value).map(([part, total]) => ({ input, path: `${key}.${part}`, value: total }));
+  });
+}
+
+const asWritten = ({ value }: Spec): Spellings => [value].flat().map((each) => [String(each)]);
+
+const lookUp = async (context: Context, spec: Spec) =>
+  typeof spec.value === "number" ? asWritten(spec) : spellingsOf(context, spec.input, spec.value);
+
+const isKnown = ({ specs }: Partial<Owned>, path: string, given: Spellings) =>
+  specs?.[path] !== undefined && sameEntries(specs[path], given);
+
+/** Whether an input is only another spelling of what the server is known to be. */
+export function isRespelt(key: string, declared: Partial<Inputs>, owned: Partial<Owned>): boolean {
+  if (key === "image") return declared.image !== undefined && isKnown(owned, key, [[declared.image]]);
+  const specs = specsOf(declared).filter(({ input }) => input === key);
+  return specs.length > 0 && specs.every((spec) => isKnown(owned, spec.path, asWritten(spec)));
+}
+
+/** What to note of a server that is ordered with these inputs, so that a later respelling needs no catalogue. */
+export async function orderedSpecs(context: Context, declared: Partial<Inputs>): Promise<Owned["specs"]> {
+  const entries = specsOf(declared).map(async (spec) => [spec.path, await lookUp(context, spec)] as const);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** What the server's details show of a spec, if it can be held against `wanted`. */
+async function shownBy(context: Context, server: VpsInstance | undefined, path: string, wanted: Spellings) {
+  const ipv4 = server?.addresses.filter(({ ip }) => isIPv4(ip)).length;
+  if (path === "customizations.ipv4" && ipv4) return [[String(ipv4)]];
+  if (path !== "product" || server?.productId === undefined) return undefined;
+  const shown = await spellingsOf(context, path, [server.productId]);
+  // A name and an id that have both left the catalogue may well be the same plan.
+  return shown.flat().length > 1 || wanted.flat().some((name) => /^\d+$/.test(name)) ? shown : undefined;
+}
+
+export async function planSpecs(
+  context: Context,
+  wanted: VpsWanted,
+  { owned }: VpsState,
+  server?: VpsInstance,
+): Promise<VpsStep[]> {
+  const steps: VpsStep[] = [];
+  for (const spec of specsOf(wanted.inputs)) {
+    const { input, path } = spec;
+    const noted = owned.specs?.[path];
+    if (isKnown(owned, path, asWritten(spec)) || (!noted && !wanted.changed(input))) continue;
+    const spelt = await lookUp(context, spec);
+    const actual = (await shownBy(context, server, path, spelt)) ?? noted;
+    if (!actual)
+      steps.push(
+        warning(
+          `The API does not show the ${path} of a server, and cannot change it. It is recorded without being checked.`,
+        ),
+      );
+    else if (sameEntries(actual, spelt)) owned.specs = { ...owned.specs, [path]: spelt };
+    else
+      steps.push({
+        refusal:
+          `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and we never replace one. ` +
+          `To move, declare a second Vps and remove this one afterwards. To follow an upgrade made in the control panel, omit ${input}.`,
+      });
+  }
+  return steps;
+}
