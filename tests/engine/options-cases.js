@@ -192,10 +192,16 @@ const FAILS = {
 
 function toolsFor(entry, otherEntry) {
   const [mijnhost, other] = [require(entry), require(otherEntry)];
-  const provider = new mijnhost.Provider("second", { apiKey: SECOND_KEY });
-  const foreign = new other.Provider("foreign", { apiKey: SECOND_KEY });
+  // Each provider is a process, so a run makes only those that it uses.
+  let provider, foreign;
   return (name) => ({
-    ...{ name, mijnhost, other, provider, foreign },
+    ...{ name, mijnhost, other },
+    get provider() {
+      return (provider ??= new mijnhost.Provider("second", { apiKey: SECOND_KEY }));
+    },
+    get foreign() {
+      return (foreign ??= new other.Provider("foreign", { apiKey: SECOND_KEY }));
+    },
     later: process.env.RUN === "later",
     www: (opts, label = name) => new mijnhost.DnsRecord(label, record(label, "A", ADDRESS), opts),
   });
