@@ -1,6 +1,7 @@
 // The package's two entries, and which provider serves a resource or data source of each.
 import * as pulumi from "@pulumi/pulumi";
 import { dynamicToken, pluginToken } from "../provider/framework/wire";
+import { refusal } from "./errors";
 import { packageOf } from "./pulumi-internals";
 
 export interface Entry {
@@ -25,7 +26,7 @@ export const providerUnder = (entry: Entry, resource?: pulumi.Resource): pulumi.
   resource?.getProvider(entry.token("Provider"));
 
 export function foreignProvider(entry: Entry, name: string): Error {
-  return new pulumi.RunError(
+  return refusal(
     `The provider given for ${name} is of another kind, so Pulumi would use the default account. Import Provider from "${entry.module}" too.`,
   );
 }

@@ -3,6 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { SETTING_NAMES, SETTINGS } from "../provider/api/settings";
 import { VERSION } from "../provider/api/version";
 import { Entry, PLUGIN } from "./entries";
+import { refusal } from "./errors";
 
 /** These choose a plugin to download, and ours is part of the installed package. */
 export function refusePluginChoice(
@@ -13,7 +14,7 @@ export function refusePluginChoice(
   const isInstalled = entry === PLUGIN && version?.replace(/^v/, "") === VERSION;
   const option = pluginDownloadURL ? "pluginDownloadURL" : version && !isInstalled && "version";
   if (option) {
-    throw new pulumi.RunError(
+    throw refusal(
       `The ${option} option of ${name} cannot work, as the provider is the installed pulumi-mijnhost ${VERSION}. Remove the option, and choose the release in package.json.`,
     );
   }
@@ -24,7 +25,7 @@ function refuseMappedSettings(name: string, opts: { envVarMappings?: Record<stri
   const targets = Object.values(opts.envVarMappings ?? {});
   const setting = SETTING_NAMES.find((each) => targets.includes(SETTINGS[each].env));
   if (setting) {
-    throw new pulumi.RunError(
+    throw refusal(
       `The envVarMappings option of ${name} sets ${SETTINGS[setting].env}, which could fall back to the stack's own setting unnoticed. Give ${setting} as an argument of the Provider instead.`,
     );
   }

@@ -2,12 +2,13 @@
 // quietly did nothing could put a key in state, or send an order to the wrong account.
 import * as pulumi from "@pulumi/pulumi";
 import * as mocks from "@pulumi/pulumi/runtime/mocks";
+import { refusal } from "./errors";
 
 function member<T>(owner: object, ownerName: string, name: string): T {
   // An output makes up any property that it is asked for.
   const value = name in owner ? (owner as Record<string, unknown>)[name] : undefined;
   if (value === undefined) {
-    throw new pulumi.RunError(
+    throw refusal(
       `This release of @pulumi/pulumi has no ${ownerName}.${name}, which pulumi-mijnhost needs. Upgrade pulumi-mijnhost, or go back to the release of @pulumi/pulumi that you had.`,
     );
   }

@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { GivenSettings, readReadOnly, SETTING_NAMES, SettingName, SETTINGS } from "../provider/api/settings";
+import { refusal } from "./errors";
 import { ProviderArgs } from "./generated/types";
 
 export function stackSettings(): GivenSettings {
@@ -11,7 +12,7 @@ type Setting = GivenSettings[SettingName];
 
 function present(key: Setting): string {
   if (typeof key === "string" && key.trim() !== "") return key;
-  throw new pulumi.RunError(
+  throw refusal(
     "The apiKey of this Provider is empty, so it would act on the stack's default account. Give the key, or omit apiKey.",
   );
 }
@@ -21,8 +22,7 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
   const stack = stackSettings();
   const given: Partial<Record<SettingName, pulumi.Input<Setting>>> = { ...args };
   const stray = Object.keys(given).find((name) => !(name in SETTINGS));
-  if (stray)
-    throw new pulumi.RunError(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
+  if (stray) throw refusal(`A Provider has no argument "${stray}". Use one of: ${SETTING_NAMES.join(", ")}.`);
   if ("apiKey" in given)
     given.apiKey =
       typeof given.apiKey === "object" && given.apiKey
@@ -37,4 +37,4 @@ export function providerSettings(args: ProviderArgs): Partial<Record<SettingName
 }
 
 export const settingsUnknown = (dataSource: string): Error =>
-  new pulumi.RunError(`The provider's settings are not known yet. Use ${dataSource}Output, which waits for them.`);
+  refusal(`The provider's settings are not known yet. Use ${dataSource}Output, which waits for them.`);

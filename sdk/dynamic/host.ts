@@ -1,7 +1,7 @@
 // What the process that Pulumi starts for dynamic providers needs. Its own errors would not say what to do.
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import * as pulumi from "@pulumi/pulumi";
+import { refusal } from "../errors";
 import { isMocked, isStartedByPulumi } from "../pulumi-internals";
 
 const projectFolder = process.cwd();
@@ -17,12 +17,12 @@ function isReachable(): boolean {
 
 export function refuseUnfitHost(): void {
   if (process.versions.bun && !isMocked()) {
-    throw new pulumi.RunError(
+    throw refusal(
       'Pulumi cannot run dynamic providers on Bun. Set `runtime: nodejs` in Pulumi.yaml, or import from "pulumi-mijnhost/plugin".',
     );
   }
   if (isStartedByPulumi() && !isReachable()) {
-    throw new pulumi.RunError(
+    throw refusal(
       `Pulumi loads the provider from ${projectFolder}, where pulumi-mijnhost is not installed. Add it as a direct dependency of that project, even if only a library uses it.`,
     );
   }

@@ -3,6 +3,7 @@ import { MijnHostError } from "../../provider/api/errors";
 import { GivenSettings } from "../../provider/api/settings";
 import type * as dataSources from "../../provider/dynamic/data-sources";
 import { chosenProvider, DYNAMIC, PLUGIN } from "../entries";
+import { refusal, withoutStack } from "../errors";
 import { refusePluginChoice } from "../options";
 import { isMocked, valueOf } from "../pulumi-internals";
 import { settingsUnknown, stackSettings } from "../settings";
@@ -13,16 +14,11 @@ function settingsOf(name: string, opts: pulumi.InvokeOptions): pulumi.Output<Giv
   const provider = chosenProvider(DYNAMIC, name, opts);
   if (provider instanceof Provider) return provider.settings;
   if (opts.provider)
-    throw new pulumi.RunError(
+    throw refusal(
       `${name} cannot read this provider's settings. Make it with the Provider class of "pulumi-mijnhost".`,
     );
   refuseDisabledDefault();
   return undefined;
-}
-
-/** Pulumi prints an error that has a stack with all that is attached to it, which can take minutes. */
-function withoutStack(error: unknown): never {
-  throw error instanceof MijnHostError ? Object.assign(error, { stack: "" }) : error;
 }
 
 export async function invoke<R>(name: string, args: object, opts: pulumi.InvokeOptions = {}): Promise<R> {
@@ -32,7 +28,9 @@ export async function invoke<R>(name: string, args: object, opts: pulumi.InvokeO
   if (!settings) throw settingsUnknown(name);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- a program without data sources need not load the client
   const { readDataSource } = require("../../provider/dynamic/data-sources") as typeof dataSources;
-  return (await readDataSource(name, settings, args).catch(withoutStack)) as R;
+  return (await readDataSource(name, settings, args).catch((error: unknown) => {
+    throw error instanceof MijnHostError ? withoutStack(error) : error;
+  })) as R;
 }
 
 export function invokeOutput<R>(name: string, args: object, opts: pulumi.InvokeOutputOptions = {}): pulumi.Output<R> {

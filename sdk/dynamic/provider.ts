@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { GivenSettings, SETTING_NAMES, SETTINGS } from "../../provider/api/settings";
 import { defaultProviderRefusal, DISABLE_DEFAULTS } from "../../provider/dynamic/default-provider";
 import { DYNAMIC, NAMES_ACCOUNT } from "../entries";
+import { refusal } from "../errors";
 import { ProviderArgs } from "../generated/types";
 import { refuseProviderOptions } from "../options";
 import { isConfigSecret, isMocked, stackResource } from "../pulumi-internals";
@@ -33,8 +34,8 @@ const guards = new WeakMap<object, pulumi.ProviderResource>();
 /** For reads, which the provider's own check does not cover. */
 export function refuseDisabledDefault(provider?: pulumi.ProviderResource): void {
   const isDefault = !provider || provider instanceof DefaultProvider;
-  const refusal = isDefault && defaultProviderRefusal(pulumi.runtime.getConfig(DISABLE_DEFAULTS));
-  if (refusal) throw new pulumi.RunError(refusal);
+  const reason = isDefault && defaultProviderRefusal(pulumi.runtime.getConfig(DISABLE_DEFAULTS));
+  if (reason) throw refusal(reason);
 }
 
 /** Pulumi's default provider copies the stack config into state as it is. A plain key gets a provider that wraps it. */

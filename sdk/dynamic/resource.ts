@@ -3,6 +3,7 @@ import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, TIMEOUTS_INPUT } from "../../p
 import { stubFor } from "../../provider/dynamic/stub";
 import { DYNAMIC } from "../entries";
 import { valueOf } from "../pulumi-internals";
+import { refusal } from "../errors";
 import { Kind, propsOf, registrationOf } from "../registration";
 import { refuseUnfitHost } from "./host";
 import { providerForPlainSecrets, refuseDisabledDefault } from "./provider";
@@ -46,7 +47,7 @@ export abstract class DynamicResource extends pulumi.dynamic.Resource {
   protected constructor(kind: Kind, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
     refuseUnfitHost();
     if (opts.import !== undefined) {
-      throw new pulumi.RunError(
+      throw refusal(
         `Pulumi cannot import into the dynamic resource "${name}". Use its adopt or adoptId input, or import the class from "pulumi-mijnhost/plugin".`,
       );
     }
