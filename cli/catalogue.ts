@@ -3,6 +3,8 @@ import { Command } from "commander";
 import { MijnHostClient } from "../provider/api/client";
 import { messageOf, MijnHostError } from "../provider/api/errors";
 import { CertificateProduct, VpsCatalogue, VpsImage, VpsSoftware } from "../provider/api/types";
+import { printableLine } from "../provider/framework/printable";
+import { money } from "../provider/orders/prices";
 
 interface Catalogue {
   vps?: VpsCatalogue;
@@ -12,28 +14,23 @@ interface Catalogue {
 
 type Cell = string | number | undefined;
 
-const euros = (price: number) => `€${price.toFixed(2)}`;
-
-/** The API's text must not steer the terminal. */
-const printable = (cell: Cell) => String(cell ?? "").replace(/\p{Cc}+/gu, " ");
-
 function table(title: string, head: string[], rows: Cell[][]): string {
   if (rows.length === 0) return `${title}\nNone is on offer.`;
   const drawn = new Table({ head, style: { head: [], border: [], compact: true } });
-  drawn.push(...rows.map((row) => row.map(printable)));
+  drawn.push(...rows.map((row) => row.map((cell) => printableLine(String(cell ?? "")))));
   return `${title}\n${drawn.toString()}`;
 }
 
 function softwareRows(software: VpsSoftware): Cell[][] {
   const { id, name, price, unmanagedPrice, compatibleImages, compatibleProductIds, storagePrice } = software;
-  const unmanaged = unmanagedPrice === undefined ? "" : ` (${euros(unmanagedPrice)} unmanaged)`;
+  const unmanaged = unmanagedPrice === undefined ? "" : ` (${money(unmanagedPrice)} unmanaged)`;
   const products = compatibleProductIds?.join(", ") ?? "all";
   return [
-    [id, name, euros(price) + unmanaged, products, compatibleImages.join(", ")],
+    [id, name, money(price) + unmanaged, products, compatibleImages.join(", ")],
     ...software.storageQuantities.map((quantity) => [
       "",
       `  backupStorage: ${quantity}`,
-      storagePrice === undefined ? "not given" : euros(quantity * storagePrice),
+      storagePrice === undefined ? "not given" : money(quantity * storagePrice),
       "",
       "",
     ]),
@@ -47,13 +44,13 @@ const vpsTables = (vps: VpsCatalogue) => [
     vps.products.map(({ productId, name, cores, ram, disk, ipv4, snapshots, traffic, managed, price, offerPrice }) => [
       ...[productId, name, cores, ram, disk, ipv4, snapshots, traffic],
       managed ? "yes" : "no",
-      offerPrice === undefined ? euros(price) : `${euros(offerPrice)} (normally ${euros(price)})`,
+      offerPrice === undefined ? money(price) : `${money(offerPrice)} (normally ${money(price)})`,
     ]),
   ),
   table(
     "Larger servers (customizations)",
     ["Key", "Step", "Largest total", "Per step, per month"],
-    vps.customizations.map(({ key, step, unit, maxTotal, price }) => [key, `${step} ${unit}`, maxTotal, euros(price)]),
+    vps.customizations.map(({ key, step, unit, maxTotal, price }) => [key, `${step} ${unit}`, maxTotal, money(price)]),
   ),
   table(
     "Software (extraSoftware)",
@@ -64,7 +61,7 @@ const vpsTables = (vps: VpsCatalogue) => [
     "Network (uplinkSpeed, ddosProtection)",
     ["Input", "Id", "Name", "Per month"],
     (["uplinkSpeed", "ddosProtection"] as const).flatMap((input) =>
-      vps[input].map(({ id, name, price }) => [input, id, name, euros(price)]),
+      vps[input].map(({ id, name, price }) => [input, id, name, money(price)]),
     ),
   ),
 ];
@@ -82,7 +79,7 @@ const certificateTable = (products: CertificateProduct[]) =>
     ["Id", "Name", "Period", "Per period", "Durations"],
     products.map(({ productId, name, durationType, price, durationOptions }) => [
       ...[productId, name, durationType],
-      euros(price),
+      money(price),
       durationOptions.join(", "),
     ]),
   );

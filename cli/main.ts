@@ -2,12 +2,14 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../provider/api/errors";
 import { VERSION } from "../provider/api/version";
+import { printable } from "../provider/framework/printable";
 
 /** Each module exports `define`, which adds the command's options and action. Only the one that runs is loaded. */
 const COMMANDS: [name: string, module: string, description: string][] = [
   ["init", "./init", "Write a Pulumi project for a site: a server, its DNS records and a certificate."],
   ["catalogue", "./catalogue", "List the servers, images and certificates on offer, with prices. It only reads."],
   ["import", "./import", "Write a Pulumi project that adopts what the account holds. It only reads."],
+  ["review", "./review", "Turn `pulumi preview --json` into Markdown for a pull request. It needs no key."],
   ["doctor", "./doctor/command", "Check the key, and our assumptions about the account's answers. It only reads."],
   ["sandbox", "./sandbox", "Run a local stand-in for the API, on loopback."],
 ];
@@ -59,7 +61,7 @@ export async function main(args: string[]): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
     } else {
-      console.error(`mijnhost ${wanted}: ${messageOf(error)}`);
+      console.error(`mijnhost ${wanted}: ${printable(messageOf(error))}`);
       process.exitCode = 1;
     }
   }

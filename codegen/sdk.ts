@@ -61,7 +61,7 @@ export function sdkTypes(resources: ResourceModel[], functions: FunctionModel[])
 export function sdkKinds(resources: ResourceModel[]): string {
   const kinds = resources.map(({ kind, state }) => {
     const names = (properties: typeof state) => JSON.stringify(properties.map(({ name }) => name));
-    return `export const ${kind} = { name: "${kind}", outputs: ${names(state)}, secrets: ${names(state.filter(({ secret }) => secret))} };\n`;
+    return `export const ${kind} = { name: "${kind}", outputs: ${names(state)}, secrets: ${names(state.filter(({ secret }) => secret))}, hiddenDiffs: ${names(state.filter(({ holdsRecords }) => holdsRecords))} };\n`;
   });
   return [HEADER, ...kinds].join("\n");
 }

@@ -8,6 +8,8 @@ export interface Kind {
   name: string;
   outputs: string[];
   secrets: string[];
+  /** The engine would compare these records by position. Their changes show in another input. */
+  hiddenDiffs: string[];
 }
 
 /** A copy of the arguments that names every output, with secrets wrapped even when they came as plain strings. */
@@ -47,6 +49,7 @@ export function registrationOf(
       ...opts,
       provider,
       additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...kind.secrets, PRIVATE_OUTPUT],
+      hideDiffs: [...(opts.hideDiffs ?? []), ...kind.hiddenDiffs],
       aliases: opts.id === undefined ? [...(opts.aliases ?? []), alias()] : opts.aliases,
     },
   };

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { LONGEST_ZONEFILE } from "../../provider/dns/zonefile";
+import { decodeText } from "../text";
 
 /** UTF-8 takes up to three bytes for what counts as one character. */
 const MOST_BYTES = 3 * LONGEST_ZONEFILE;
-const BY_BOM: Partial<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
 
 function readBytes(file: string): Buffer | undefined {
   try {
@@ -14,14 +14,13 @@ function readBytes(file: string): Buffer | undefined {
   }
 }
 
-/** The text of a file in UTF-8, or in UTF-16 as Notepad and PowerShell save it. */
 export function readZoneFile(file: string): string {
   const bytes = readBytes(file);
   if (!bytes)
     throw new MijnHostError(
       `${file} is longer than the limit of ${LONGEST_ZONEFILE} characters. Check that it is a zone file.`,
     );
-  const text = new TextDecoder(BY_BOM[bytes.toString("hex", 0, 2)]).decode(bytes);
+  const text = decodeText(bytes);
   if (text.includes("\0")) throw new MijnHostError(`${file} is not plain text. Save it as plain text, in UTF-8.`);
   return text;
 }

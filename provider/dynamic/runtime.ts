@@ -5,16 +5,18 @@ import { asText } from "../api/json";
 import { SETTING_NAMES } from "../api/settings";
 import { check } from "../framework/check";
 import { resourceName } from "../framework/context";
-import { diff } from "../framework/diff";
+import { diff, hasWork } from "../framework/diff";
 import { only, Props, sameValue } from "../framework/field";
-import { Log, Unfinished } from "../framework/lifecycle";
+import { Log, Resource, Unfinished } from "../framework/lifecycle";
 import * as operations from "../framework/operations";
 import { exitWithEngine } from "../framework/orphan";
+import { printable, printableLine } from "../framework/printable";
 import { Run } from "../framework/run";
 import { secretKeys, wrapSecrets } from "../framework/secrets";
 import { resourceOf } from "../resources";
 import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, STUB_INPUT, timeoutSeconds, TIMEOUTS_INPUT } from "./carried";
 import { defaultProviderRefusal, DISABLE_DEFAULTS } from "./default-provider";
+import { stableIn, stableOutputs } from "./stable-outputs";
 
 // One process serves one configured provider, through a stub for each kind. The stubs share nothing but this module.
 let configured: { run: Run; refusal?: string } | undefined;
@@ -23,25 +25,34 @@ if (process.argv[1]?.includes("dynamic-provider")) exitWithEngine();
 
 const carried = (props: Props) => only(props, [NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, TIMEOUTS_INPUT, STUB_INPUT]);
 
+const secretInputs = (props: Props) => asText(props[SECRETS_INPUT])?.split(",");
+
+/** The engine wraps only what has the name of a secret input. Outputs made from one, and keys that a read brings, need it too. */
+const answer = (resource: Resource, values: Props, props: Props) => ({
+  ...wrapSecrets(values, secretKeys(resource, secretInputs(props))),
+  ...carried(props),
+});
+
 function logFor(kind: string, name: string): Log {
   // The engine shows a provider's stdout; `pulumi.log` reaches nothing from here.
   const say = (level: string) => (message: string) =>
-    void process.stdout.write(`${message.replace(/^/gm, () => `${level}${kind} ${name}: `)}\n`);
+    void process.stdout.write(`${message.replace(/^/gm, () => `${level}${kind} ${printableLine(name)}: `)}\n`);
   return { progress: say(""), notice: say(""), warn: say("warning: ") };
 }
 
 /** Throws in the form that the host reports best: without our stack, and with unfinished state attached. */
-async function reporting<T>(props: Props, work: () => Promise<T>): Promise<T> {
+async function reporting<T>(resource: Resource, props: Props, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof MijnHostError)) throw error;
+    const message = printable(error.message);
     const saved = error instanceof Unfinished && {
       id: error.id,
-      properties: { ...error.outputs, ...carried(props) },
-      reasons: [error.message],
+      properties: answer(resource, error.outputs, props),
+      reasons: [message],
     };
-    throw Object.assign(new Error(error.message), { stack: "" }, saved);
+    throw Object.assign(new Error(message), { stack: "" }, saved);
   }
 }
 
@@ -54,7 +65,7 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       name: resourceName(kind, name, asText(props[PARENT_INPUT])),
       log: logFor(kind, name),
       timeoutSeconds: timeoutSeconds(props, operation),
-      secretInputs: asText(props[SECRETS_INPUT])?.split(","),
+      secretInputs: secretInputs(props),
     });
   };
 
@@ -69,45 +80,47 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
 
     async check(olds, news) {
       if (configured?.refusal) return { failures: [{ property: "", reason: configured.refusal }] };
-      const { inputs, failures } = await check(context(news, "check"), olds, news);
+      const call = context(news, "check");
+      const { inputs, failures } = await check(call, olds, news);
+      const stable = failures.length === 0 && (await stableOutputs(call, olds, inputs));
       return {
-        inputs: { ...inputs, ...carried(news) },
+        inputs: { ...inputs, ...stable, ...carried(news) },
         failures: failures.map((reason) => ({ property: "", reason })),
       };
     },
 
     diff: (id, olds, news) =>
-      reporting(news, async () => {
+      reporting(resource, news, async () => {
         const call = context(news, "diff");
-        const { changed, replaces, outstanding } = await diff(call, id, olds, news);
+        const difference = await diff(call, id, olds, news);
         // Left undefined, `changes` makes the engine compare the inputs itself, and name the changed keys.
         const { oldInputs = olds } = call.memory;
-        const shows = changed.some((key) => !sameValue(oldInputs[key], news[key]));
+        const shows = difference.changed.some((key) => !sameValue(oldInputs[key], news[key]));
         // State that the plugin wrote has no stub, and only an update can give it one.
-        const forced = outstanding || replaces.length > 0 || olds[STUB_INPUT] === undefined;
-        return { changes: forced || (shows ? undefined : changed.length > 0), replaces, deleteBeforeReplace: false };
+        const updates = hasWork(difference) || olds[STUB_INPUT] === undefined;
+        return { changes: shows ? undefined : updates, replaces: difference.replaces, deleteBeforeReplace: false };
       }),
 
     create: (news) =>
-      reporting(news, async () => {
+      reporting(resource, news, async () => {
         const { id, outputs } = await operations.create(context(news, "create"), news);
-        return { id, outs: { ...outputs, ...carried(news) } };
+        return { id, outs: answer(resource, outputs, news) };
       }),
 
     update: (id, olds, news) =>
-      reporting(news, async () => {
+      reporting(resource, news, async () => {
         const { outputs } = await operations.update(context(news, "update"), id, olds, news);
-        return { outs: { ...outputs, ...carried(news) } };
+        return { outs: answer(resource, outputs, news) };
       }),
 
     read: (id, props = {}) =>
-      reporting(props, async () => {
+      reporting(resource, props, async () => {
         const found = await operations.read(context(props, "read"), id, props);
-        // The engine wraps only what was secret in the old state, and a read can bring keys that it lacked.
-        const answer = (values: Props) => ({ ...wrapSecrets(values, secretKeys(resource)), ...carried(props) });
-        return found ? { id: found.id, props: answer(found.outputs), inputs: answer(found.inputs) } : {};
+        if (!found) return {};
+        const inputs = { ...found.inputs, ...stableIn(resource, found.outputs) };
+        return { id: found.id, props: answer(resource, found.outputs, props), inputs: answer(resource, inputs, props) };
       }),
 
-    delete: (id, props) => reporting(props, () => operations.remove(context(props, "delete"), id, props)),
+    delete: (id, props) => reporting(resource, props, () => operations.remove(context(props, "delete"), id, props)),
   };
 }

@@ -1,9 +1,10 @@
 // The lifecycle of the objects that an account knows by an alias: profiles and templates.
 import { MijnHostClient } from "../api/client";
+import { describeChanges } from "./changes";
 import { Context } from "./context";
 import { unmetInputs } from "./inputs";
 import { Lifecycle, Refusal, Wanted } from "./lifecycle";
-import { describeChanges, Step } from "./plan";
+import { Step } from "./plan";
 import { State } from "./state";
 
 export const ALIAS_HINT = "If you renamed the resource, give it an alias to its old name instead.";
@@ -40,7 +41,7 @@ export const aliasClaim = (what: string, alias: string): string => `the ${what} 
 
 export function byAlias<I extends Named, O>(
   kind: AliasKind<I, O>,
-): Pick<Lifecycle<I, O, OwnedById>, "claims" | "plan" | "planDelete" | "read" | "newId"> {
+): Pick<Lifecycle<I, O, OwnedById>, "claims" | "recall" | "plan" | "planDelete" | "read" | "newId"> {
   const label = (alias: string) => aliasClaim(kind.what, alias);
   const idClaim = (id: string) => `the ${kind.what} ${id}`;
 
@@ -88,7 +89,10 @@ export function byAlias<I extends Named, O>(
     }
     const steps: Step<OwnedById>[] = [
       ...refusals.map((refusal) => ({ refusal })),
-      ...describeChanges(context, changed, found, inputs),
+      ...describeChanges(context, changed, found, inputs).map((step) => ({
+        ...step,
+        loses: step.says?.startsWith("- "),
+      })),
     ];
     const send = (api: MijnHostClient) => kind.update(api, id, inputs as I, changed);
     if (changed.length > 0) steps.push({ write: { what: `the change to ${changed.join(", ")}`, send } });
@@ -99,6 +103,12 @@ export function byAlias<I extends Named, O>(
 
   return {
     claims: ({ alias }, { id }) => [...(id ? [idClaim(id)] : []), ...(alias ? [label(alias)] : [])],
+
+    async recall(context, { alias }) {
+      const id = alias === undefined ? undefined : await idOf(context, alias);
+      return (id !== undefined && (await kind.read(context.api, id, {}))) || {};
+    },
+
     newId: (_, { id, sentAlias }) => id ?? (kind.aliasIsId ? sentAlias : undefined),
 
     async plan(context, wanted, state) {

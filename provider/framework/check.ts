@@ -2,12 +2,13 @@
 import { messageOf, MijnHostError } from "../api/errors";
 import { claim } from "./claims";
 import { Context } from "./context";
+import { displayedInputs } from "./display";
 import { inputKeys, only, Props, sameValue } from "./field";
 import { parseInputs, unquotedNumberWarnings, wantedOf } from "./inputs";
 import { Refusal, Wanted } from "./lifecycle";
 import { announce, Step, throwRefusals, warning } from "./plan";
+import { printable } from "./printable";
 import { newState } from "./state";
-import { NOTICE_INPUT } from "./wire";
 
 export interface Checked {
   inputs: Props;
@@ -38,33 +39,43 @@ async function planCreate(context: Context, wanted: Wanted): Promise<Step[]> {
   return [...steps, ...(resource.warnings?.(wanted.inputs, state) ?? []).map(warning)];
 }
 
+/** Under ignoreChanges, the inputs are what a refresh found, which no program may be able to declare. */
+function isAsBefore(olds: Props, given: Props, parsed: Props): boolean {
+  const keys = Object.keys({ ...olds, ...given }).filter((key) => !key.startsWith("__"));
+  return keys.every((key) => sameValue(olds[key], given[key]) || sameValue(olds[key], parsed[key]));
+}
+
+async function failuresOfCreate(context: Context, wanted: Wanted, failures: string[]): Promise<string[]> {
+  try {
+    const steps = await planCreate(context, wanted);
+    if (failures.length === 0) announce(context, steps);
+    return failures;
+  } catch (error) {
+    const more = failures.length === 0 || error instanceof Refusal ? reasonsOf(error) : [];
+    return [...new Set([...failures, ...more])];
+  }
+}
+
 export async function check(context: Context, olds: Props, news: Props): Promise<Checked> {
   const { resource, memory } = context;
   const creates = Object.keys(olds).length === 0;
-  const { inputs, refusals } = parseInputs(resource.inputs, news);
+  // A wildcard in ignoreChanges brings back what the last check added.
+  const given = only(
+    news,
+    Object.keys(news).filter((key) => key in resource.inputs.shape || !(key in olds)),
+  );
+  const { inputs, refusals } = parseInputs(resource.inputs, given);
   const wanted = wantedOf(resource, inputs);
-  const failures = [...refusals, ...validationFailures(context, wanted)];
-  context.hideSecretsOf(news);
-  announce(context, unquotedNumberWarnings(resource.inputs, news, inputs).map(warning));
+  const faults = [...refusals, ...validationFailures(context, wanted)];
+  context.hideSecretsOf(given);
+  announce(context, unquotedNumberWarnings(resource.inputs, given, inputs).map(warning));
   memory.oldInputs = only(olds, inputKeys(resource));
-  memory.checked = !creates;
-  if (!creates) {
-    // Under ignoreChanges, the inputs are what a refresh found, which no program may be able to declare.
-    const keys = Object.keys({ ...memory.oldInputs, ...news }).filter((key) => !key.startsWith("__"));
-    const asBefore = (key: string) => sameValue(olds[key], news[key]) || sameValue(olds[key], inputs[key]);
-    return failures.length > 0 && keys.every(asBefore)
-      ? { inputs: memory.oldInputs, failures: [] }
-      : { inputs, failures };
-  }
-  try {
-    const steps = await planCreate(context, wanted);
-    if (failures.length > 0) return { inputs, failures };
-    announce(context, steps);
-    // Under --diff, messages go to stderr, which pipelines often drop. An input shows in the diff itself.
-    const prices = steps.flatMap(({ says, cost }) => (cost ? (says ?? []) : []));
-    return { inputs: prices.length > 0 ? { ...inputs, [NOTICE_INPUT]: prices.join(" ") } : inputs, failures };
-  } catch (error) {
-    const more = failures.length === 0 || error instanceof Refusal ? reasonsOf(error) : [];
-    return { inputs, failures: [...new Set([...failures, ...more])] };
-  }
+  const waived = !creates && faults.length > 0 && isAsBefore(memory.oldInputs, given, inputs);
+  const failures = creates ? await failuresOfCreate(context, wanted, faults) : waived ? [] : faults;
+  const accepted = waived ? memory.oldInputs : inputs;
+  memory.checked = creates ? undefined : accepted;
+  return {
+    inputs: failures.length > 0 ? accepted : displayedInputs(context, accepted),
+    failures: failures.map(printable),
+  };
 }

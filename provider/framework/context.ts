@@ -4,6 +4,7 @@ import { redact } from "../api/redact";
 import { Claims } from "./claims";
 import { Props, traitsAt } from "./field";
 import { Log, Resource } from "./lifecycle";
+import { printable } from "./printable";
 import type { Memory, Run } from "./run";
 
 /** Two resources can have the same kind and name, if their parents are of different types. */
@@ -43,7 +44,7 @@ export class Context {
     readonly memory: Memory,
   ) {
     const { resource, name, log, timeoutSeconds } = call;
-    const say = (level: keyof Log) => (message: string) => log[level](redact(message, this.secrets));
+    const say = (level: keyof Log) => (message: string) => log[level](printable(redact(message, this.secrets)));
     this.resource = resource;
     this.name = name;
     this.log = { progress: say("progress"), notice: say("notice"), warn: say("warn") };

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { MijnHostClient } from "../api/client";
+import { MijnHostError } from "../api/errors";
 import { Props, withoutUndefined } from "./field";
 import { parseOrThrow } from "./inputs";
+import { printable } from "./printable";
 
 export interface DataSource<A extends z.ZodObject = z.ZodObject, R extends z.ZodObject = z.ZodObject> {
   name: string;
@@ -18,5 +20,9 @@ export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(s
   source;
 
 export async function invoke(source: DataSource, api: MijnHostClient, args: Props): Promise<Props> {
-  return withoutUndefined(await source.read(api, parseOrThrow(source.args, args)));
+  try {
+    return withoutUndefined(await source.read(api, parseOrThrow(source.args, args)));
+  } catch (error) {
+    throw error instanceof MijnHostError ? Object.assign(error, { message: printable(error.message) }) : error;
+  }
 }

@@ -1,7 +1,7 @@
 import { confirmAccount } from "./account";
 import { claim } from "./claims";
 import { Context } from "./context";
-import { inputKeys, only, Props, traitsAt } from "./field";
+import { inputKeys, Props, traitsAt } from "./field";
 import { inputChanged, knownPart, wantedOf } from "./inputs";
 import { Resource } from "./lifecycle";
 import { announce, throwRefusals, warning } from "./plan";
@@ -46,11 +46,12 @@ export function stateToUpdate(context: Context, id: string, outputs: Props): Sav
 /** For a resource that the program declares, it also plans the update: it prints the steps, and throws the refusals. */
 export async function diff(context: Context, id: string, outputs: Props, news: Props): Promise<Difference> {
   const { resource, memory } = context;
-  if (!memory.checked) return compare(resource, loadState(resource, id, outputs), news, { refreshing: true });
-  memory.checked = false;
+  const { checked } = memory;
+  if (!checked) return compare(resource, loadState(resource, id, outputs), news, { refreshing: true });
+  memory.checked = undefined;
   const state = stateToUpdate(context, id, outputs);
   const difference = compare(resource, state, news);
-  const wanted = wantedOf(resource, only(news, inputKeys(resource)), outputsOf(state));
+  const wanted = wantedOf(resource, checked, outputsOf(state));
   context.hideSecretsOf(news);
   const replaces = (memory.replaced = difference.replaces.length > 0);
   claim(context, replaces ? {} : wanted.inputs, state, hasWork(difference) ? "change" : "same");

@@ -16,6 +16,10 @@ export interface Traits<T = unknown> {
   fixedAtOrder?: boolean;
   /** Text in which every character counts, so a number in its place may have lost a leading zero. */
   verbatim?: boolean;
+  /** It holds DNS records, which are shown one by one and in no order. */
+  holdsRecords?: boolean;
+  /** Outputs only: no update changes it, and the resource's `recall` or `derive` gives it. */
+  staysKnown?: boolean;
   /** Two values are the same when this gives equal results. */
   meaning?: (value: T, siblings: Props) => unknown;
   /** Outputs only: the inputs whose change may change it. Without this, it is fixed once it is known. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { isObject } from "../api/json";
-import { Props, sameMeaning, traitsAt, withoutUndefined } from "./field";
+import { only, Props, sameMeaning, traitsAt, withoutUndefined } from "./field";
 import { Refusal, Resource, Wanted } from "./lifecycle";
-import { NOTICE_INPUT, UNKNOWN } from "./wire";
+import { UNKNOWN } from "./wire";
 
 export function hasUnknown(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(hasUnknown);
@@ -27,7 +27,7 @@ const pathOf = (key: string, steps: PropertyKey[]) =>
 export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: string[] } {
   const fields: Record<string, z.ZodType> = schema.shape;
   const refusals = Object.keys(given)
-    .filter((key) => !Object.hasOwn(fields, key) && !key.startsWith("__") && key !== NOTICE_INPUT && given[key] != null)
+    .filter((key) => !Object.hasOwn(fields, key) && !key.startsWith("__") && given[key] != null)
     .map((key) => `There is no input "${key}". Use one of: ${Object.keys(fields).join(", ")}.`);
   const inputs: Props = {};
   for (const [key, field] of Object.entries(fields)) {
@@ -84,6 +84,10 @@ export function wantedOf({ inputs: schema }: Resource, inputs: Props, olds: Prop
   const isKnown = (key: string) => inputs[key] === undefined || key in known;
   return {
     inputs: known,
+    partlyKnown: only(
+      inputs,
+      Object.keys(inputs).filter((key) => !(key in known)),
+    ),
     olds,
     given: (key) => inputs[key] !== undefined,
     known: (...keys) => keys.every(isKnown),

@@ -1,6 +1,7 @@
 // What a resource declares and does. It sees plain values: no secret wrapper, and no unknown.
 import { z } from "zod";
 import { MijnHostError } from "../api/errors";
+import type { RecordIndex } from "./changes";
 import type { Rival } from "./claims";
 import type { Context } from "./context";
 import { Props } from "./field";
@@ -19,6 +20,8 @@ export interface Log {
 export interface Wanted<I = Props, O = Props> {
   /** At preview, those that depend on other resources are absent. */
   inputs: Partial<I>;
+  /** The inputs that are known only in part, as the program gives them. */
+  partlyKnown: Props;
   /** The outputs before this update; empty for a create. */
   olds: Partial<I & O>;
   /** Whether the program sets this input, known or not. */
@@ -52,6 +55,10 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   planDelete(context: Context, state: State<I, O, W>): Promise<Step<W>[]>;
   /** Notes what is there now in `state.observed`. False when it is proven gone. */
   read(context: Context, state: State<I, O, W>): Promise<boolean>;
+  /** The outputs that stay known, found without state from the inputs of the last run. It serves previews only. */
+  recall?(context: Context, olds: Partial<I>): Promise<Partial<O>>;
+  /** In place of `recall`, for outputs that follow from the inputs alone. Each is undefined while those are not known. */
+  derive?(inputs: Partial<I>): Partial<O>;
   /** The Pulumi id of a new resource. A create that fails before there is one saves nothing. */
   newId(inputs: I, owned: Partial<W>): string | undefined;
   /** The state from which `read` can start, given only the id of an import or `get`. */
@@ -68,6 +75,8 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.Zo
   example: z.input<I>;
   inputs: I;
   outputs: O;
+  /** The records in the inputs that hold some. The inputs may hold unknowns; undefined when too little is known. */
+  indexRecords?: (inputs: Props) => RecordIndex | undefined;
   /** It lives in state alone and needs no account. */
   local?: boolean;
   /** It waits for an order or for issuance, so its default timeout is long. */

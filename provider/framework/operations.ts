@@ -3,11 +3,13 @@ import { z } from "zod";
 import { messageOf, MijnHostError } from "../api/errors";
 import { confirmAccount, refuseUnprovenAbsence } from "./account";
 import { apply } from "./apply";
+import { describeChanges } from "./changes";
 import { claim, heirsOf, Holder } from "./claims";
 import { Context } from "./context";
 import { compare, hasWork, stateToUpdate } from "./diff";
+import { refreshedInputs } from "./display";
 import { inputKeys, only, Props, sameValue, traitsAt } from "./field";
-import { parseOrThrow, wantedOf } from "./inputs";
+import { parseOrThrow, unmetInputs, wantedOf } from "./inputs";
 import { Resource, Unfinished } from "./lifecycle";
 import { announce, Step, warning } from "./plan";
 import { hasState, loadState, newState, outputsOf, Saved, saveState } from "./state";
@@ -25,7 +27,7 @@ export function acceptInputs(resource: Resource, news: Props): Props {
 
 async function converge(context: Context, draft: Saved, news: Props): Promise<Result> {
   const { resource } = context;
-  const inputs = acceptInputs(resource, news);
+  const inputs = acceptInputs(resource, only(news, inputKeys(resource)));
   const olds = outputsOf(draft);
   const wanted = wantedOf(resource, inputs, olds);
   const ownedBefore = { ...draft.owned };
@@ -99,11 +101,21 @@ export async function read(
 ): Promise<(Result & { inputs: Props }) | undefined> {
   const { resource } = context;
   context.hideSecretsOf(olds);
-  const state = hasState(olds) ? loadState(resource, id, olds) : await lookUp(context, id);
-  if (hasState(olds) && !(await refresh(context, state))) return undefined;
-  announce(context, (resource.warnings?.(state.declared, state) ?? []).map(warning));
+  const refreshes = hasState(olds);
+  const state = refreshes ? loadState(resource, id, olds) : await lookUp(context, id);
+  if (refreshes && !(await refresh(context, state))) {
+    announce(context, [{ says: "It is no longer in the account.", drift: true, warns: true }]);
+    return undefined;
+  }
   const outputs = saveState(resource, state);
-  return { id: state.id, outputs, inputs: only(outputs, Object.keys(state.declared)) };
+  const inputs = only(outputs, Object.keys(state.declared));
+  const drifted = refreshes ? unmetInputs(resource.inputs, olds, inputs).filter((key) => key in inputs) : [];
+  announce(context, [
+    ...describeChanges(context, drifted, olds, outputs).map((step) => ({ ...step, drift: true })),
+    ...(resource.warnings?.(state.declared, state) ?? []).map(warning),
+  ]);
+  // An import makes a program of its inputs.
+  return { id: state.id, outputs, inputs: refreshes ? refreshedInputs(context, inputs) : inputs };
 }
 
 /** After a rename that was reverted, the entry that goes may have changed the object behind the back of the one that stays. */

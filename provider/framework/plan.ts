@@ -2,21 +2,11 @@
 import { MijnHostClient } from "../api/client";
 import { MijnHostError } from "../api/errors";
 import type { Context } from "./context";
-import { Props, traitsAt } from "./field";
+import { Props } from "./field";
 import { Refusal } from "./lifecycle";
+import { formatLine, Line } from "./lines";
 
-export interface Cost {
-  /** Without VAT. Absent while it is not known. */
-  euros?: number;
-  per: "month" | "once";
-}
-
-export interface Step<W = Props> {
-  /** What it does, in one line. */
-  says?: string;
-  cost?: Cost;
-  /** It wipes, cancels or removes something. */
-  loses?: boolean;
+export interface Step<W = Props> extends Line {
   warns?: boolean;
   /** The consent that it lacks, or why it cannot be done, with the remedy. Then no step of the plan is taken. */
   refusal?: string;
@@ -61,17 +51,9 @@ export const warning = (says: string): Step<never> => ({ says, warns: true });
 
 /** Something is missing that an earlier resource of the run may still bring. So a preview only warns. */
 export const missingForNow = ({ applying }: Context, reason: string): Step<never> =>
-  applying ? { refusal: reason } : warning(`Unless this run changes that first, it will fail: ${reason}`);
-
-/** A line for each of these inputs, with the old and the new value. */
-export function describeChanges(context: Context, keys: string[], olds: object, news: object): Step<never>[] {
-  const shown = (values: object, key: string) => {
-    const value = (values as Props)[key];
-    if (traitsAt(context.resource.inputs, key).secret || context.isSecret(key)) return "[secret]";
-    return value === undefined ? "(not shown)" : typeof value === "string" && value ? value : JSON.stringify(value);
-  };
-  return keys.map((key) => ({ says: `~ ${key} ${shown(olds, key)} -> ${shown(news, key)}` }));
-}
+  applying
+    ? { refusal: reason }
+    : { ...warning(`Unless this run changes that first, it will fail: ${reason}`), unknown: true };
 
 export function throwRefusals(steps: Step[]): void {
   const reasons = steps.flatMap(({ refusal }) => refusal ?? []);
@@ -82,10 +64,12 @@ export function throwRefusals(steps: Step[]): void {
 export function announce({ log, memory }: Context, steps: Step[]): void {
   const notices: string[] = [];
   const warnings: string[] = [];
-  for (const { says, loses, warns } of steps) {
-    if (says === undefined || memory.announced.has(says)) continue;
-    memory.announced.add(says);
-    (loses || warns ? warnings : notices).push(says);
+  for (const step of steps) {
+    const { says, loses, warns } = step;
+    const line = formatLine(step);
+    if (says === undefined || memory.announced.has(line)) continue;
+    memory.announced.add(line);
+    (loses || warns ? warnings : notices).push(line);
   }
   if (notices.length > 0) log.notice(notices.join("\n"));
   if (warnings.length > 0) log.warn(warnings.join("\n"));

@@ -9,8 +9,8 @@ import { Props } from "./field";
 export interface Memory {
   /** The engine's inputs of the last run. Unlike the outputs, they also follow a run that changed nothing. */
   oldInputs?: Props;
-  /** Check has seen the resource, so its next diff is for the program and not for a refresh. */
-  checked?: boolean;
+  /** What check has just accepted. The next diff is then for the program, and not for a refresh. */
+  checked?: Props;
   /** Diff has asked for a replacement. */
   replaced?: boolean;
   announced: Set<string>;

@@ -4,13 +4,15 @@ import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { Any } from "google-protobuf/google/protobuf/any_pb";
 import { messageOf } from "../api/errors";
 import { Unfinished } from "../framework/lifecycle";
+import { printable } from "../framework/printable";
 import { encode } from "./values";
 
 /** An error that makes the engine save a resource, although its create or update failed. */
 export class InitFailed extends Error {
   readonly metadata = new Metadata();
 
-  constructor({ message, id, outputs }: Unfinished, secrets: string[]) {
+  constructor({ message: reason, id, outputs }: Unfinished, secrets: string[]) {
+    const message = printable(reason);
     super(message);
     const detail = new Any();
     const failure = new ErrorResourceInitFailed()
@@ -26,7 +28,7 @@ export class InitFailed extends Error {
 export function toStatus(error: unknown): Partial<StatusObject> {
   return {
     code: status.UNKNOWN,
-    details: messageOf(error),
+    details: printable(messageOf(error)),
     metadata: error instanceof InitFailed ? error.metadata : undefined,
   };
 }

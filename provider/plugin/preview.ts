@@ -1,7 +1,7 @@
 import { Difference } from "../framework/diff";
-import { Props, traitsAt } from "../framework/field";
+import { inputKeys, only, Props, traitsAt } from "../framework/field";
 import { Resource } from "../framework/lifecycle";
-import { NOTICE_INPUT, UNKNOWN } from "../framework/wire";
+import { UNKNOWN } from "../framework/wire";
 
 /** The outputs to show for a create or update that is not carried out. What it cannot change stays known. */
 export function previewOutputs(
@@ -18,5 +18,5 @@ export function previewOutputs(
   const unknowns = Object.keys(resource.outputs.shape)
     .filter(mayChange)
     .map((key) => [key, UNKNOWN]);
-  return { ...before?.outputs, ...(Object.fromEntries(unknowns) as Props), ...news, [NOTICE_INPUT]: undefined };
+  return { ...before?.outputs, ...(Object.fromEntries(unknowns) as Props), ...only(news, inputKeys(resource)) };
 }

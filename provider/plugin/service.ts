@@ -15,15 +15,16 @@ import * as operations from "../framework/operations";
 import { secretKeys } from "../framework/secrets";
 import { Run } from "../framework/run";
 import { loadState } from "../framework/state";
+import { RECORDS_INPUT } from "../framework/wire";
 import { dataSourceOf } from "../functions";
 import { resourceOf } from "../resources";
+import { detailedDiff } from "./detailed-diff";
 import { EngineLog } from "./engine-log";
 import { InitFailed } from "./errors";
 import { previewOutputs } from "./preview";
 import { decode, Decoded, encode } from "./values";
 
 const { DiffChanges } = rpc.DiffResponse;
-const { Kind } = rpc.PropertyDiff;
 
 const lastPart = (token: string) => token.slice(token.lastIndexOf(":") + 1);
 const resourceAt = (urn: string) => resourceOf(lastPart(urn.split("::")[2] ?? ""));
@@ -108,17 +109,17 @@ export function providerService(engineLog: EngineLog) {
       const [{ values: olds }, { values: news }] = sources;
       const difference = await diff(context(urn, [...sources]), request.getId(), olds, news);
       const { changed, replaces } = difference;
+      const entries = detailedDiff(resourceAt(urn), difference, olds, news);
       const response = new rpc.DiffResponse()
         .setChanges(hasWork(difference) ? DiffChanges.DIFF_SOME : DiffChanges.DIFF_NONE)
-        .setDiffsList(changed)
+        // The engine's summary names only the properties that are both here and in the detailed diff.
+        .setDiffsList([
+          ...changed,
+          ...(entries.some(([path]) => path.startsWith(RECORDS_INPUT)) ? [RECORDS_INPUT] : []),
+        ])
         .setReplacesList(replaces)
         .setHasdetaileddiff(changed.length > 0);
-      for (const key of changed) {
-        const kind = olds[key] === undefined ? "ADD" : news[key] === undefined ? "DELETE" : "UPDATE";
-        response
-          .getDetaileddiffMap()
-          .set(key, new rpc.PropertyDiff().setKind(Kind[replaces.includes(key) ? (`${kind}_REPLACE` as const) : kind]));
-      }
+      for (const [path, entry] of entries) response.getDetaileddiffMap().set(path, entry);
       return response;
     },
 
@@ -153,7 +154,11 @@ export function providerService(engineLog: EngineLog) {
     async read(request: rpc.ReadRequest) {
       const urn = request.getUrn();
       const [resource, state] = [resourceAt(urn), decode(request.getProperties())];
-      const found = await operations.read(context(urn, [state]), request.getId(), state.values);
+      const found = await operations.read(
+        context(urn, [state, decode(request.getInputs())]),
+        request.getId(),
+        state.values,
+      );
       if (!found) return new rpc.ReadResponse();
       const secrets = secretsOf(resource, state, decode(request.getInputs()));
       return new rpc.ReadResponse()

@@ -55,7 +55,9 @@ const inputs = z.object({
   adopt: adopt("the profile with this alias"),
 });
 
-const outputs = z.object({ profileId: field(output, "The API's id, for a `Domain` or `Certificate`.") });
+const outputs = z.object({
+  profileId: field(output, "The API's id, for a `Domain` or `Certificate`.", { staysKnown: true }),
+});
 
 type Inputs = z.output<typeof inputs>;
 

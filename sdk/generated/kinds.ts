@@ -31,6 +31,7 @@ export const Vps = {
     "currentRootPassword",
   ],
   secrets: ["rootPassword", "currentRootPassword"],
+  hiddenDiffs: [],
 };
 
 export const Csr = {
@@ -50,6 +51,7 @@ export const Csr = {
     "privateKeyPem",
   ],
   secrets: ["privateKeyPem"],
+  hiddenDiffs: [],
 };
 
 export const Certificate = {
@@ -81,24 +83,28 @@ export const Certificate = {
     "price",
   ],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const CertificateValidation = {
   name: "CertificateValidation",
   outputs: ["certificateId", "certificatePem", "intermediatePem", "rootPem", "fullChainPem", "expirationDate"],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const DnsRecord = {
   name: "DnsRecord",
   outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "fqdn"],
   secrets: [],
+  hiddenDiffs: ["values"],
 };
 
 export const DnsZone = {
   name: "DnsZone",
   outputs: ["domain", "records", "zonefile", "ignoreRecords", "allowMassDelete", "adopt", "currentRecords"],
   secrets: [],
+  hiddenDiffs: ["records", "zonefile", "currentRecords"],
 };
 
 export const ContactProfile = {
@@ -130,6 +136,7 @@ export const ContactProfile = {
     "profileId",
   ],
   secrets: ["socialSecurityNumber", "passportNumber", "birthDate"],
+  hiddenDiffs: [],
 };
 
 export const Domain = {
@@ -159,16 +166,19 @@ export const Domain = {
     "dnssecDs",
   ],
   secrets: ["transferCode"],
+  hiddenDiffs: [],
 };
 
 export const NameserverProfile = {
   name: "NameserverProfile",
   outputs: ["nameservers", "isDefault", "adopt", "alias"],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const DnsTemplate = {
   name: "DnsTemplate",
   outputs: ["alias", "records", "isDefault", "adopt", "templateId"],
   secrets: [],
+  hiddenDiffs: ["records"],
 };

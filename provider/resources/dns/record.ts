@@ -11,6 +11,7 @@ import { defineResource } from "../../framework/lifecycle";
 import { outputsOf } from "../../framework/state";
 import { hostName, output, recordName, recordType, recordValues, ttl } from "../common-fields";
 import { DeclaredRecord, isPlaced, nameClaim, recordsClaim, rivalsOfRecord, setOf } from "./declarations";
+import { indexRecord } from "./record-index";
 import { Owned, planRecord, planRecordDelete } from "./record-plan";
 
 const inputs = z.object({
@@ -26,6 +27,7 @@ const inputs = z.object({
     "The values, in any order. An MX or SRV value starts with its priority; a TXT value is one string of any length.",
     {
       verbatim: true,
+      holdsRecords: true,
       meaning: (values, { type, domain }) =>
         asSet(values.map((value) => declaredMeaning(String(type), value, String(domain)))),
     },
@@ -35,7 +37,9 @@ const inputs = z.object({
   adopt: adopt("an existing set of this name and type, and remove a type that conflicts with it"),
 });
 
-const outputs = z.object({ fqdn: field(output, "The full name, in lower case and without the final dot.") });
+const outputs = z.object({
+  fqdn: field(output, "The full name, in lower case and without the final dot.", { staysKnown: true }),
+});
 
 export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
@@ -51,6 +55,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   example: { domain: "example.com", name: "www", type: "A", values: ["192.0.2.10"] },
   inputs,
   outputs,
+  indexRecords: indexRecord,
 
   validate({ inputs: { domain, name, type, values = [] } }) {
     if (domain !== undefined && name !== undefined && type !== undefined) parseSet({ name, type, values }, domain);
@@ -67,6 +72,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   plan: planRecord,
   planDelete: planRecordDelete,
   newId: idOf,
+  derive: (known) => ({ fqdn: isPlaced(known) ? setOf(known).name : undefined }),
 
   async read(context, state) {
     const { declared, owned, observed } = state;

@@ -9,6 +9,7 @@ import { adopt, asSet, bool, text } from "../../framework/input-types";
 import { defineResource } from "../../framework/lifecycle";
 import { digits, output, RecordSetInput } from "../common-fields";
 import { setOf } from "./declarations";
+import { indexTemplate } from "./record-index";
 
 /** A template has no zone yet, so its names are resolved against this one. */
 const ANY_ZONE = "template.invalid";
@@ -19,6 +20,7 @@ const inputs = z.object({
   alias: field(text, "The template's name."),
   records: field(z.array(RecordSetInput).max(1000), "The records that a new domain starts with. Names are relative.", {
     verbatim: true,
+    holdsRecords: true,
     meaning: (sets) =>
       asSet(
         sets.map(canonical).flatMap(({ name, type, values, ttl }) => values.map((value) => [name, type, value, ttl])),
@@ -28,7 +30,7 @@ const inputs = z.object({
   adopt: adopt("the template with this alias"),
 });
 
-const outputs = z.object({ templateId: field(output, "The API's id, for a `Domain`.") });
+const outputs = z.object({ templateId: field(output, "The API's id, for a `Domain`.", { staysKnown: true }) });
 
 type Inputs = z.output<typeof inputs>;
 
@@ -74,6 +76,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   example: { alias: "mail", records: [{ name: "@", type: "MX", values: ["10 mail.example.com"] }] },
   inputs,
   outputs,
+  indexRecords: indexTemplate,
 
   validate({ inputs: { records = [] } }) {
     mergeSets(

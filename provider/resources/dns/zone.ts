@@ -8,6 +8,7 @@ import { adopt, asSet, bool, parsed } from "../../framework/input-types";
 import { defineResource, Refusal } from "../../framework/lifecycle";
 import { hostName, recordName, RecordSetInput } from "../common-fields";
 import { declarationOf, rivalsOfZone, zoneClaim } from "./declarations";
+import { indexZone } from "./record-index";
 import { readZone } from "./zone-drift";
 import { Owned, planWholeZone } from "./zone-plan";
 
@@ -24,10 +25,11 @@ const inputs = z.object({
   records: field(
     z.array(RecordSetInput).max(MOST_ZONE_RECORDS).optional(),
     "Every record set of the zone. Give this or `zonefile`.",
-    { omissionCounts: true, verbatim: true, meaning: zoneMeaning },
+    { omissionCounts: true, verbatim: true, holdsRecords: true, meaning: zoneMeaning },
   ),
   zonefile: field(z.string().max(LONGEST_ZONEFILE).optional(), "The zone as BIND text. Give this or `records`.", {
     omissionCounts: true,
+    holdsRecords: true,
     meaning: zoneMeaning,
   }),
   ignoreRecords: field(
@@ -43,6 +45,7 @@ const inputs = z.object({
 
 const outputs = z.object({
   currentRecords: field(z.array(RecordSetInput).default([]), "All that the zone holds, ignored records included.", {
+    holdsRecords: true,
     changesWith: ["records", "zonefile", "ignoreRecords"],
   }),
 });
@@ -59,6 +62,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
   inputs,
   outputs,
+  indexRecords: indexZone,
 
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) throw new Refusal("Give either records or zonefile.");

@@ -4,9 +4,10 @@ import { DomainUpdate } from "../../api/domains";
 import { asciiName } from "../../api/names";
 import { DomainContactIds, DomainDetails } from "../../api/types";
 import { aliasClaim } from "../../framework/by-alias";
+import { describeChanges } from "../../framework/changes";
 import { Context } from "../../framework/context";
 import { unmetInputs } from "../../framework/inputs";
-import { describeChanges, missingForNow } from "../../framework/plan";
+import { missingForNow } from "../../framework/plan";
 import { DomainState, DomainStep, Inputs, inputs } from "./fields";
 import { isCancelled } from "./status";
 

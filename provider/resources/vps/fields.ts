@@ -69,16 +69,17 @@ export const inputs = z.object({
   ),
 });
 
+const stays = { staysKnown: true };
 const remote = { changesWith: ["powerState", "reinstallCount"] };
 
 export const outputs = z.object({
-  vpsId: field(output, "The API's id of the server."),
+  vpsId: field(output, "The API's id of the server.", stays),
   hostname: field(output, "The server's host name."),
   orderId: field(z.string().optional(), "The order that bought it; absent for an adopted server."),
-  ipv4Address: field(output, "The first IPv4 address; empty if there is none."),
-  ipv6Address: field(output, "The first IPv6 address; empty if there is none."),
-  ipv4Addresses: field(outputList, "All IPv4 addresses."),
-  ipv6Addresses: field(outputList, "All IPv6 addresses."),
+  ipv4Address: field(output, "The first IPv4 address; empty if there is none.", stays),
+  ipv6Address: field(output, "The first IPv6 address; empty if there is none.", stays),
+  ipv4Addresses: field(outputList, "All IPv4 addresses.", stays),
+  ipv6Addresses: field(outputList, "All IPv6 addresses.", stays),
   status: field(output, "The API's own word for the server's state.", remote),
   cancelled: field(bool.default(false), "The server ends with its billing period. The next `up` undoes that.", remote),
   monthlyPrice: field(

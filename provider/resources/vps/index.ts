@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { Context } from "../../framework/context";
 import { defineResource } from "../../framework/lifecycle";
+import { newState } from "../../framework/state";
 import { isSpelt } from "../../orders/catalogue";
 import { orderClaims } from "../../orders/order";
 import { digits } from "../common-fields";
+import { vpsLists } from "./catalogue";
 import { inputs, outputs, Owned, VpsState, VpsStep, VpsWanted } from "./fields";
 import { followVpsOrder, planOrder } from "./purchase";
 import { planReinstall, runs } from "./reinstall";
@@ -79,6 +81,21 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   drifted: ({ observed }) => observed.cancelled === true,
   plan,
   newId: () => `vps-${randomUUID()}`,
+
+  async recall(context, { hostname, adoptId }) {
+    const named = (await context.shared(vpsLists).servers.since()).find((server) => server.hostname === hostname);
+    const id = hostname === undefined ? adoptId : named?.vpsId;
+    const server = id === undefined ? undefined : await context.api.vps.find(id);
+    const state: VpsState = newState();
+    if (server) observe(server, state);
+    // Only state knows which of several addresses came first.
+    const { vpsId, ipv4Addresses = [], ipv6Addresses = [] } = state.observed;
+    return {
+      vpsId,
+      ...(ipv4Addresses.length === 1 && { ipv4Addresses, ipv4Address: ipv4Addresses[0] }),
+      ...(ipv6Addresses.length === 1 && { ipv6Addresses, ipv6Address: ipv6Addresses[0] }),
+    };
+  },
 
   async read(context, state) {
     const { owned, observed, declared } = state;

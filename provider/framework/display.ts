@@ -1,0 +1,36 @@
+// Inputs that check adds for the engine's own diff. No plan or state depends on them.
+import { Context } from "./context";
+import { inputKeys, only, Props, traitsAt } from "./field";
+import { hasUnknown } from "./inputs";
+import { Resource } from "./lifecycle";
+import { ON_DELETE_INPUT, RECORDS_INPUT, UNKNOWN } from "./wire";
+
+export const recordInputs = (resource: Resource): string[] =>
+  inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).holdsRecords);
+
+/**
+ * The inputs as the engine is to save and show them. A saved plan fixes these, so which keys there are must not depend
+ * on what is known, and an input that is known only in part, and so is not tidied yet, is unknown as a whole.
+ */
+export function displayedInputs(context: Context, inputs: Props): Props {
+  const { resource } = context;
+  const unknown = Object.keys(inputs).filter((key) => hasUnknown(inputs[key]));
+  // The engine compares lists by position, and objects by key. It would print the keys even of a secret.
+  const indexed = resource.indexRecords && !context.isSecret(...recordInputs(resource));
+  return {
+    ...inputs,
+    ...Object.fromEntries(unknown.map((key) => [key, UNKNOWN])),
+    ...(indexed && { [RECORDS_INPUT]: resource.indexRecords?.(inputs) ?? UNKNOWN }),
+    // The preview of a delete calls no provider, and shows only the old inputs.
+    [ON_DELETE_INPUT]: resource.onDelete,
+  };
+}
+
+/** After a refresh there is nothing unknown, and what it found may be something that cannot be indexed. */
+export function refreshedInputs(context: Context, inputs: Props): Props {
+  const displayed = displayedInputs(context, inputs);
+  return only(
+    displayed,
+    Object.keys(displayed).filter((key) => displayed[key] !== UNKNOWN),
+  );
+}

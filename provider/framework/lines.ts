@@ -1,0 +1,44 @@
+// How a step is printed. `mijnhost review` reads the same lines back, so the tags in front are a format.
+import { printableLine } from "./printable";
+
+export interface Cost {
+  /** Without VAT. Absent while it is not known. */
+  euros?: number;
+  per: "month" | "once";
+}
+
+export interface Line {
+  /** What it does, in one line. */
+  says?: string;
+  cost?: Cost;
+  /** It wipes, cancels or removes something. */
+  loses?: boolean;
+  /** It is no step, but a change from outside that a refresh has found. */
+  drift?: boolean;
+  /** What it changes cannot be told before its inputs are known. */
+  unknown?: boolean;
+}
+
+const FLAGS = { loses: "loss", drift: "drift", unknown: "not known yet" } as const;
+const PERIODS = { month: "a month", once: "once" } as const;
+const TAG = /^\[(?:(loss|drift|not known yet)|\+€(\d+\.\d\d|\?) (a month|once))\] /;
+
+const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[];
+
+export function formatLine(line: Line): string {
+  const { says = "", cost } = line;
+  const tags: string[] = keysOf(FLAGS).flatMap((flag) => (line[flag] ? FLAGS[flag] : []));
+  if (cost) tags.push(`+€${cost.euros?.toFixed(2) ?? "?"} ${PERIODS[cost.per]}`);
+  return tags.map((tag) => `[${tag}] `).join("") + printableLine(says);
+}
+
+export function parseLine(text: string): Line & { says: string } {
+  const [tag, word, euros, period] = TAG.exec(text) ?? [];
+  if (tag === undefined) return { says: text };
+  const flag = keysOf(FLAGS).find((each) => FLAGS[each] === word);
+  const cost: Cost = {
+    euros: euros === "?" ? undefined : Number(euros),
+    per: period === PERIODS.month ? "month" : "once",
+  };
+  return { ...parseLine(text.slice(tag.length)), ...(flag ? { [flag]: true } : { cost }) };
+}

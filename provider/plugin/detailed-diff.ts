@@ -1,0 +1,40 @@
+// Which properties the engine shows as changed.
+import { PropertyDiff } from "@pulumi/pulumi/proto/provider_pb";
+import { RecordIndex } from "../framework/changes";
+import { Difference } from "../framework/diff";
+import { Props, sameValue, traitsAt } from "../framework/field";
+import { Resource } from "../framework/lifecycle";
+import { RECORDS_INPUT } from "../framework/wire";
+
+type Entry = [path: string, diff: PropertyDiff];
+
+const kindOf = (old: unknown, now: unknown) => (old === undefined ? "ADD" : now === undefined ? "DELETE" : "UPDATE");
+
+/** The paths at which two nested objects differ. */
+function differing(path: string, old: unknown, now: unknown): Entry[] {
+  if (typeof old !== "object" || typeof now !== "object" || !old || !now)
+    return sameValue(old, now)
+      ? []
+      : [[path, new PropertyDiff().setKind(PropertyDiff.Kind[kindOf(old, now)]).setInputdiff(true)]];
+  const [olds, news] = [new Map(Object.entries(old)), new Map(Object.entries(now))];
+  return [...new Set([...olds.keys(), ...news.keys()])].flatMap((key) =>
+    differing(`${path}["${key.replaceAll('"', '\\"')}"]`, olds.get(key), news.get(key)),
+  );
+}
+
+export function detailedDiff(resource: Resource, { changed, replaces }: Difference, olds: Props, news: Props): Entry[] {
+  const byRecord = changed.filter((key) => traitsAt(resource.inputs, key).holdsRecords);
+  const index = news[RECORDS_INPUT] as RecordIndex | undefined;
+  const records = byRecord.length > 0 && index ? differing(RECORDS_INPUT, resource.indexRecords?.(olds), index) : [];
+  const others = changed.filter((key) => records.length === 0 || !byRecord.includes(key));
+  return [
+    ...records,
+    ...others.map((key): Entry => {
+      const kind = kindOf(olds[key], news[key]);
+      return [
+        key,
+        new PropertyDiff().setKind(PropertyDiff.Kind[replaces.includes(key) ? (`${kind}_REPLACE` as const) : kind]),
+      ];
+    }),
+  ];
+}
