@@ -23,7 +23,11 @@ async function tour(sandbox, project) {
   });
   const zone = sandbox.account.zone("example.com");
 
-  await pulumi("preview", "what it would order, and what that costs");
+  step("pulumi preview --json | npx mijnhost review: what it would order, and what that costs");
+  const review = await project.review();
+  console.log(review.text);
+  assert.equal(review.code, 0, "the review failed.");
+  assert.match(review.stdout, /\+€[\d.]+ a month, €[\d.]+ once/, "the review should give both totals");
   assert.deepEqual(sandbox.ledger, [], "a preview should order nothing");
 
   await pulumi("up --yes --skip-preview", "order the server and the certificate, and wait for both");

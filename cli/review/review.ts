@@ -1,5 +1,5 @@
 // A preview as a reviewer needs it. This is also what `--json` prints.
-import { Cost } from "../../provider/framework/lines";
+import { Cost, GONE } from "../../provider/framework/lines";
 import { printableLine } from "../../provider/framework/printable";
 import { toCents } from "../../provider/orders/prices";
 import { describeDelete, domainOf, Staying } from "./deletes";
@@ -53,6 +53,7 @@ function changingSteps({ steps, label }: Reviewed): PreviewStep[] {
 
 function linesOf(resource: Reviewed, staying: Staying[]): Said[] {
   const { kind, lines } = resource;
+  if (lines.some(({ drift, says }) => drift && says === GONE)) return lines;
   const deletes = changingSteps(resource).flatMap(({ op, oldState }) =>
     kind && oldState && REMOVALS.includes(op) ? describeDelete(kind, oldState, staying) : [],
   );

@@ -19,6 +19,9 @@ export interface Line {
   unknown?: boolean;
 }
 
+/** Pulumi shows this finding of a refresh as a delete, which `mijnhost review` must not take for one. */
+export const GONE = "It is no longer in the account.";
+
 const FLAGS = { loses: "loss", drift: "drift", unknown: "not known yet" } as const;
 const PERIODS = { month: "a month", once: "once" } as const;
 const TAG = /^\[(?:(loss|drift|not known yet)|\+€(\d+\.\d\d|\?) (a month|once))\] /;

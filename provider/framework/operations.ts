@@ -11,6 +11,7 @@ import { refreshedInputs } from "./display";
 import { inputKeys, only, Props, sameValue, traitsAt } from "./field";
 import { parseOrThrow, unmetInputs, wantedOf } from "./inputs";
 import { Resource, Unfinished } from "./lifecycle";
+import { GONE } from "./lines";
 import { announce, Step, warning } from "./plan";
 import { hasState, loadState, newState, outputsOf, Saved, saveState } from "./state";
 
@@ -27,6 +28,7 @@ export function acceptInputs(resource: Resource, news: Props): Props {
 
 async function converge(context: Context, draft: Saved, news: Props): Promise<Result> {
   const { resource } = context;
+  // Check has refused any input that there is not, and has added some for display.
   const inputs = acceptInputs(resource, only(news, inputKeys(resource)));
   const olds = outputsOf(draft);
   const wanted = wantedOf(resource, inputs, olds);
@@ -104,7 +106,7 @@ export async function read(
   const refreshes = hasState(olds);
   const state = refreshes ? loadState(resource, id, olds) : await lookUp(context, id);
   if (refreshes && !(await refresh(context, state))) {
-    announce(context, [{ says: "It is no longer in the account.", drift: true, warns: true }]);
+    announce(context, [{ says: GONE, drift: true, warns: true }]);
     return undefined;
   }
   const outputs = saveState(resource, state);

@@ -4,6 +4,8 @@ const { once } = require("node:events");
 const fs = require("node:fs");
 const path = require("node:path");
 
+const MIJNHOST = path.join(__dirname, "../../bin/mijnhost");
+
 class Project {
   /** The workspace gives the home and the backend. The stack is named after it, so that it is nobody else's. */
   constructor(workspace, folder = workspace.folder) {
@@ -11,10 +13,11 @@ class Project {
   }
 
   /** Runs any command in the project's folder. With `shown`, its output goes to the terminal instead of the result. */
-  async exec(command, args, { shown = false } = {}) {
+  async exec(command, args, { shown = false, input } = {}) {
     const output = shown ? "inherit" : "pipe";
     const env = { ...process.env, ...this.env };
-    const child = spawn(command, args, { cwd: this.folder, env, stdio: ["ignore", output, output] });
+    const child = spawn(command, args, { cwd: this.folder, env, stdio: ["pipe", output, output] });
+    child.stdin.on("error", () => {}).end(input);
     const result = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"])
       child[name]?.setEncoding("utf8").on("data", (chunk) => (result[name] += chunk));
@@ -31,6 +34,16 @@ class Project {
     const result = await this.attempt(...args);
     if (result.code !== 0) throw new Error(`pulumi ${args.join(" ")} failed:\n${result.text}`);
     return result;
+  }
+
+  /** Runs `pulumi preview --json | mijnhost review`. Takes the options of each. */
+  async review(previewArgs = [], reviewArgs = []) {
+    const { stdout: input } = await this.attempt("preview", "--json", ...previewArgs);
+    return { ...(await this.mijnhost(["review", ...reviewArgs], input)), input };
+  }
+
+  mijnhost(args, input) {
+    return this.exec(process.execPath, [MIJNHOST, ...args], { input });
   }
 
   async createStack(config = {}) {

@@ -27,6 +27,13 @@ function lifecycleSuite(adapter, dialects) {
       expect(byName(({ observe }) => observe(sandbox.account))).toEqual(byName((each) => each[phase]));
     };
 
+    // In the create most inputs are unknown when the plan is saved. One dialect shows that it holds.
+    const up = async () => {
+      const plan = dialect === dialects[0] ? `${stack.workspace.folder}/plan.json` : undefined;
+      if (plan) await stack.preview({ plan });
+      return stack.up({ plan });
+    };
+
     beforeAll(async () => {
       sandbox = await sandboxWith({ dialect, domains: ["example.com", "example.org"] });
       if (dialect === "alien") sandbox.env.MIJNHOST_RESPONSE_MAP = await proposedMap(dialect);
@@ -34,7 +41,7 @@ function lifecycleSuite(adapter, dialects) {
     });
 
     test("create", async () => {
-      expect((await stack.up()).steps).toEqual(stepsFor("inputs", "create"));
+      expect((await up()).steps).toEqual(stepsFor("inputs", "create"));
       expectAccount("created");
       expect(sandbox.ledger).toHaveLength(3);
     });
@@ -47,14 +54,14 @@ function lifecycleSuite(adapter, dialects) {
 
     test("update", async () => {
       stack.program = program(true);
-      expect((await stack.up()).steps).toEqual(stepsFor("update", "update"));
+      expect((await up()).steps).toEqual(stepsFor("update", "update"));
       expectAccount("updated");
     });
 
     test("an outside change is seen by refresh and mended by up", async () => {
       act("drift");
       expect((await stack.refresh()).steps).toEqual(stepsFor("drift", "update"));
-      expect((await stack.up()).steps).toEqual(stepsFor("drift", "update"));
+      expect((await up()).steps).toEqual(stepsFor("drift", "update"));
       expectAccount("updated");
       expect((await stack.preview({ refresh: true })).steps).toEqual({});
       expect(sandbox.ledger).toHaveLength(3);

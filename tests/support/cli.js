@@ -15,12 +15,14 @@ function tempFolder() {
 }
 
 /** Runs the `mijnhost` command against a sandbox. */
-function mijnhost(sandbox, args, executable = MIJNHOST) {
+function mijnhost(sandbox, args, executable = MIJNHOST, input = "") {
   const options = { env: { ...process.env, ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.01" } };
   return new Promise((resolve) => {
     execFile(process.execPath, ["--require", GUARD, executable, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
+    )
+      .stdin.on("error", () => {})
+      .end(input);
   });
 }
 

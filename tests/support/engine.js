@@ -40,7 +40,8 @@ class TestStack {
     const outcome = await this.stack[command]({
       onEvent,
       onOutput: (chunk) => (text += chunk),
-      onError: (chunk) => (this.transcript += chunk),
+      // With --diff, the provider's messages go here.
+      onError: (chunk) => (text += chunk),
       ...options,
     }).catch((error) => ({ error }));
     this.transcript += text + (outcome.error?.message ?? "");

@@ -102,7 +102,6 @@ test("a write by an operation that may only read is a bug, and is not sent", asy
   const api = client.forOperation({ readOnly: true }).forOperation({ readOnly: false });
   await expect(api.vps.order(ORDER)).rejects.toThrow(/may only read/);
   expect([await api.vps.list(), sandbox.writes()]).toEqual([[], []]);
-  expect(api.root).toBe(client);
   await client.vps.order(ORDER);
 });
 

@@ -36,13 +36,17 @@ describe("before the order", () => {
     [{ product: "VPS M", maxMonthlyPrice: 16 }, /regular monthly price, this server costs €20.00/],
     [{ hostname: "https://web.example.com/" }, /not a host or domain name/],
     [{ hostname: undefined }, /hostname is required/],
-    [{ hostName: "web.example.com" }, /There is no input "hostName"/],
   ])("refuses %j at preview, and again just before ordering", async (change, message) => {
     const sandbox = await sandboxWith();
     const vps = managed(sandbox, "Vps");
     await expect(vps.preview({ ...VPS, ...change })).rejects.toThrow(message);
     await expect(newRun(sandbox).create(vps, { ...VPS, ...change })).rejects.toThrow(message);
     expect(sandbox.writes()).toEqual([]);
+  });
+
+  test("refuses a misspelt input", async () => {
+    const vps = managed(await sandboxWith(), "Vps");
+    await expect(vps.preview({ ...VPS, hostName: "web.example.com" })).rejects.toThrow(/There is no input "hostName"/);
   });
 
   test.each([
