@@ -1,4 +1,4 @@
-// Times DNS under the real CLI, with default waits and default --parallel. Usage: main.js [--runs N]
+// Times DNS under the real CLI, with default waits and default --parallel. Usage: main.js [--runs N] [--only records|zone|account]
 require("../lib/isolate");
 const os = require("node:os");
 const { parseArgs } = require("node:util");
@@ -12,6 +12,7 @@ const zone = (count, octet) => (sdk) =>
   new sdk.DnsZone("zone", { domain, records: sets(count, octet), ignoreRecords: [{ name: "foreign" }] });
 
 const zoneScenario = (count) => ({
+  group: "zone",
   contenders: ["ours", "floor"],
   steps: ["create", "change"].map((verb, n) => ({
     name: `${verb} a zone of ${count}`,
@@ -21,8 +22,30 @@ const zoneScenario = (count) => ({
   })),
 });
 
+/** Adopted zones that each need a PUT, as they gain a set of two values. */
+function accountScenario(count) {
+  const domains = Array.from({ length: count }, (_, n) => `site${n}.example`);
+  const declared = [
+    { name: "foreign", type: "A", values: ["192.0.2.200"] },
+    { name: "@", type: "MX", values: ["10 a.example.net.", "20 b.example.net."] },
+  ];
+  const program = (sdk) =>
+    domains.map((name) => new sdk.DnsZone(name, { domain: name, records: declared, adopt: true }));
+  return {
+    group: "account",
+    contenders: ["ours", "roundTrip"],
+    domains,
+    steps: [
+      { name: `preview ${count} zones`, command: "preview", program, rows: 0 },
+      { name: `create ${count} zones`, command: "up", program, rows: 2 },
+      { name: `refresh ${count} zones`, command: "refresh", rows: 2, repeats: 3 },
+    ],
+  };
+}
+
 const SCENARIOS = [
   {
+    group: "records",
     contenders: ["ours", "floor", "baseline"],
     steps: [
       { name: "create 100 records", command: "up", program: records, rows: 100 },
@@ -33,18 +56,20 @@ const SCENARIOS = [
   },
   zoneScenario(1000),
   zoneScenario(10_000),
+  accountScenario(30),
+  accountScenario(300),
 ];
 
-/** Each is a label, a figure, and whether that meets its target. */
+/** By group. Each is a label, a figure, and whether that meets its target. */
 function targets(results) {
   const atMost = (label, figure, limit) => [`${label}, at most ${limit}`, figure, figure <= limit];
   const requests = (name, limit) => atMost(`${name}: requests`, results[name].ours.requests, limit);
-  const nearFloor = (name, limit) =>
-    atMost(`${name}: times the floor`, results[name].ours.seconds / results[name].floor.seconds, limit);
+  const near = (rival, name, limit) =>
+    atMost(`${name}: times the time of ${rival}`, results[name].ours.seconds / results[name][rival].seconds, limit);
   const writes = (name, speedUp) => {
     const figure = results[name].baseline.seconds / results[name].ours.seconds;
     return [
-      requests(name, 160),
+      requests(name, 125),
       atMost(`${name}: PUTs`, results[name].ours.puts, 0),
       [`${name}: times faster than the baseline, at least ${speedUp}`, figure, figure >= speedUp],
     ];
@@ -55,32 +80,45 @@ function targets(results) {
       results[`${verb} a zone of 10000`].ours[key] / results[`${verb} a zone of 1000`].ours[key],
       10,
     );
-  return [
-    ...writes("create 100 records", 2.5),
-    requests("refresh them", 5),
-    nearFloor("refresh them", 1.3),
-    ...writes("destroy them", 3),
-    ...["create", "change"].flatMap((verb) => [
-      requests(`${verb} a zone of 1000`, 10),
-      nearFloor(`${verb} a zone of 1000`, 3),
-      ...["seconds", "cpuSeconds", "megabytes"].map((key) => growth(verb, key)),
-    ]),
-  ];
+  return {
+    records: () => [
+      ...writes("create 100 records", 4),
+      requests("refresh them", 5),
+      near("floor", "refresh them", 1.3),
+      ...writes("destroy them", 4),
+    ],
+    zone: () =>
+      ["create", "change"].flatMap((verb) => [
+        requests(`${verb} a zone of 1000`, 10),
+        near("floor", `${verb} a zone of 1000`, 3),
+        ...["seconds", "cpuSeconds", "megabytes"].map((key) => growth(verb, key)),
+      ]),
+    account: () => [
+      requests("preview 300 zones", 310),
+      requests("create 300 zones", 1510),
+      requests("refresh 300 zones", 310),
+      near("roundTrip", "refresh 300 zones", 1.3),
+    ],
+  };
 }
 
 const round = (number) => Number(number.toFixed(2));
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 async function main() {
-  const runs = Number(parseArgs({ options: { runs: { type: "string", default: "3" } } }).values.runs);
+  const { values } = parseArgs({ options: { runs: { type: "string", default: "3" }, only: { type: "string" } } });
+  const runs = Number(values.runs);
+  const scenarios = SCENARIOS.filter(({ group }) => group === (values.only ?? group));
+  if (scenarios.length === 0) throw new Error("--only takes records, zone or account.");
   if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number from 1.");
   console.log(
-    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 4 minutes.`,
+    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 6 minutes.`,
   );
   const results = {};
-  for (const { contenders, steps } of SCENARIOS) {
+  for (const scenario of scenarios) {
+    const { contenders, steps } = scenario;
     const samples = [];
-    for (let run = 0; run < runs; run++) samples.push(...(await measure(contenders, steps)));
+    for (let run = 0; run < runs; run++) samples.push(...(await measure(scenario)));
     for (const { name } of steps) {
       const medians = (all) =>
         Object.fromEntries(Object.keys(all[0]).map((key) => [key, round(median(all.map((timing) => timing[key])))]));
@@ -91,7 +129,8 @@ async function main() {
       console.table(results[name]);
     }
   }
-  for (const [label, figure, met] of targets(results)) {
+  const groups = [...new Set(scenarios.map(({ group }) => group))];
+  for (const [label, figure, met] of groups.flatMap((group) => targets(results)[group]())) {
     console.log(`${met ? "met   " : "MISSED"} ${label}: ${round(figure)}`);
     if (!met) process.exitCode = 1;
   }

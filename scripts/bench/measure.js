@@ -6,6 +6,7 @@ const { createStack, createWorkspace } = require("../lib/workspace");
 const { sdkOf } = require("./rivals");
 
 const LATENCY_MS = 100;
+const WRITERS = ["ours", "baseline"];
 
 async function timed(sandbox, stack, command, usageFile) {
   sandbox.requests.length = 0;
@@ -13,7 +14,7 @@ async function timed(sandbox, stack, command, usageFile) {
   const started = performance.now();
   let ended;
   // The Automation API makes more CLI calls after the summary, which a user's command does not.
-  await stack[command]({ onOutput: (text) => /^Duration:/m.test(text) && (ended = performance.now()) });
+  await stack[command]({ onOutput: (text) => /^Resources:/m.test(text) && (ended = performance.now()) });
   return {
     seconds: (ended - started) / 1000,
     requests: sandbox.requests.length,
@@ -24,11 +25,11 @@ async function timed(sandbox, stack, command, usageFile) {
 }
 
 /** A contender's own sandbox and stack. */
-async function enter(contender, cleanUps) {
-  const sandbox = await startSandbox({ latencyMs: LATENCY_MS });
+async function enter(contender, domains, cleanUps) {
+  const sandbox = await startSandbox({ latencyMs: LATENCY_MS, domains });
   cleanUps.push(() => sandbox.close());
   // A zone in use is not empty, and the baseline could not empty one.
-  const zone = sandbox.account.zone("example.com").add("foreign", "A", "192.0.2.200");
+  const zones = domains.map((domain) => sandbox.account.zone(domain).add("foreign", "A", "192.0.2.200"));
   const workspace = createWorkspace({ env: sandbox.env });
   cleanUps.push(workspace.remove);
   const usageFile = path.join(workspace.folder, "usage");
@@ -40,20 +41,20 @@ async function enter(contender, cleanUps) {
   return async (step) => {
     current = step;
     const timing = await timed(sandbox, stack, step.command, usageFile);
-    if (contender !== "floor") assert.equal(zone.records.length, step.rows + 1);
+    if (WRITERS.includes(contender)) for (const zone of zones) assert.equal(zone.records.length, step.rows + 1);
     return { step: step.name, contender, timing };
   };
 }
 
 /**
- * Runs steps of `{ name, command, program, rows, repeats }` in new stacks. `rows` is what the zone must then hold of ours.
+ * Runs steps of `{ name, command, program, rows, repeats }` in new stacks. `rows` is what each zone must then hold of ours.
  * The contenders take turns at each step, since a machine's speed drifts within a minute.
  */
-async function measure(contenders, steps) {
+async function measure({ contenders, steps, domains = ["example.com"] }) {
   const cleanUps = [];
   try {
     const players = [];
-    for (const contender of contenders) players.push(await enter(contender, cleanUps));
+    for (const contender of contenders) players.push(await enter(contender, domains, cleanUps));
     const samples = [];
     for (const step of steps)
       for (let turn = 0; turn < (step.repeats ?? 1); turn++) for (const play of players) samples.push(await play(step));

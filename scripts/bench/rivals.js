@@ -1,4 +1,4 @@
-// The two dynamic providers that ours is timed beside.
+// The dynamic providers that ours is timed beside.
 const { randomUUID } = require("node:crypto");
 
 /** Does nothing, so its time is the engine's own. */
@@ -19,6 +19,16 @@ async function zoneRequest(domain, method, body) {
   if (!response.ok) throw new Error(`${method} ${url} gave ${response.status}`);
   return (await response.json()).data?.records;
 }
+
+const afterOneRequest =
+  (call, propsAt) =>
+  async (...args) => {
+    await zoneRequest(args[propsAt].domain, "GET");
+    return call(...args);
+  };
+
+/** The least that a provider can do for many zones: one request for each call that reaches the account. */
+const roundTrip = { ...floor, create: afterOneRequest(floor.create, 0), read: afterOneRequest(floor.read, 1) };
 
 let lock = Promise.resolve();
 const rewrite = (domain, edit) =>
@@ -52,4 +62,4 @@ function sdkOf(rival) {
   return { DnsRecord: Resource, DnsZone: Resource };
 }
 
-module.exports = { baseline, floor, sdkOf };
+module.exports = { baseline, floor, roundTrip, sdkOf };

@@ -83,8 +83,8 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   newId: () => `vps-${randomUUID()}`,
 
   async recall(context, { hostname, adoptId }) {
-    const named = (await context.shared(vpsLists).servers.since()).find((server) => server.hostname === hostname);
-    const id = hostname === undefined ? adoptId : named?.vpsId;
+    const named = (await context.shared(vpsLists).servers.since()).filter((server) => server.hostname === hostname);
+    const id = hostname === undefined ? adoptId : named.length === 1 ? named[0]?.vpsId : undefined;
     const server = id === undefined ? undefined : await context.api.vps.find(id);
     const state: VpsState = newState();
     if (server) observe(server, state);
