@@ -35,7 +35,7 @@ async function planCreate(context: Context, wanted: Wanted): Promise<Step[]> {
   claim(context, wanted.inputs, state, "change");
   const steps = await resource.plan(context, wanted, state);
   throwRefusals(steps);
-  return [...steps, ...(resource.warnings?.(wanted.inputs, state) ?? []).map(warning)];
+  return [...steps, ...(resource.warnings?.(wanted.inputs, state, context) ?? []).map(warning)];
 }
 
 export async function check(context: Context, olds: Props, news: Props): Promise<Checked> {

@@ -63,6 +63,6 @@ export async function diff(context: Context, id: string, outputs: Props, news: P
     throwRefusals(steps);
     announce(context, steps);
   }
-  announce(context, (resource.warnings?.(wanted.inputs, state) ?? []).map(warning));
+  announce(context, (resource.warnings?.(wanted.inputs, state, context) ?? []).map(warning));
   return difference;
 }

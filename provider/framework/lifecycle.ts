@@ -33,7 +33,7 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   /** Refuses inputs that do not fit together, without asking the API. */
   validate?(wanted: Wanted<I, O>): void;
   /** What to warn of at every preview and refresh, whether or not anything changes. */
-  warnings?(inputs: Partial<I>, state: State<I, O, W>): string[];
+  warnings?(inputs: Partial<I>, state: State<I, O, W>, context: Context): string[];
   /** Names the remote objects that these inputs ask for, and those that are owned. */
   claims?(inputs: Partial<I>, owned: Partial<W>): string[];
   /** For objects that resources can hold in part: who would undo these inputs. `planDelete` must then spare their part. */

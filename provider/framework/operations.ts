@@ -101,7 +101,7 @@ export async function read(
   context.hideSecretsOf(olds);
   const state = hasState(olds) ? loadState(resource, id, olds) : await lookUp(context, id);
   if (hasState(olds) && !(await refresh(context, state))) return undefined;
-  announce(context, (resource.warnings?.(state.declared, state) ?? []).map(warning));
+  announce(context, (resource.warnings?.(state.declared, state, context) ?? []).map(warning));
   const outputs = saveState(resource, state);
   return { id: state.id, outputs, inputs: only(outputs, Object.keys(state.declared)) };
 }
