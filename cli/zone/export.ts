@@ -12,32 +12,17 @@ import { zoneText } from "../../provider/dns/zone-text";
 import { isHeld } from "../../provider/resources/domain/status";
 import { literal } from "../import/literals";
 import { choice } from "../options";
+import { steadyRows } from "./read";
 
 const ZONES_AT_ONCE = 4;
-const READ_GAP_MS = 750;
-const MOST_READS = 8;
 
 function program(domain: string, rows: ZoneRow[]): string {
   const { records, ignoreRecords } = declarationOf(new Zone(domain, rows));
-  const inputs = { domain, records, ...(ignoreRecords && { ignoreRecords }) };
+  const inputs = { domain, records, ...(ignoreRecords && { ignoreRecords }), undeclaredRecords: "refuse" };
   return `import * as mijnhost from "pulumi-mijnhost";\n\nnew mijnhost.DnsZone(${literal(domain)}, ${literal(inputs)});\n`;
 }
 
 const FORMATS = { zone: { suffix: ".zone", render: zoneText }, ts: { suffix: ".zone.ts", render: program } };
-
-/** A read can lag or be falsely empty, which a backup must not be. Two in a row must agree, and three if they are empty. */
-async function steadyRows(api: MijnHostClient, domain: string): Promise<ZoneRow[]> {
-  let previous: Zone | undefined;
-  for (let reads = 0, agreeing = 0; reads < MOST_READS; reads++) {
-    if (previous) await api.pace.sleep(api.pace.scaled(READ_GAP_MS));
-    const rows = await api.dns.records(domain);
-    const zone = new Zone(domain, rows);
-    agreeing = previous?.equals(zone) ? agreeing + 1 : 1;
-    if (agreeing >= (rows.length === 0 ? 3 : 2)) return rows;
-    previous = zone;
-  }
-  throw new MijnHostError("The zone keeps changing. Wait for its writers to finish, then run again.");
-}
 
 async function chooseDomains(api: MijnHostClient, named: string[]): Promise<string[]> {
   const held = (await api.domains.list()).map(({ domain }) => parseHostName(domain)).sort();

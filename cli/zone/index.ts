@@ -1,14 +1,13 @@
 import { Command } from "commander";
 import { checkZoneFile } from "./check";
 import { exportZones } from "./export";
+import { restoreZone } from "./restore";
 
 /** Lists come as `a b` or as `a,b`. */
 const items = (texts: string[]): string[] => texts.flatMap((text) => text.split(/[,\s]+/)).filter(Boolean);
 
-/** The actions set `process.exitCode`, and throw what stops them from starting. Gives the command, to add more to. */
-export function addZoneCommand(program: Command): Command {
-  const zone = program.command("zone").description("Check zone files, and save the zones of an account.");
-
+/** The actions set `process.exitCode`, and throw what stops them from starting. */
+export function define(zone: Command): void {
   zone
     .command("check")
     .description("List every fault in a zone file. It needs no key, and exits with 1 on errors.")
@@ -33,5 +32,15 @@ export function addZoneCommand(program: Command): Command {
       process.exitCode = await exportZones(items(domains).length > 0 ? items(domains) : domains, options);
     });
 
-  return zone;
+  zone
+    .command("restore")
+    .description("Make a zone hold what a file holds. Without --yes, it only shows the plan.")
+    .argument("<file>", "BIND zone text, such as an export")
+    .requiredOption("--domain <name>", "the zone to restore")
+    .option("--yes", "save a copy of the zone as it is, and then write")
+    .option("--out <dir>", "where to save that copy; beside the file by default")
+    .action(async (file: string, { domain, ...options }: { domain: string; yes?: boolean; out?: string }) => {
+      await restoreZone(file, domain, options);
+      process.exitCode = 0;
+    });
 }

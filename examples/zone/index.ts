@@ -9,6 +9,8 @@ const zone = new mijnhost.DnsZone("zone", {
   domain,
   zonefile: readFileSync(join(__dirname, "example.com.zone"), "utf8"),
   ignoreRecords: [{ name: "home", type: "A" }, { name: "*.preview" }],
+  // A record that someone adds in the control panel stops the next update, instead of being removed by it.
+  undeclaredRecords: "refuse",
 });
 
 // A DnsRecord may live in the zone, as long as the zone ignores it.

@@ -5,7 +5,7 @@ import { hasValidationName } from "./validation-rows";
 import { isTypeName, parseType } from "./values";
 import { LiveSet, Zone } from "./zone";
 
-function isDeclarable(zone: Zone, set: LiveSet): boolean {
+export function isDeclarable(zone: Zone, set: LiveSet): boolean {
   try {
     const { values } = parseSet({ ...set, name: `${set.name}.`, type: parseType(set.type) }, zone.domain);
     const unchanged = set.values.every((value, index) => value === values[index]);

@@ -34,6 +34,13 @@ export function removals(zone: Zone, edit: Edit): LiveSet["rows"] {
 export const needsNewTtl = (zone: Zone, edit: Edit): boolean =>
   edit.ttl !== undefined && edit.present.length > 0 && (zone.get(edit)?.rows ?? []).some(({ ttl }) => ttl !== edit.ttl);
 
+/** The rows that go, and those that stay with another TTL. */
+export function overwritten(zone: Zone, edit: Edit): LiveSet["rows"] {
+  const absent = new Set(edit.absent);
+  const newTtl = edit.present.length > 0 ? edit.ttl : undefined;
+  return (zone.get(edit)?.rows ?? []).filter(({ meaning, ttl }) => absent.has(meaning) || ttl !== (newTtl ?? ttl));
+}
+
 export const valuesHold = (zone: Zone, edit: Edit): boolean =>
   additions(zone, edit).length === 0 && removals(zone, edit).length === 0;
 

@@ -3,10 +3,11 @@ import { MijnHostClient } from "../api/client";
 import { ignoring, isApiError } from "../api/errors";
 import { Context } from "../framework/context";
 import { missingForNow, Step } from "../framework/plan";
-import { additions, Edit, needsNewTtl, removal, removals, without } from "./edits";
+import { additions, Edit, needsNewTtl, overwritten, removal, removals, without } from "./edits";
 import { relativeName } from "./names";
 import { ZoneGone, ZoneReader } from "./reader";
 import { RecordSet, SetName } from "./record-set";
+import { rowText } from "./row-text";
 import { apiValue } from "./values";
 import { ZoneWriter } from "./writer";
 import { Zone } from "./zone";
@@ -107,4 +108,23 @@ export function describeEdits(zone: Zone, edits: Edit[], describing: Describing)
     ),
     ...(unnamed > 0 ? [{ says: `${zone.domain}: + ${unnamed} more sets` }] : []),
   ];
+}
+
+/** The rows that are about to go or change, as zone text from which they can be put back. A preview has its own lines. */
+export function describeOldRows(
+  context: Context,
+  zone: Zone,
+  edits: Edit[],
+  { isOurs, secret }: Describing,
+): Step<never>[] {
+  if (!context.applying) return [];
+  const lines = edits.flatMap((edit) =>
+    overwritten(zone, edit).map(({ ttl, meaning: value }) =>
+      secret && isOurs(edit, value)
+        ? `; ${edit.name}. ${ttl} IN ${edit.type} [secret]`
+        : rowText({ name: edit.name, type: edit.type, ttl, value }),
+    ),
+  );
+  const heading = `; These rows of ${zone.domain} are about to be removed or overwritten:`;
+  return lines.length > 0 ? [{ says: [heading, ...lines].join("\n") }] : [];
 }

@@ -1,6 +1,7 @@
 // What making a whole zone as declared would change.
-import { additions, changes, Edit, needsNewTtl, removal, removals, takeOver, without } from "./edits";
-import { isHostsOwn, RecordSet, setKey, SetName } from "./record-set";
+import { messageOf } from "../api/errors";
+import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
+import { checkSet, isHostsOwn, RecordSet, setKey, SetName } from "./record-set";
 import { LiveSet, Zone } from "./zone";
 
 const MASS_DELETE_SHARE = 0.3;
@@ -10,8 +11,14 @@ export interface ZoneIntent {
   sets: RecordSet[];
   /** Whether an undeclared set is somebody else's. */
   ignores: (set: SetName) => boolean;
-  /** Whether one value is a certificate's validation record. */
+  /** Whether one undeclared value stays. */
   spares: (set: SetName, value: string) => boolean;
+}
+
+/** A TTL other than the declared one, among the declared values. The rows that are spared may have any. */
+export function otherTtl(zone: Zone, set: RecordSet): number | undefined {
+  if (set.ttl === undefined) return undefined;
+  return zone.get(set)?.rows.find(({ ttl, meaning }) => ttl !== set.ttl && set.values.includes(meaning))?.ttl;
 }
 
 export function planZone(zone: Zone, { sets, ignores, spares }: ZoneIntent): Edit[] {
@@ -19,10 +26,21 @@ export function planZone(zone: Zone, { sets, ignores, spares }: ZoneIntent): Edi
   const undeclared = zone.sets.filter((set) => !declared.has(setKey(set)) && !isHostsOwn(set, zone.domain));
   return [...sets.map((set) => takeOver(zone, set)), ...undeclared.filter((set) => !ignores(set)).map(removal)]
     .map((edit) => ({ ...edit, absent: edit.absent.filter((value) => !spares(edit, value)) }))
-    .filter((edit) => changes(zone, edit));
+    .filter((edit) => !valuesHold(zone, edit) || otherTtl(zone, { ...edit, values: edit.present }) !== undefined);
 }
 
-/** Why these edits cannot be made: each would put a CNAME beside a set that stays, or the other way round. */
+function clashWithinSet(zone: Zone, edit: Edit): string[] {
+  const spared = without(zone.valuesOf(edit), [...edit.absent, ...edit.present]);
+  if (spared.length === 0 || additions(zone, edit).length === 0) return [];
+  try {
+    checkSet({ ...edit, values: [...spared, ...edit.present] }, zone.domain);
+    return [];
+  } catch (error) {
+    return [`With the value that is ignored, ${messageOf(error)}`];
+  }
+}
+
+/** Why these edits cannot be made: each would put a record beside one that stays, and that it cannot stand beside. */
 export function clashes(zone: Zone, edits: Edit[]): string[] {
   const edited = new Map(edits.map((edit) => [setKey(edit), edit]));
   const stays = (set: LiveSet) => without(set.values, edited.get(setKey(set))?.absent ?? []).length > 0;
@@ -32,18 +50,45 @@ export function clashes(zone: Zone, edits: Edit[]): string[] {
       ? [
           `${setKey(edit)} cannot stand beside ${setKey(rival)}, which is ignored: a CNAME must stand alone. Remove one.`,
         ]
-      : [];
+      : edit.present.length > 0
+        ? clashWithinSet(zone, edit)
+        : [];
   });
 }
 
-export const alters = (zone: Zone, edit: Edit): boolean => removals(zone, edit).length > 0 || needsNewTtl(zone, edit);
+function extentOf(zone: Zone, edits: Edit[]) {
+  const extent = { removed: 0, swapped: 0 };
+  for (const edit of edits) {
+    const leaving = removals(zone, edit).length;
+    const swapped = leaving && Math.min(leaving, additions(zone, edit).length);
+    extent.swapped += swapped;
+    extent.removed += leaving - swapped;
+  }
+  return extent;
+}
+
+const rowsIn = (sets: LiveSet[]) => sets.reduce((sum, { rows }) => sum + rows.length, 0);
 
 /** A value that is swapped for another does not count as removed. */
 export function massDelete(zone: Zone, edits: Edit[]): { removed: number; size: number } | undefined {
-  const size = zone.sets.reduce((sum, { rows }) => sum + rows.length, 0);
-  const removed = edits.reduce(
-    (sum, edit) => sum + Math.max(removals(zone, edit).length - additions(zone, edit).length, 0),
-    0,
-  );
+  const size = rowsIn(zone.sets);
+  const { removed } = extentOf(zone, edits);
   return size >= MASS_DELETE_FROM && removed > size * MASS_DELETE_SHARE ? { removed, size } : undefined;
+}
+
+/** Warnings of the sweeping changes that are no mass delete. */
+export function sweepingChanges(zone: Zone, edits: Edit[]): string[] {
+  const size = rowsIn(zone.sets.filter((set) => !isHostsOwn(set, zone.domain)));
+  const { removed, swapped } = extentOf(zone, edits);
+  const isMost = (count: number) => count > 1 && count > size / 2;
+  const empties = removed > 0 && removed === size && edits.every(({ present }) => present.length === 0);
+  const said = [
+    isMost(swapped) && `This repoints ${swapped} of the ${size} records of ${zone.domain}.`,
+    size < MASS_DELETE_FROM && empties && `This empties the zone ${zone.domain}.`,
+    size < MASS_DELETE_FROM &&
+      !empties &&
+      isMost(removed) &&
+      `This removes ${removed} of the ${size} records of ${zone.domain}.`,
+  ];
+  return said.flatMap((text) => (text ? `${text} Check that this is meant.` : []));
 }

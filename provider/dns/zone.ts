@@ -1,6 +1,7 @@
 import { ZoneRow } from "../api/types";
 import { fullName, relativeName } from "./names";
 import { clash, isHostsOwn, RecordSet, setKey, SetName } from "./record-set";
+import { isSigningType } from "./record-types";
 import { valueMeaning } from "./values";
 
 export interface LiveSet extends RecordSet {
@@ -84,10 +85,10 @@ export class Zone {
     return this.sets.sort((a, b) => (order(a) < order(b) ? -1 : 1));
   }
 
-  /** The sets with relative names, in a fixed order. */
+  /** The sets with relative names, in a fixed order, apart from the SOA and the apex NS. */
   toRecords(): Required<RecordSet>[] {
     return this.sortedSets()
-      .filter((set) => !isHostsOwn(set, this.domain))
+      .filter((set) => !isHostsOwn(set, this.domain) || isSigningType(set.type))
       .map(({ name, type, values, ttl }) => ({ name: relativeName(name, this.domain), type, values, ttl }));
   }
 }

@@ -91,13 +91,25 @@ export const CertificateValidation = {
 
 export const DnsRecord = {
   name: "DnsRecord",
-  outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "fqdn"],
+  outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "ignoreChecks", "fqdn"],
   secrets: [],
 };
 
 export const DnsZone = {
   name: "DnsZone",
-  outputs: ["domain", "records", "zonefile", "ignoreRecords", "allowMassDelete", "adopt", "currentRecords"],
+  outputs: [
+    "domain",
+    "records",
+    "zonefile",
+    "ignoreRecords",
+    "undeclaredRecords",
+    "confirmChange",
+    "allowMassDelete",
+    "adopt",
+    "ignoreChecks",
+    "currentRecords",
+    "removedRecords",
+  ],
   secrets: [],
 };
 
@@ -169,6 +181,6 @@ export const NameserverProfile = {
 
 export const DnsTemplate = {
   name: "DnsTemplate",
-  outputs: ["alias", "records", "isDefault", "adopt", "templateId"],
+  outputs: ["alias", "records", "isDefault", "adopt", "ignoreChecks", "templateId"],
   secrets: [],
 };

@@ -66,7 +66,7 @@ export class DnsRecord extends PluginResource {
 }
 
 export interface DnsZone extends types.DnsZoneOutputs {}
-/** A whole zone. What it does not declare or ignore is removed, apart from certificate validation records. On delete: Forgets the zone; its records stay. */
+/** A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records. On delete: Forgets the zone; its records stay. */
 export class DnsZone extends PluginResource {
   constructor(name: string, args: types.DnsZoneArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.DnsZone, name, args, opts);

@@ -79,10 +79,12 @@ export interface RecordSet {
 
 /** Records that are somebody else's. */
 export interface IgnoredRecords {
-  /** A record name, in which `*` stands for any text. */
+  /** A record name, in which `*` stands for any text and `\*` for a star. */
   name: string;
   /** Omitted: every type. */
   type?: string;
+  /** A pattern like `name`. It also spares these values in a declared set. Omitted: every value. */
+  value?: string;
 }
 
 /** Contact profile ids by role. An omitted role is not managed. */
@@ -171,10 +173,12 @@ export interface RecordSetArgs {
 
 /** Records that are somebody else's. */
 export interface IgnoredRecordsArgs {
-  /** A record name, in which `*` stands for any text. */
+  /** A record name, in which `*` stands for any text and `\*` for a star. */
   name: pulumi.Input<string>;
   /** Omitted: every type. */
   type?: pulumi.Input<string>;
+  /** A pattern like `name`. It also spares these values in a declared set. Omitted: every value. */
+  value?: pulumi.Input<string>;
 }
 
 /** Contact profile ids by role. An omitted role is not managed. */
@@ -487,6 +491,8 @@ export interface DnsRecordArgs {
   shared?: pulumi.Input<boolean>;
   /** Lets the create take over an existing set of this name and type, and remove a type that conflicts with it. From then on it is treated like a created one, on destroy too. */
   adopt?: pulumi.Input<boolean>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 /** The outputs of a `DnsRecord`, its inputs among them. */
@@ -505,6 +511,8 @@ export interface DnsRecordOutputs {
   readonly shared: pulumi.Output<boolean>;
   /** Lets the create take over an existing set of this name and type, and remove a type that conflicts with it. From then on it is treated like a created one, on destroy too. */
   readonly adopt: pulumi.Output<boolean | undefined>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  readonly ignoreChecks: pulumi.Output<string[] | undefined>;
   /** The full name, in lower case and without the final dot. */
   readonly fqdn: pulumi.Output<string>;
 }
@@ -519,10 +527,16 @@ export interface DnsZoneArgs {
   zonefile?: pulumi.Input<string>;
   /** Records to leave alone, unless they are declared here. */
   ignoreRecords?: pulumi.Input<pulumi.Input<IgnoredRecordsArgs>[]>;
-  /** Allows removing more than 30% of a zone of ten or more records. */
+  /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
+  undeclaredRecords?: pulumi.Input<"remove" | "refuse" | "keep">;
+  /** The token that a refusal gives. It consents to that one change, and does nothing afterwards. */
+  confirmChange?: pulumi.Input<string>;
+  /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
   allowMassDelete?: pulumi.Input<boolean>;
   /** Lets the create take over a zone in which it would remove or alter records. From then on it is treated like a created one, on destroy too. */
   adopt?: pulumi.Input<boolean>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 /** The outputs of a `DnsZone`, its inputs among them. */
@@ -535,12 +549,20 @@ export interface DnsZoneOutputs {
   readonly zonefile: pulumi.Output<string | undefined>;
   /** Records to leave alone, unless they are declared here. */
   readonly ignoreRecords: pulumi.Output<IgnoredRecords[] | undefined>;
-  /** Allows removing more than 30% of a zone of ten or more records. */
+  /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
+  readonly undeclaredRecords: pulumi.Output<"remove" | "refuse" | "keep" | undefined>;
+  /** The token that a refusal gives. It consents to that one change, and does nothing afterwards. */
+  readonly confirmChange: pulumi.Output<string | undefined>;
+  /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
   readonly allowMassDelete: pulumi.Output<boolean | undefined>;
   /** Lets the create take over a zone in which it would remove or alter records. From then on it is treated like a created one, on destroy too. */
   readonly adopt: pulumi.Output<boolean | undefined>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  readonly ignoreChecks: pulumi.Output<string[] | undefined>;
   /** All that the zone holds, ignored records included. */
   readonly currentRecords: pulumi.Output<RecordSet[]>;
+  /** The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last 1000, within 500000 characters. */
+  readonly removedRecords: pulumi.Output<string[]>;
 }
 
 /** The inputs of a `ContactProfile`. */
@@ -763,6 +785,8 @@ export interface DnsTemplateArgs {
   isDefault?: pulumi.Input<boolean>;
   /** Lets the create take over the template with this alias. From then on it is treated like a created one, on destroy too. */
   adopt?: pulumi.Input<boolean>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 /** The outputs of a `DnsTemplate`, its inputs among them. */
@@ -775,6 +799,8 @@ export interface DnsTemplateOutputs {
   readonly isDefault: pulumi.Output<boolean | undefined>;
   /** Lets the create take over the template with this alias. From then on it is treated like a created one, on destroy too. */
   readonly adopt: pulumi.Output<boolean | undefined>;
+  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  readonly ignoreChecks: pulumi.Output<string[] | undefined>;
   /** The API's id, for a `Domain`. */
   readonly templateId: pulumi.Output<string>;
 }

@@ -2,9 +2,9 @@ const fs = require("node:fs");
 const path = require("node:path");
 const vm = require("node:vm");
 const { Command } = require("commander");
-const { addZoneCommand } = require("../../dist/cli/zone");
+const { define } = require("../../dist/cli/zone");
 const { parseZonefile } = require("../../dist/provider/dns/zonefile");
-const { tempFolder } = require("../support/cli");
+const { mijnhost, tempFolder } = require("../support/cli");
 const { created } = require("../support/direct");
 const { sandboxWith } = require("../support/sandbox");
 
@@ -14,7 +14,7 @@ async function zone(...args) {
     jest.spyOn(console, name).mockImplementation((text) => lines.push(text)),
   );
   const program = new Command().exitOverride();
-  addZoneCommand(program);
+  define(program.command("zone"));
   try {
     await program.parseAsync(["zone", ...args], { from: "user" });
     return { code: process.exitCode, output: lines.join("\n") };
@@ -107,7 +107,7 @@ describe("zone export", () => {
     expect(fs.readdirSync(out)).toEqual(["example.com.zone", "example.org.zone"]);
     const zonefile = saved(out, "example.com.zone");
     expect(parseZonefile(zonefile, "example.com").kept).toEqual(sandbox.zone.find("bad", "MX"));
-    await created(sandbox, "DnsZone", { domain: "example.com", zonefile, ignoreRecords: [{ name: "bad" }] });
+    await created(sandbox, "DnsZone", { domain: "example.com", zonefile });
     expect(sandbox.writes()).toEqual([]);
 
     fs.rmSync(path.join(out, "example.org.zone"));
@@ -121,6 +121,7 @@ describe("zone export", () => {
     expect(fs.readdirSync(out)).toEqual(["example.com.zone.ts"]);
     const DnsZone = jest.fn();
     vm.runInNewContext(saved(out, "example.com.zone.ts").replace(/^import .*/, ""), { mijnhost: { DnsZone } });
+    expect(DnsZone.mock.calls[0][1].undeclaredRecords).toBe("refuse");
     await created(sandbox, "DnsZone", JSON.parse(JSON.stringify(DnsZone.mock.calls[0][1])));
     expect(sandbox.writes()).toEqual([]);
   });
@@ -145,5 +146,59 @@ describe("zone export", () => {
     const { out } = await account();
     await expect(zone("export", ...args, "--out", out)).rejects.toThrow(message);
     expect(fs.existsSync(out)).toBe(false);
+  });
+});
+
+describe("zone restore", () => {
+  const rowsOf = ({ zone: { records } }) => records.map((row) => JSON.stringify(row)).sort();
+
+  async function exported(options) {
+    const sandbox = await sandboxWith(options);
+    Object.assign(process.env, sandbox.env, { MIJNHOST_POLL_INTERVAL: "0.01" });
+    sandbox.zone
+      .add("@", "TXT", "a", 60)
+      .add("@", "TXT", "b", 1800)
+      .add("www", "A", "192.0.2.1", 1)
+      .add("k._domainkey", "TXT", `v=DKIM1\\; p=${"A".repeat(400)}`)
+      .add("bad", "MX", "no priority");
+    const out = tempFolder();
+    await zone("export", "--out", out);
+    const file = path.join(out, "example.com.zone");
+    return { sandbox, out, file, restore: (...args) => zone("restore", file, "--domain", "Example.com.", ...args) };
+  }
+
+  test("an export changes nothing, mixed TTLs and odd rows included", async () => {
+    const { sandbox, out, file } = await exported();
+    expect(await mijnhost(sandbox, ["zone", "restore", file, "--domain", "example.com", "--yes"])).toMatchObject({
+      code: 0,
+      stdout: "There is nothing to change in example.com.\n",
+    });
+    expect([sandbox.writes(), fs.readdirSync(out)]).toEqual([[], ["example.com.zone"]]);
+  });
+
+  test("shows the plan; with --yes it saves a copy, from which the restore can be undone", async () => {
+    const { sandbox, out, restore } = await exported();
+    sandbox.zone.add("_acme-challenge", "TXT", "under way");
+    const good = rowsOf(sandbox);
+    sandbox.zone.remove("k._domainkey", "TXT").remove("www", "A").add("www", "CNAME", "example.org.", 60);
+    const damaged = rowsOf(sandbox);
+    expect((await restore()).output).toMatch(/example.com: - www CNAME example.org.[^]*Add --yes/);
+    expect([sandbox.writes(), fs.readdirSync(out)]).toEqual([[], ["example.com.zone"]]);
+
+    const [, copy] = /zone restore (\S+)/.exec((await restore("--yes")).output);
+    expect(rowsOf(sandbox)).toEqual(good);
+    await zone("restore", copy, "--domain", "example.com", "--yes");
+    expect(rowsOf(sandbox)).toEqual(damaged);
+  });
+
+  test("refuses before it writes", async () => {
+    const { sandbox, file, restore } = await exported();
+    sandbox.zone.remove("www", "A");
+    await expect(restore("--yes", "--out", file)).rejects.toThrow(/copy of the zone cannot be saved/);
+    await expect(zone("restore", file, "--domain", "example.org", "--yes")).rejects.toThrow(/outside example.org/);
+    fs.writeFileSync(file, "; nothing\n");
+    await expect(restore("--yes")).rejects.toThrow(/holds no records/);
+    await expect(zone("restore", file, "--domain", "example.org")).rejects.toThrow(/has no domain example.org/);
+    expect(sandbox.writes()).toEqual([]);
   });
 });

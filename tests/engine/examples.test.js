@@ -40,7 +40,9 @@ const CHECKS = {
   async zone(sandbox) {
     sandbox.zone.add("home", "A", "192.0.2.77");
     await live(sandbox, example("zone"), {}, () => {
-      expect(sandbox.zone.values("key._domainkey", "TXT")).toEqual(["v=DKIM1; k=rsa; p=c2FtcGxlIGtleQ=="]);
+      expect(sandbox.zone.values("key._domainkey", "TXT")).toEqual([
+        "v=DKIM1; k=ed25519; p=UybrcpVvJ1nzAPBvr3h07x/In1DiLAI4Ta18Jx/ig94=",
+      ]);
       expect(sandbox.zone.records).toHaveLength(10);
     });
     expect(sandbox.zone.values("main.preview", "CNAME")).toEqual([]);

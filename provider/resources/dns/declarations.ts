@@ -1,21 +1,13 @@
 // What the DNS resources of a program declare, and which of them would undo each other.
-import { IgnorePattern, ignoreMatcher } from "../../dns/ignore";
 import { fullName } from "../../dns/names";
-import { clash, isHostsOwn, mergeSets, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
-import { declaredMeaning } from "../../dns/values";
-import { ParsedZone, parseZonefile } from "../../dns/zonefile";
+import { clash, RecordSet, setKey, SetName } from "../../dns/record-set";
+import { declaredMeaning, valueMeaning } from "../../dns/values";
 import { Claims, Holder, Rival, rivalsFor } from "../../framework/claims";
+import type * as zones from "./zone-declaration";
 
 export interface DeclaredRecord extends Partial<RecordSet> {
   domain?: string;
   shared?: boolean;
-}
-
-export interface DeclaredZone {
-  domain?: string;
-  records?: RecordSet[];
-  zonefile?: string;
-  ignoreRecords?: IgnorePattern[];
 }
 
 export const zoneClaim = (domain: string): string => `the zone ${domain}`;
@@ -34,50 +26,30 @@ export function setOf({ domain = "", name = "", type = "", values = [] }: Declar
   };
 }
 
-function parse({ domain = "", records = [], zonefile }: DeclaredZone): ParsedZone {
-  if (zonefile !== undefined) return parseZonefile(zonefile, domain);
-  const hosts = (set: RecordSet) => isHostsOwn({ ...set, name: fullName(set.name, domain) }, domain);
-  return {
-    sets: mergeSets(
-      records.filter((set) => !hosts(set)).map((set) => parseSet(set, domain)),
-      domain,
-    ),
-    notices: records.filter(hosts).map(({ type }) => `the apex ${type} record is mijn.host's and is left out`),
-  };
+/** The set that state owns. A value in format 1 was sent as it was written, so it may be live without any cleaning. */
+export function ownedSetOf(record: DeclaredRecord): RecordSet {
+  const set = setOf(record);
+  const asWritten = (record.values ?? []).map((value) => valueMeaning(set.type, value, record.domain ?? ""));
+  return { ...set, values: [...new Set([...set.values, ...asWritten])] };
 }
 
-export interface ZoneDeclaration extends ParsedZone {
-  valuesOf(set: SetName): string[] | undefined;
-  /** Whether an undeclared set is somebody else's. */
-  ignores: (set: SetName) => boolean;
-}
+const readableDeclaration = (zone: zones.DeclaredZone) =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a stack without a DnsZone need not load the parser
+  (require("./zone-declaration") as typeof zones).readableDeclaration(zone);
 
-// Parsing a large zone is slow, and each of the stack's records asks again.
-const parsed = new WeakMap<DeclaredZone, ZoneDeclaration>();
-
-export function declarationOf(zone: DeclaredZone): ZoneDeclaration {
-  const known = parsed.get(zone);
-  if (known) return known;
-  const { sets, notices } = parse(zone);
-  const values = new Map(sets.map((set) => [setKey(set), set.values]));
-  const ignored = ignoreMatcher(zone.domain ?? "", zone.ignoreRecords);
-  const declaration = {
-    sets,
-    notices,
-    valuesOf: (set: SetName) => values.get(setKey(set)),
-    ignores: (set: SetName) => !values.has(setKey(set)) && ignored.set(set),
-  };
-  parsed.set(zone, declaration);
-  return declaration;
-}
-
-/** Undefined for a zone that cannot be read, which its own check reports. */
-export function readableDeclaration(zone: DeclaredZone): ZoneDeclaration | undefined {
-  try {
-    return declarationOf(zone);
-  } catch {
-    return undefined;
-  }
+/** Whether the zone would remove or overwrite the record, or the record the zone's values. `before` is its last declaration. */
+function fights(zone: zones.DeclaredZone, record: DeclaredRecord, before?: zones.DeclaredZone): boolean {
+  const declaration = readableDeclaration(zone);
+  const set = setOf(record);
+  if (!declaration || declaration.ignores(set)) return false;
+  const declared = declaration.valuesOf(set);
+  if (declared && (!record.shared || set.values.some((value) => declared.includes(value)))) return true;
+  // Values that are not known yet are judged when they are.
+  if (declaration.mayIgnore(set) && set.values.every((value) => declaration.ignoresValue(set, value))) return false;
+  if (zone.undeclaredRecords !== "keep" || declaration.sets.some((other) => clash(set, other))) return true;
+  // What the zone drops in this run, it removes.
+  const dropped = before && readableDeclaration(before)?.valuesOf(set);
+  return set.values.some((value) => dropped?.includes(value));
 }
 
 const fight = (set: SetName) =>
@@ -98,11 +70,11 @@ function conflict(record: DeclaredRecord, { name, inputs }: Holder): string | un
 export function rivalsOfRecord(claims: Claims, record: DeclaredRecord): Rival[] {
   if (!isPlaced(record)) return [];
   const set = setOf(record);
-  const zones = claims
+  const owners = claims
     .holders(zoneClaim(record.domain as string))
-    .filter(({ step, inputs }) => step !== "get" && readableDeclaration(inputs)?.ignores(set) === false);
+    .filter(({ step, inputs, state }) => step !== "get" && fights(inputs, record, state.declared));
   return [
-    ...zones.map((holder) => ({ holder, reason: fight(set) })),
+    ...owners.map((holder) => ({ holder, reason: fight(set) })),
     ...claims.holders(nameClaim(record)).flatMap((holder) => {
       const reason = conflict(record, holder);
       return reason ? [{ holder, reason }] : [];
@@ -110,11 +82,11 @@ export function rivalsOfRecord(claims: Claims, record: DeclaredRecord): Rival[] 
   ];
 }
 
-export function rivalsOfZone(claims: Claims, zone: DeclaredZone): Rival[] {
+export function rivalsOfZone(claims: Claims, zone: zones.DeclaredZone): Rival[] {
   if (zone.domain === undefined) return [];
   const records = claims
     .holders(recordsClaim(zone.domain))
-    .filter(({ inputs }) => isPlaced(inputs) && readableDeclaration(zone)?.ignores(setOf(inputs)) === false);
+    .filter(({ inputs }) => isPlaced(inputs) && fights(zone, inputs));
   return [
     ...rivalsFor(claims, zoneClaim(zone.domain)),
     ...records.map((holder) => ({ holder, reason: fight(setOf(holder.inputs)) })),
@@ -125,7 +97,15 @@ export function rivalsOfZone(claims: Claims, zone: DeclaredZone): Rival[] {
 export function declaredValues(claims: Claims, record: DeclaredRecord): string[] {
   const set = setOf(record);
   return rivalsOfRecord(claims, { ...record, shared: false }).flatMap(({ holder: { resource, inputs } }) => {
-    if (resource.kind === "DnsZone") return declarationOf(inputs).valuesOf(set) ?? [];
+    if (resource.kind === "DnsZone") return readableDeclaration(inputs)?.valuesOf(set) ?? [];
     return inputs.type === set.type ? setOf(inputs).values : [];
   });
 }
+
+/** The values of a set that the program's DnsRecords declare, as far as this run has met them. */
+export const recordValuesAt = (claims: Claims, domain: string, { name, type }: SetName): string[] =>
+  claims
+    .holders(nameClaim({ domain, name: `${name}.` }))
+    .flatMap(({ inputs, step }) =>
+      step !== "get" && inputs.type === type && setOf(inputs).name === name ? setOf(inputs).values : [],
+    );

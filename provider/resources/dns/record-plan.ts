@@ -3,17 +3,26 @@ import { messageOf } from "../../api/errors";
 import { Edit, removal, without } from "../../dns/edits";
 import { excerpt } from "../../dns/names";
 import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
-import { describeEdits, removeValues, unlessZoneGone, writeEdits, zoneReader, zoneToPlanOn } from "../../dns/steps";
+import {
+  describeEdits,
+  describeOldRows,
+  removeValues,
+  unlessZoneGone,
+  writeEdits,
+  zoneReader,
+  zoneToPlanOn,
+} from "../../dns/steps";
 import { Zone } from "../../dns/zone";
 import { ALIAS_HINT } from "../../framework/by-alias";
 import { Context } from "../../framework/context";
 import { Wanted } from "../../framework/lifecycle";
 import { Step, warning } from "../../framework/plan";
 import { State } from "../../framework/state";
-import { DeclaredRecord, declaredValues, nameClaim, setOf } from "./declarations";
+import { DeclaredRecord, declaredValues, nameClaim, ownedSetOf } from "./declarations";
+import { ELSEWHERE, HostedElsewhere, unlessElsewhere } from "./elsewhere";
 import type { Inputs, Outputs } from "./record";
 
-export interface Owned {
+export interface Owned extends HostedElsewhere {
   /** The values that we wrote or adopted. While a write is in doubt, also those that it sent. */
   record: DeclaredRecord;
   /** The set was made or adopted as a whole, so a plan may remove what others add to it. */
@@ -22,14 +31,14 @@ export interface Owned {
   rounded: { asked: number; stored: number };
 }
 
-type RecordState = State<Inputs, Outputs, Owned>;
+export type RecordState = State<Inputs, Outputs, Owned>;
 
 const quoted = (values: string[]) => values.map(excerpt).join(", ");
 
 /** The values of a set that this resource owns, or that their owner gives up in this run. */
 function ourValues({ claims }: Context, { owned }: RecordState, domain: string, { name, type }: SetName): string[] {
   const released: Partial<Owned>[] = claims.releasedUnder(nameClaim({ domain, name: `${name}.` }));
-  return [owned, ...released].flatMap(({ record }) => (record?.type === type ? setOf(record).values : []));
+  return [owned, ...released].flatMap(({ record }) => (record?.type === type ? ownedSetOf(record).values : []));
 }
 
 function refuseForeign(
@@ -69,11 +78,11 @@ function planEdits(context: Context, wanted: Partial<Inputs>, state: RecordState
   else if (taken.length > 0) steps.push({ refusal: refuseForeign(context, wanted, set, taken, matches) });
   if (blocker && !adopt)
     steps.push({
-      refusal: `Nothing was changed: ${setKey(set)} conflicts with the existing ${setKey(blocker)}, as a CNAME must stand alone. Remove that record, or set adopt: true to displace it. That is needed too when this run removes the other record's resource, as Pulumi creates before it deletes.`,
+      refusal: `Nothing was changed: ${setKey(set)} conflicts with the existing ${setKey(blocker)}, as a CNAME must stand alone. Remove that record, or set adopt: true to displace it. That is needed too when this run removes the other record's resource, as Pulumi creates before it deletes. An alias to that resource's name serves as well.`,
     });
 
   // A value of ours that the read lacks may be hidden by lag, so it must stay away too.
-  const had = state.owned.record ? setOf(state.owned.record).values : [];
+  const had = state.owned.record ? ownedSetOf(state.owned.record).values : [];
   const staying = shared ? [...set.values, ...declaredValues(context.claims, { ...wanted, values: had })] : set.values;
   const absent = without([...new Set([...had, ...(shared ? [] : live)])], staying);
   const edit: Edit = { ...set, present: set.values, absent, ttl: shared && live.length > 0 ? undefined : set.ttl };
@@ -127,12 +136,13 @@ export async function planRecord(
   const record = (values: string[]) => ({ domain, name, type, values });
   const send = async (api: MijnHostClient) => {
     noteTtl(context, inputs, state, await writeEdits(context, api, domain, edits), set);
-    Object.assign(owned, { record: record(set.values), wholeSet: !shared });
+    Object.assign(owned, { record: record(set.values), wholeSet: !shared, elsewhere: undefined });
   };
   const note = { record: record([...new Set([...had, ...set.values])]) };
   return [
     ...steps,
     ...describeEdits(zone, edits, describing),
+    ...describeOldRows(context, zone, edits, describing),
     { write: { what: setKey(set), note, send, confirmsItself: "last" } },
   ];
 }
@@ -142,9 +152,15 @@ export async function planRecordDelete(
   { owned: { record, wholeSet } }: RecordState,
 ): Promise<Step<Owned>[]> {
   const domain = record?.domain;
-  const zone = domain && (await unlessZoneGone(zoneReader(context, domain).base()));
+  const zone = domain && (await unlessElsewhere(context, domain, unlessZoneGone(zoneReader(context, domain).base())));
   if (!record || !zone) return [];
-  const set = setOf(record);
+  const set = ownedSetOf(record);
+  if (zone === ELSEWHERE)
+    return [
+      warning(
+        `${setKey(set)} is only forgotten, as ${domain} uses other nameservers. If it returns to mijn.host's, check its zone for this record.`,
+      ),
+    ];
   const declared = declaredValues(context.claims, record);
   const values = without(set.values, declared);
   const others = wholeSet ? without(zone.valuesOf(set), [...set.values, ...declared]) : [];
@@ -153,6 +169,10 @@ export async function planRecordDelete(
     ...(others.length > 0
       ? [warning(`Leaves the values of ${setKey(set)} that are not this resource's: ${others.join(", ")}`)]
       : []),
+    ...describeOldRows(context, zone, [removal({ ...set, values })], {
+      isOurs: () => true,
+      secret: context.isSecret("values"),
+    }),
     ...(values.length > 0 ? [{ write: { what: setKey(set), send, confirmsItself: "last" as const } }] : []),
   ];
 }

@@ -1,17 +1,19 @@
 import { z } from "zod";
 import { MijnHostError } from "../../api/errors";
-import { without } from "../../dns/edits";
 import { fullName, parseHostName, relativeName } from "../../dns/names";
 import { parseSet } from "../../dns/record-set";
 import { unlessZoneGone, zoneReader } from "../../dns/steps";
 import { parseType, declaredMeaning } from "../../dns/values";
+import { Context } from "../../framework/context";
 import { field } from "../../framework/field";
 import { adopt, asSet, bool } from "../../framework/input-types";
 import { defineResource } from "../../framework/lifecycle";
 import { outputsOf } from "../../framework/state";
 import { hostName, output, recordName, recordType, recordValues, ttl } from "../common-fields";
-import { DeclaredRecord, isPlaced, nameClaim, recordsClaim, rivalsOfRecord, setOf } from "./declarations";
-import { Owned, planRecord, planRecordDelete } from "./record-plan";
+import { DeclaredRecord, isPlaced, nameClaim, ownedSetOf, recordsClaim, rivalsOfRecord, setOf } from "./declarations";
+import { readUnlessElsewhere } from "./elsewhere";
+import { ignoreChecks, recordFindings } from "./findings";
+import { Owned, planRecord, planRecordDelete, RecordState } from "./record-plan";
 
 const inputs = z.object({
   domain: field(hostName, "The zone, such as `example.com`.", { replaces: true }),
@@ -33,6 +35,7 @@ const inputs = z.object({
   ttl: field(ttl.optional(), "Seconds. Omitted: 900 for a new set, and otherwise left as it is."),
   shared: field(bool.default(false), "Own only these values, and leave the set's other values and its TTL alone."),
   adopt: adopt("an existing set of this name and type, and remove a type that conflicts with it"),
+  ignoreChecks,
 });
 
 const outputs = z.object({ fqdn: field(output, "The full name, in lower case and without the final dot.") });
@@ -42,6 +45,28 @@ export type Outputs = z.output<typeof outputs>;
 
 const idOf = (record: DeclaredRecord) =>
   `${record.domain}/${relativeName(setOf(record).name, record.domain ?? "")}/${record.type}`;
+
+async function readRecord(context: Context, state: RecordState): Promise<boolean> {
+  const { declared, owned, observed } = state;
+  const record = owned.record ?? declared;
+  const set = ownedSetOf(record);
+  const expected = setOf(record).values.length;
+  const oursAmong = (values: string[]) => set.values.filter((value) => values.includes(value));
+  const zone = await unlessZoneGone(
+    zoneReader(context, declared.domain as string).viewShowing(
+      (view) => view.get(set) !== undefined && oursAmong(view.valuesOf(set)).length >= expected,
+    ),
+  );
+  const live = zone?.get(set);
+  if (!live) return false;
+  // An import owns what it finds.
+  owned.record ??= { ...declared, values: live.values };
+  const known = outputsOf(state).ttl;
+  observed.fqdn = set.name;
+  observed.values = owned.wholeSet && !declared.shared ? live.values : oursAmong(live.values);
+  if (!declared.shared) observed.ttl = live.rows.find((row) => row.ttl !== known)?.ttl ?? live.ttl;
+  return observed.values.length > 0;
+}
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "DnsRecord",
@@ -68,25 +93,11 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   planDelete: planRecordDelete,
   newId: idOf,
 
-  async read(context, state) {
-    const { declared, owned, observed } = state;
-    const set = setOf(owned.record ?? declared);
-    const zone = await unlessZoneGone(
-      zoneReader(context, declared.domain as string).viewShowing(
-        (view) => view.get(set) !== undefined && without(set.values, view.valuesOf(set)).length === 0,
-      ),
-    );
-    const live = zone?.get(set);
-    if (!live) return false;
-    // An import owns what it finds.
-    owned.record ??= { ...declared, values: live.values };
-    const ours = set.values.filter((value) => live.values.includes(value));
-    const known = outputsOf(state).ttl;
-    observed.fqdn = set.name;
-    observed.values = owned.wholeSet && !declared.shared ? live.values : ours;
-    if (!declared.shared) observed.ttl = live.rows.find((row) => row.ttl !== known)?.ttl ?? live.ttl;
-    return observed.values.length > 0;
-  },
+  // An import has no state to keep.
+  read: (context, state) =>
+    state.owned.record ? readUnlessElsewhere(context, state, readRecord) : readRecord(context, state),
+  drifted: ({ owned }) => owned.elsewhere === true,
+  warnings: (declared, _, context) => recordFindings(context, declared),
 
   identify(id) {
     const [domainText = "", name, typeText, ...extra] = id.split("/");

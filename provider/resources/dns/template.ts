@@ -9,11 +9,18 @@ import { adopt, asSet, bool, text } from "../../framework/input-types";
 import { defineResource } from "../../framework/lifecycle";
 import { digits, output, RecordSetInput } from "../common-fields";
 import { setOf } from "./declarations";
+import { findings, ignoreChecks } from "./findings";
 
 /** A template has no zone yet, so its names are resolved against this one. */
 const ANY_ZONE = "template.invalid";
 
 const canonical = (set: RecordSet): RecordSet => ({ ...setOf({ ...set, domain: ANY_ZONE }), ttl: set.ttl });
+
+const parseSets = (records: RecordSet[]) =>
+  mergeSets(
+    records.map((set) => parseSet(set, ANY_ZONE)),
+    ANY_ZONE,
+  );
 
 const inputs = z.object({
   alias: field(text, "The template's name."),
@@ -26,6 +33,7 @@ const inputs = z.object({
   }),
   isDefault: field(bool.optional(), "Whether new domains get this template."),
   adopt: adopt("the template with this alias"),
+  ignoreChecks,
 });
 
 const outputs = z.object({ templateId: field(output, "The API's id, for a `Domain`.") });
@@ -75,12 +83,12 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   inputs,
   outputs,
 
-  validate({ inputs: { records = [] } }) {
-    mergeSets(
-      records.map((set) => parseSet(set, ANY_ZONE)),
-      ANY_ZONE,
-    );
-  },
+  validate: ({ inputs: { records = [] } }) => void parseSets(records),
+
+  warnings: ({ records = [], ignoreChecks: ignore }, _, context) =>
+    findings(context, ["records"], ({ checkRecords }) =>
+      checkRecords(parseSets(records), ANY_ZONE, { whole: false, ignore }),
+    ).map((text) => text.replaceAll(`.${ANY_ZONE}`, "").replaceAll(ANY_ZONE, "@")),
 
   identify: (id) => ({ id, declared: {}, owned: { id: digits(id) } }),
 

@@ -1,96 +1,45 @@
 import { MijnHostClient } from "../../api/client";
-import { ignoring } from "../../api/errors";
-import { Edit, needsNewTtl, removals } from "../../dns/edits";
-import { setKey, SetName } from "../../dns/record-set";
-import { describeEdits, writeEdits, zoneToPlanOn } from "../../dns/steps";
-import { hasValidationName, mayValidate, rowKey, validationRows } from "../../dns/validation-rows";
+import { Edit, removals } from "../../dns/edits";
+import { setKey } from "../../dns/record-set";
+import { rowText } from "../../dns/row-text";
+import { describeEdits, describeOldRows, writeEdits, zoneToPlanOn } from "../../dns/steps";
+import { rowKey } from "../../dns/validation-rows";
 import { Zone } from "../../dns/zone";
-import { clashes, massDelete, planZone } from "../../dns/zone-plan";
+import { clashes, otherTtl, sweepingChanges } from "../../dns/zone-plan";
 import { Context } from "../../framework/context";
 import { Wanted } from "../../framework/lifecycle";
-import { Step } from "../../framework/plan";
-import { SharedRead } from "../../framework/shared-read";
-import { State } from "../../framework/state";
-import { heldValidationRows } from "../certificate/held-rows";
-import { declarationOf, readableDeclaration, ZoneDeclaration } from "./declarations";
+import { NotCarriedOut, Step, warning } from "../../framework/plan";
 import type { Inputs, Outputs } from "./zone";
+import { consentTo } from "./zone-consent";
+import { declarationOf, ZoneDeclaration } from "./zone-declaration";
+import { editsToward } from "./zone-edits";
+import { Owned, ownRows, RowTest, ZoneState } from "./zone-state";
 
-export interface Owned {
-  /** The zone was made as declared, or adopted. From then on, a plan may remove what others add to it. */
-  zone: boolean;
-  /** The rows of writes that are in doubt. */
-  sent: string[];
-  /** By set: the TTL asked for, and the other one that the API stored. */
-  rounded: Record<string, [number, number]>;
+export const MOST_REMOVED_ROWS = 1000;
+export const MOST_REMOVED_CHARACTERS = 500_000;
+
+function undeclaredRemovals(zone: Zone, edits: Edit[], isOurs: RowTest): Zone {
+  const rows = edits.flatMap((edit) => removals(zone, edit).filter(({ meaning }) => !isOurs(edit, meaning)));
+  return new Zone(zone.domain, rows);
 }
 
-export type ZoneState = State<Inputs, Outputs, Owned>;
-
-const MOST_LINES_IN_A_REFUSAL = 100;
-
-const validationEntries = (api: MijnHostClient) =>
-  new SharedRead(async () =>
-    ((await api.certificates.list().catch(ignoring("forbidden"))) ?? []).flatMap(({ validations }) => validations),
-  );
-
-/** A function from a read of the zone to the edits that make it as declared. `view` shows which rows need a closer look. */
-export async function editsToward(context: Context, declaration: ZoneDeclaration, { owned }: ZoneState, view: Zone) {
-  const ignores = (set: SetName) => declaration.ignores(set) || hasValidationName(set);
-  const doubtful = view.sets.some(
-    (set) =>
-      mayValidate(set) && !ignores(set) && set.values.some((value) => !declaration.valuesOf(set)?.includes(value)),
-  );
-  const expected = doubtful ? validationRows(await context.shared(validationEntries).since(), view.domain) : [];
-  const spared = new Set([...expected, ...heldValidationRows(context)].map((row) => rowKey(row, row.value)));
-  const sets = declaration.sets.map((set) => {
-    const [asked, stored] = owned.rounded?.[setKey(set)] ?? [];
-    return asked !== undefined && asked === set.ttl ? { ...set, ttl: stored } : set;
-  });
-  return (zone: Zone) => planZone(zone, { sets, ignores, spares: (set, value) => spared.has(rowKey(set, value)) });
-}
-
-function consentSteps(
-  { adopt, allowMassDelete }: Partial<Inputs>,
-  { owned }: ZoneState,
-  zone: Zone,
-  edits: Edit[],
-  describe: (edits: Edit[]) => Step[],
-): Step<never>[] {
-  const sent = new Set(owned.sent);
-  const alters = (edit: Edit) =>
-    (needsNewTtl(zone, edit) ? (zone.get(edit)?.rows ?? []) : removals(zone, edit)).some(
-      ({ meaning }) => !sent.has(rowKey(edit, meaning)),
-    );
-  const altering = edits.filter(alters);
-  const listed = () =>
-    describe(altering)
-      .slice(0, MOST_LINES_IN_A_REFUSAL)
-      .map(({ says }) => `\n  ${says}`)
-      .join("");
-  const mass = allowMassDelete ? undefined : massDelete(zone, edits);
-  return [
-    ...clashes(zone, edits),
-    ...(altering.length > 0 && !owned.zone && !adopt
-      ? [
-          `Nothing was changed: ${zone.domain} holds records that this would remove or alter. Declare them, list them in ignoreRecords, or set adopt: true.${listed()}`,
-        ]
-      : []),
-    ...(mass
-      ? [
-          `Nothing was changed: this would remove ${mass.removed} of the ${mass.size} records of ${zone.domain}. If that is meant, set allowMassDelete: true.${listed()}`,
-        ]
-      : []),
-  ].map((refusal) => ({ refusal }));
+/** `removedRecords` with these rows at its end, and how many of them do not fit. */
+function withRemoved(earlier: string[] = [], removed: Zone): { lines: string[]; dropped: number } {
+  const fresh = new Set(removed.sets.flatMap(({ rows }) => rows.map((row) => rowText({ ...row, value: row.meaning }))));
+  const all = [...earlier.filter((line) => !fresh.has(line)), ...fresh].slice(-MOST_REMOVED_ROWS);
+  let room = MOST_REMOVED_CHARACTERS;
+  const lines = all.slice(all.findLastIndex((line) => (room -= line.length) < 0) + 1);
+  return { lines, dropped: Math.max(fresh.size - lines.length, 0) };
 }
 
 function noteRoundedTtls({ log }: Context, { sets }: ZoneDeclaration, { owned }: ZoneState, zone: Zone): void {
-  const rounded = sets.filter((set) => needsNewTtl(zone, { ...set, present: set.values, absent: [] }));
+  const rounded = sets.filter((set) => otherTtl(zone, set) !== undefined);
   const fresh = rounded.filter((set) => owned.rounded?.[setKey(set)]?.[0] !== set.ttl);
   if (fresh[0])
     log.warn(
-      `The API stored another TTL for ${fresh.length} sets, such as ${zone.get(fresh[0])?.ttl} instead of ${fresh[0].ttl} for ${setKey(fresh[0])}.`,
+      `The API stored another TTL for ${fresh.length} sets, such as ${otherTtl(zone, fresh[0])} instead of ${fresh[0].ttl} for ${setKey(fresh[0])}.`,
     );
-  owned.rounded = Object.fromEntries(rounded.map((set) => [setKey(set), [set.ttl ?? 0, zone.get(set)?.ttl ?? 0]]));
+  owned.rounded = Object.fromEntries(rounded.map((set) => [setKey(set), [set.ttl ?? 0, otherTtl(zone, set) ?? 0]]));
 }
 
 export async function planWholeZone(
@@ -100,31 +49,39 @@ export async function planWholeZone(
 ): Promise<Step<Owned>[]> {
   const { domain } = inputs;
   const { owned, observed } = state;
-  if (domain === undefined || !known("records", "zonefile", "ignoreRecords"))
+  if (domain === undefined || !known("records", "zonefile", "ignoreRecords", "undeclaredRecords"))
     return [{ says: "Some records are not known yet, so the rows that would change are named only when they are." }];
   const declaration = declarationOf(inputs);
   const zone = await zoneToPlanOn(context, domain);
   if (!(zone instanceof Zone)) return zone;
-  const edits = (await editsToward(context, declaration, state, zone))(zone);
-  const sent = new Set(owned.sent);
-  const isOurs = (set: SetName, value: string) =>
-    sent.has(rowKey(set, value)) ||
-    (!!owned.zone && !!readableDeclaration(state.declared)?.valuesOf(set)?.includes(value));
-  const describe = (some: Edit[]) =>
-    describeEdits(zone, some, { isOurs, secret: context.isSecret("records", "zonefile") });
+  const edits = (await editsToward(context, inputs, state, zone))(zone);
+  const describing = { isOurs: ownRows(state), secret: context.isSecret("records", "zonefile") };
+  const undeclared = undeclaredRemovals(zone, edits, describing.isOurs);
+  const { refusals, confirmed } = consentTo({ zone, edits, undeclared, describing }, inputs, owned);
+  const earlier = observed.removedRecords;
+  const removed = withRemoved(earlier, undeclared);
+
   const send = async (api: MijnHostClient) => {
-    const written = await writeEdits(context, api, domain, edits, true);
+    // A write that fails may have removed them all the same.
+    observed.removedRecords = removed.lines;
+    const written = await writeEdits(context, api, domain, edits, true).catch((error: unknown) => {
+      if (error instanceof NotCarriedOut) observed.removedRecords = earlier;
+      throw error;
+    });
     noteRoundedTtls(context, declaration, state, written);
-    Object.assign(owned, { zone: true, sent: undefined });
+    if (owned.confirmed) owned.confirmations = (owned.confirmations ?? 0) + 1;
+    Object.assign(owned, { zone: true, sent: undefined, confirmed: undefined, elsewhere: undefined });
     observed.currentRecords = written.toRecords();
   };
-  const note = {
-    sent: [...new Set([...sent, ...edits.flatMap((edit) => edit.present.map((value) => rowKey(edit, value)))])],
-  };
+  const sending = context.applying ? edits.flatMap((edit) => edit.present.map((value) => rowKey(edit, value))) : [];
+  const note = { sent: [...new Set([...(owned.sent ?? []), ...sending])], ...(confirmed && { confirmed }) };
+  const overflow = `${removed.dropped} of the removed rows do not fit in removedRecords. Keep this log, or first run \`mijnhost zone export\`.`;
   return [
     ...declaration.notices.slice(0, 20).map((notice) => ({ says: `${notice}.` })),
-    ...consentSteps(inputs, state, zone, edits, describe),
-    ...describe(edits),
+    ...[...clashes(zone, edits), ...refusals].map((refusal) => ({ refusal })),
+    ...describeEdits(zone, edits, describing),
+    ...[...sweepingChanges(zone, edits), ...(removed.dropped > 0 ? [overflow] : [])].map(warning),
+    ...describeOldRows(context, zone, edits, describing),
     { write: { what: `the zone ${domain}`, note, send, confirmsItself: "last" } },
   ];
 }

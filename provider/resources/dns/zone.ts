@@ -1,23 +1,38 @@
 import { z } from "zod";
+import { MOST_IGNORE_PATTERNS } from "../../dns/ignore";
 import { parseHostName } from "../../dns/names";
-import { MOST_ZONE_RECORDS } from "../../dns/record-set";
+import { MOST_ZONE_RECORDS, setKey } from "../../dns/record-set";
 import { parseType } from "../../dns/values";
 import { LONGEST_ZONEFILE } from "../../dns/zonefile";
 import { field, nested, Props } from "../../framework/field";
-import { adopt, asSet, bool, parsed } from "../../framework/input-types";
+import { adopt, asSet, bool, maybeEmpty, oneOf, parsed, text } from "../../framework/input-types";
 import { defineResource, Refusal } from "../../framework/lifecycle";
-import { hostName, recordName, RecordSetInput } from "../common-fields";
-import { declarationOf, rivalsOfZone, zoneClaim } from "./declarations";
-import { readZone } from "./zone-drift";
-import { Owned, planWholeZone } from "./zone-plan";
+import { hostName, outputList, recordName, RecordSetInput } from "../common-fields";
+import { rivalsOfZone, zoneClaim } from "./declarations";
+import { readUnlessElsewhere } from "./elsewhere";
+import { findings, ignoreChecks, isRefresh } from "./findings";
+import { declarationOf } from "./zone-declaration";
+import { followsDrift, importZone, readZone } from "./zone-drift";
+import { MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, planWholeZone } from "./zone-plan";
+import { Owned } from "./zone-state";
 
 const IgnoredRecords = nested("IgnoredRecords", "Records that are somebody else's.", {
-  name: field(recordName, "A record name, in which `*` stands for any text."),
+  name: field(recordName, "A record name, in which `*` stands for any text and `\\*` for a star."),
   type: field(parsed((type) => (type === "*" ? type : parseType(type))).optional(), "Omitted: every type."),
+  value: field(
+    text.optional(),
+    "A pattern like `name`. It also spares these values in a declared set. Omitted: every value.",
+  ),
 });
 
-const zoneMeaning = (_: unknown, siblings: Props) =>
-  asSet(declarationOf(siblings).sets.map(({ name, type, values, ttl }) => [name, type, values.toSorted(), ttl]));
+function zoneMeaning(_: unknown, siblings: Props) {
+  const { sets, kept } = declarationOf(siblings);
+  const keptSets = kept.map(setKey);
+  return asSet([...sets.map(({ name, type, values, ttl }) => [name, type, values.toSorted(), ttl]), ...keptSets]);
+}
+
+const MASS_DELETE_HINT =
+  "allowMassDelete allows every mass delete for as long as it is set. Remove it: a refusal then gives a token for confirmChange, which allows one change.";
 
 const inputs = z.object({
   domain: field(hostName, "The zone, such as `example.com`.", { replaces: true }),
@@ -31,20 +46,42 @@ const inputs = z.object({
     meaning: zoneMeaning,
   }),
   ignoreRecords: field(
-    z.array(IgnoredRecords).max(1000).optional(),
+    z.array(IgnoredRecords).max(MOST_IGNORE_PATTERNS).optional(),
     "Records to leave alone, unless they are declared here.",
     { omissionCounts: true, meaning: asSet },
   ),
-  allowMassDelete: field(bool.optional(), "Allows removing more than 30% of a zone of ten or more records.", {
-    neverDiffs: true,
-  }),
+  undeclaredRecords: field(
+    oneOf("remove", "refuse", "keep").optional(),
+    "What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them.",
+    { omissionCounts: true },
+  ),
+  confirmChange: field(
+    maybeEmpty.optional(),
+    "The token that a refusal gives. It consents to that one change, and does nothing afterwards.",
+    { neverDiffs: true },
+  ),
+  allowMassDelete: field(
+    bool.optional(),
+    "Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer.",
+    {
+      neverDiffs: true,
+    },
+  ),
   adopt: adopt("a zone in which it would remove or alter records"),
+  ignoreChecks,
 });
+
+const changesWith = ["records", "zonefile", "ignoreRecords", "undeclaredRecords"];
 
 const outputs = z.object({
   currentRecords: field(z.array(RecordSetInput).default([]), "All that the zone holds, ignored records included.", {
-    changesWith: ["records", "zonefile", "ignoreRecords"],
+    changesWith,
   }),
+  removedRecords: field(
+    outputList,
+    `The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last ${MOST_REMOVED_ROWS}, within ${MOST_REMOVED_CHARACTERS} characters.`,
+    { changesWith },
+  ),
 });
 
 export type Inputs = z.output<typeof inputs>;
@@ -53,7 +90,7 @@ export type Outputs = z.output<typeof outputs>;
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "DnsZone",
   description:
-    "A whole zone. What it does not declare or ignore is removed, apart from certificate validation records.",
+    "A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records.",
   onDelete: "Forgets the zone; its records stay.",
   idForm: "the domain name.",
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
@@ -63,16 +100,38 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) throw new Refusal("Give either records or zonefile.");
     if (known.domain === undefined) return;
-    if (declarationOf(known).sets.length === 0 && known.zonefile !== undefined)
+    const { sets, kept } = declarationOf(known);
+    if (sets.length + kept.length === 0 && known.zonefile !== undefined)
       throw new Refusal("zonefile holds no records. Check the file, or give records: [] to empty the zone.");
   },
+
+  warnings: (declared, _, context) => [
+    ...findings(context, ["records", "zonefile"], ({ checkRecords }) => {
+      const { domain, undeclaredRecords, ignoreChecks: ignore } = declared;
+      if (domain === undefined) return [];
+      const { sets, mayIgnore } = declarationOf(declared);
+      // The stack's DnsRecords in this zone are among what it ignores or keeps.
+      return checkRecords(sets, domain, { whole: undeclaredRecords !== "keep", ignore, mayExist: mayIgnore });
+    }),
+    // After a run that changed nothing, state still holds an input that the program has dropped.
+    ...(declared.allowMassDelete && !isRefresh(context) ? [MASS_DELETE_HINT] : []),
+  ],
+
+  // Only `keep` changes what the zone should hold. `refuse` can then be added to an import, which allows no diff.
+  equivalent: (key, { undeclaredRecords }, { declared }) =>
+    key === "undeclaredRecords" && undeclaredRecords !== "keep" && declared.undeclaredRecords !== "keep",
+  drifted: ({ owned }) => owned.elsewhere === true,
+  due: followsDrift,
 
   claims: ({ domain }) => (domain === undefined ? [] : [zoneClaim(domain)]),
   rivals: ({ claims }, declared) => rivalsOfZone(claims, declared),
   plan: planWholeZone,
   planDelete: (_, { id }) =>
     Promise.resolve([{ says: `The zone ${id} is no longer managed. Its records stay as they are.` }]),
-  read: readZone,
+  read: (context, state) =>
+    (state.declared.records ?? state.declared.zonefile) === undefined
+      ? importZone(context, state)
+      : readUnlessElsewhere(context, state, readZone),
   newId: ({ domain }) => domain,
   identify: (id) => ({ id: parseHostName(id), declared: { domain: parseHostName(id) }, owned: { zone: true } }),
 });

@@ -21,7 +21,7 @@ test.each([
     'example.com 3600 CAA 0 issue "letsencrypt.org"',
     "mail.example.com 300 A 192.0.2.25",
     "www.example.com 3600 CNAME example.com.",
-    "key._domainkey.example.com 3600 TXT v=DKIM1; k=rsa; p=c2FtcGxlIGtleQ==",
+    "key._domainkey.example.com 3600 TXT v=DKIM1; k=ed25519; p=UybrcpVvJ1nzAPBvr3h07x/In1DiLAI4Ta18Jx/ig94=",
   ]);
   expect(parseZonefile(text, "example.com").notices).toEqual([
     expect.stringContaining("SOA"),

@@ -1,0 +1,94 @@
+// `mijnhost zone restore`. It writes only with --yes, and only once a copy of the zone is saved.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MijnHostClient } from "../../provider/api/client";
+import { messageOf, MijnHostError } from "../../provider/api/errors";
+import { ZoneRow } from "../../provider/api/types";
+import { Edit, valuesHold } from "../../provider/dns/edits";
+import { fullName, parseHostName } from "../../provider/dns/names";
+import { setKey, SetName } from "../../provider/dns/record-set";
+import { describeEdits } from "../../provider/dns/steps";
+import { hasValidationName, rowKey } from "../../provider/dns/validation-rows";
+import { ZoneWriter } from "../../provider/dns/writer";
+import { Zone } from "../../provider/dns/zone";
+import { clashes, massDelete, otherTtl, planZone, sweepingChanges } from "../../provider/dns/zone-plan";
+import { zoneText } from "../../provider/dns/zone-text";
+import { parseZonefile, ZoneFile } from "../../provider/dns/zonefile";
+import { shellPath } from "../options";
+import { readZoneFile } from "./file";
+import { steadyRows } from "./read";
+
+const TIMEOUT_MS = 600_000;
+
+function editsFor(zone: Zone, { sets, rows, kept }: ZoneFile): Edit[] {
+  const keptSets = new Set(
+    kept.map(({ name, type }) => setKey({ name: fullName(name, zone.domain), type: type.toUpperCase() })),
+  );
+  const ignores = (set: SetName) => keptSets.has(setKey(set)) || hasValidationName(set);
+  // A set with several TTLs is written with the lowest, so one that is exactly as the file has it must be left alone.
+  const saved = new Set(rows.map((row) => `${row.ttl} ${rowKey(row, row.value)}`));
+  const isAsSaved = (edit: Edit) =>
+    valuesHold(zone, edit) &&
+    zone.get(edit)?.rows.every(({ ttl, meaning }) => saved.has(`${ttl} ${rowKey(edit, meaning)}`));
+  return planZone(zone, { sets, ignores, spares: () => false }).filter((edit) => !isAsSaved(edit));
+}
+
+function describePlan(zone: Zone, edits: Edit[], { notices }: ZoneFile): string[] {
+  const mass = massDelete(zone, edits);
+  return [
+    ...notices.slice(0, 20).map((notice) => `${notice}.`),
+    ...describeEdits(zone, edits, { isOurs: () => false }).flatMap(({ says }) => says ?? []),
+    ...sweepingChanges(zone, edits),
+    ...(mass
+      ? [`This removes ${mass.removed} of the ${mass.size} records of ${zone.domain}. Check that this is meant.`]
+      : []),
+  ];
+}
+
+function saveCopy(folder: string, domain: string, rows: ZoneRow[]): string {
+  const copy = join(folder, `${domain}.before-restore.${new Date().toISOString().replace(/[-:.]/g, "")}.zone`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(copy, zoneText(domain, rows), { flag: "wx" });
+    return copy;
+  } catch (error) {
+    throw new MijnHostError(
+      `Nothing was changed: a copy of the zone cannot be saved (${messageOf(error)}). Give --out a folder to save it in.`,
+    );
+  }
+}
+
+async function write(api: MijnHostClient, domain: string, edits: Edit[]): Promise<void> {
+  const [deadline, warn] = [Date.now() + TIMEOUT_MS, (message: string) => console.error(message)];
+  const writer = new ZoneWriter(api.forOperation({ readOnly: true }), domain);
+  // A write is only sent again after a new read.
+  const writing = api.forOperation({ deadline, warn, resend: false });
+  const zone = await writer.write({ api: writing, edits, bulk: true, deadline, warn });
+  const rounded = edits.filter((edit) => otherTtl(zone, { ...edit, values: edit.present }) !== undefined);
+  if (rounded[0]) warn(`The API stored another TTL than the file gives, such as for ${setKey(rounded[0])}.`);
+}
+
+export async function restoreZone(
+  file: string,
+  domainText: string,
+  { yes, out }: { yes?: boolean; out?: string },
+): Promise<void> {
+  const domain = parseHostName(domainText);
+  const saved = parseZonefile(readZoneFile(file), domain);
+  const api = new MijnHostClient(yes ? {} : { readOnly: true });
+  const rows = await api.domains.unlessGone(domain, steadyRows(api, domain));
+  if (!rows) throw new MijnHostError(`This account has no domain ${domain}. Check the spelling and the API key.`);
+  const zone = new Zone(domain, rows);
+  const edits = editsFor(zone, saved);
+  if (edits.length === 0) return console.log(`There is nothing to change in ${domain}.`);
+  if (saved.rows.length + saved.kept.length === 0)
+    throw new MijnHostError(`Nothing was changed: ${file} holds no records. Check that it is the right file.`);
+  const impossible = clashes(zone, edits);
+  if (impossible.length > 0) throw new MijnHostError(`Nothing was changed: ${impossible.join("\n")}`);
+  console.log(describePlan(zone, edits, saved).join("\n"));
+  if (!yes) return console.log("Nothing was changed. Add --yes to save a copy of the zone and make these changes.");
+  const copy = saveCopy(out ?? dirname(file), domain, rows);
+  console.log(`Saved the zone as it is. To go back: mijnhost zone restore ${shellPath(copy)} --domain ${domain} --yes`);
+  await write(api, domain, edits);
+  console.log(`Restored ${domain}.`);
+}

@@ -1,0 +1,78 @@
+// The DNS checks, as the warnings of a preview.
+import { z } from "zod";
+import { MijnHostError } from "../../api/errors";
+import type * as checks from "../../dns/checks";
+import { parseSet, RecordSet, setKey } from "../../dns/record-set";
+import { endsInHost } from "../../dns/values";
+import { Context } from "../../framework/context";
+import { field } from "../../framework/field";
+import { parsed } from "../../framework/input-types";
+import { DeclaredRecord, recordValuesAt } from "./declarations";
+
+const MOST_FINDINGS = 50;
+const LONGEST_CHAIN = 10;
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on use: a refresh runs no checks
+const loadChecks = () => require("../../dns/checks") as typeof checks;
+
+export const ignoreChecks = field(
+  z
+    .array(parsed((name) => loadChecks().parseCheckName(name)))
+    .max(100)
+    .optional(),
+  "The names of DNS checks not to warn of, such as `spf-all`.",
+  { neverDiffs: true },
+);
+
+/** A refresh, an import and a `get` come without a check of the program's inputs. */
+export const isRefresh = ({ memory }: Context): boolean => memory.oldInputs === undefined;
+
+/** What `find` finds in the inputs of these names. */
+export function findings(
+  context: Context,
+  inputs: string[],
+  find: (loaded: typeof checks) => checks.Finding[],
+): string[] {
+  if (isRefresh(context)) return [];
+  let found: checks.Finding[];
+  try {
+    found = find(loadChecks());
+  } catch (error) {
+    // Records that cannot be read are refused by validation, unless a refresh found them.
+    if (error instanceof MijnHostError) return [];
+    throw error;
+  }
+  const secret = context.isSecret(...inputs);
+  const lines = found.slice(0, MOST_FINDINGS).map(({ check, set, message }) => {
+    const hidden = `${setKey(set)} fails a check. Its value is secret, so run \`mijnhost zone check\` on it for the fix.`;
+    return `${secret ? hidden : message} If it is meant, add "${check}" to ignoreChecks.`;
+  });
+  return found.length > MOST_FINDINGS ? [...lines, `The checks found ${found.length - MOST_FINDINGS} more.`] : lines;
+}
+
+/** The stack's CNAMEs that a set points at, and those that they point at in turn. */
+function cnamesBehind({ claims }: Context, domain: string, set: RecordSet): RecordSet[] {
+  const targetsOf = ({ values }: RecordSet) => values.map((value) => value.slice(value.lastIndexOf(" ") + 1, -1));
+  const found = new Map<string, RecordSet>();
+  const names = endsInHost(set.type) ? targetsOf(set) : [];
+  for (const name of names) {
+    const cname = { name, type: "CNAME", values: recordValuesAt(claims, domain, { name, type: "CNAME" }) };
+    if (cname.values.length === 0 || name === set.name || found.has(name) || found.size === LONGEST_CHAIN) continue;
+    found.set(name, cname);
+    names.push(...targetsOf(cname));
+  }
+  return [...found.values()];
+}
+
+/** A record is checked together with those of the stack that came before it. Only its own values are reported. */
+export function recordFindings(context: Context, record: DeclaredRecord & { ignoreChecks?: string[] }): string[] {
+  const { domain, name, type, values = [], ignoreChecks: ignore } = record;
+  if (domain === undefined || name === undefined || type === undefined) return [];
+  return findings(context, ["values"], ({ checkRecords }) => {
+    const own = parseSet({ name, type, values }, domain);
+    const whole = { ...own, values: [...new Set([...own.values, ...recordValuesAt(context.claims, domain, own)])] };
+    return checkRecords([whole, ...cnamesBehind(context, domain, own)], domain, { whole: false, ignore }).filter(
+      ({ set, value }) => set.name === own.name && (value === undefined || own.values.includes(value)),
+    );
+  });
+}

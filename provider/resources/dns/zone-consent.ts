@@ -1,0 +1,125 @@
+// The consent that a change to a whole zone needs: `adopt`, or the token of `confirmChange`.
+import { createHash } from "node:crypto";
+import { isDeclarable } from "../../dns/declarable";
+import { additions, Edit, needsNewTtl, overwritten, removals } from "../../dns/edits";
+import { relativeName } from "../../dns/names";
+import { literalPattern } from "../../dns/patterns";
+import { rowText } from "../../dns/row-text";
+import { describeEdits, Describing } from "../../dns/steps";
+import { txtText } from "../../dns/text-values";
+import { rowKey } from "../../dns/validation-rows";
+import { isTypeName } from "../../dns/values";
+import { LiveSet, Zone } from "../../dns/zone";
+import { massDelete } from "../../dns/zone-plan";
+import type { Inputs } from "./zone";
+import { declarationOf } from "./zone-declaration";
+import { Owned } from "./zone-state";
+
+const MOST_LINES_IN_A_REFUSAL = 100;
+
+export interface ZoneChange {
+  zone: Zone;
+  edits: Edit[];
+  describing: Describing;
+  /** The rows that would go, and that the program never declared. */
+  undeclared: Zone;
+}
+
+function listed(lines: string[], indent = "  "): string {
+  const more = lines.length - MOST_LINES_IN_A_REFUSAL;
+  const rest = more > 0 ? [`There are ${more} more. \`mijnhost zone export\` saves the whole zone.`] : [];
+  return [...lines.slice(0, MOST_LINES_IN_A_REFUSAL), ...rest].map((line) => `\n${indent}${line}`).join("");
+}
+
+/** It reads as TypeScript and as YAML. */
+function asCode(fields: Record<string, unknown>): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return `{ ${given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")} },`;
+}
+
+function codeToPaste(inputs: Partial<Inputs>, undeclared: Zone): string {
+  const { valuesOf } = declarationOf(inputs);
+  const nameOf = (set: LiveSet) => relativeName(set.name, undeclared.domain);
+  const declaring = (set: LiveSet) => {
+    if (!inputs.records) return set.rows.map((row) => rowText({ ...row, value: row.meaning }));
+    // Entries of one name and type are merged, unless their TTLs differ.
+    const ttl = valuesOf(set) ? undefined : set.ttl || undefined;
+    return asCode({ name: nameOf(set), type: set.type, values: set.values, ttl });
+  };
+  const ignoring = (set: LiveSet) =>
+    (valuesOf(set) ? set.values : [undefined]).map((value) =>
+      asCode({
+        name: literalPattern(nameOf(set)),
+        type: isTypeName(set.type) ? set.type : undefined,
+        value: value && literalPattern(set.type === "TXT" ? txtText(value) : value),
+      }),
+    );
+  const sets = undeclared.sortedSets();
+  const odd = new Set(sets.filter((set) => !isDeclarable(undeclared, set)));
+  const fit = sets.filter((set) => !odd.has(set));
+  // A line of zone text that starts with a space has no name.
+  const indent = inputs.records ? "  " : "";
+  return [
+    fit.length > 0 &&
+      `\nTo keep them, add this to ${inputs.records ? "records" : "zonefile"}, in place of anything that it replaces:${listed(fit.flatMap(declaring), indent)}`,
+    odd.size > 0 &&
+      `\nTo keep those that cannot be declared, add this to ignoreRecords:${listed([...odd].flatMap(ignoring))}`,
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
+/** All that the change does, whatever the order or spelling of the program and of the read. */
+const partsOf = ({ zone, edits }: ZoneChange): string[] =>
+  edits
+    .flatMap((edit) => [
+      ...removals(zone, edit).map(({ meaning }) => `- ${rowKey(edit, meaning)}`),
+      ...additions(zone, edit).map((value) => `+ ${rowKey(edit, value)} ${edit.ttl}`),
+      ...(needsNewTtl(zone, edit) ? [`~ ${rowKey(edit, String(edit.ttl))}`] : []),
+    ])
+    .sort();
+
+/** The token starts with letters, so that YAML does not take it for a number. */
+function confirmationOf(change: ZoneChange, { confirmations = 0, confirmed }: Partial<Owned>): Owned["confirmed"] {
+  const parts = partsOf(change);
+  const begun = new Set(confirmed?.parts);
+  if (confirmed && parts.every((part) => begun.has(part))) return confirmed;
+  const digest = createHash("sha256").update(JSON.stringify([change.zone.domain, confirmations, parts]));
+  return { token: `change-${digest.digest("hex").slice(0, 12)}`, parts };
+}
+
+/** Why the change may not be made, or else the confirmation that it uses up. */
+export function consentTo(
+  change: ZoneChange,
+  inputs: Partial<Inputs>,
+  owned: Partial<Owned>,
+): { refusals: string[]; confirmed?: Owned["confirmed"] } {
+  const { zone, edits, undeclared, describing } = change;
+  const { adopt, allowMassDelete, confirmChange, undeclaredRecords } = inputs;
+  const lines = (some: Edit[]) => listed(describeEdits(zone, some, describing).flatMap(({ says }) => says ?? []));
+  const refusals: string[] = [];
+  const altersTheirs = (edit: Edit) => overwritten(zone, edit).some(({ meaning }) => !describing.isOurs(edit, meaning));
+  const needingAdopt = owned.zone || adopt ? [] : edits.filter(altersTheirs);
+  if (needingAdopt.length > 0)
+    refusals.push(
+      `Nothing was changed: ${zone.domain} holds records that this would remove or alter. Declare them, list them in ignoreRecords, or set adopt: true.${lines(needingAdopt)}`,
+    );
+
+  // Under `keep`, only rows in the way of declared ones would go, and for a create `adopt` covers those.
+  const guarded =
+    !undeclared.isEmpty && (undeclaredRecords === "refuse" || (undeclaredRecords === "keep" && owned.zone));
+  const mass = allowMassDelete ? undefined : massDelete(zone, edits);
+  if (!guarded && !mass) return { refusals };
+  const confirmed = confirmationOf(change, owned);
+  if (confirmChange?.toLowerCase() === confirmed.token) return { refusals, confirmed };
+  const remedy = `set confirmChange: "${confirmed.token}".${confirmChange ? " The token that it holds now is for another change." : ""}`;
+  if (guarded)
+    refusals.push(
+      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}. To remove them, ${remedy}${codeToPaste(inputs, undeclared)}`,
+    );
+  if (mass)
+    refusals.push(
+      `Nothing was changed: this would remove ${mass.removed} of the ${mass.size} records of ${zone.domain}. If that is meant, ${remedy} (allowMassDelete: true allows this and every later one.)${lines(edits.filter((edit) => overwritten(zone, edit).length > 0))}`,
+    );
+  return { refusals };
+}

@@ -1,0 +1,108 @@
+// What the inputs of a DnsZone declare and ignore.
+import { ZoneRow } from "../../api/types";
+import { IgnorePattern, ignoreMatcher } from "../../dns/ignore";
+import { fullName } from "../../dns/names";
+import { isHostsOwn, mergeSets, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
+import { isSigningType } from "../../dns/record-types";
+import { ParsedZone, parseZonefile } from "../../dns/zonefile";
+
+export interface DeclaredZone {
+  domain?: string;
+  records?: RecordSet[];
+  zonefile?: string;
+  ignoreRecords?: IgnorePattern[];
+  undeclaredRecords?: string;
+}
+
+interface Contents extends ParsedZone {
+  domain: string;
+  /** The rows of `mijnhost:keep` comments, with canonical names. */
+  kept: ZoneRow[];
+  valuesOf: (set: SetName) => string[] | undefined;
+}
+
+export interface ZoneDeclaration extends Contents {
+  /** Whether an undeclared set is somebody else's. */
+  ignores: (set: SetName) => boolean;
+  /** Whether a pattern with a `value` matches. These count in declared sets too. */
+  ignoresValue: (set: SetName, value: string) => boolean;
+  /** Whether the set, or some value of it, may be somebody else's. */
+  mayIgnore: (set: SetName) => boolean;
+}
+
+const leftOut = ({ type }: SetName) =>
+  isSigningType(type)
+    ? `the ${type} record is made by whoever signs the zone, and is left out`
+    : `the ${type === "NS" ? "apex NS" : type} record is mijn.host's and is left out`;
+
+function parseRecords(records: RecordSet[], domain: string): ParsedZone & { kept: ZoneRow[] } {
+  const hosts = new Set(
+    records.filter((set) => isHostsOwn({ type: set.type, name: fullName(set.name, domain) }, domain)),
+  );
+  const sets = records.filter((set) => !hosts.has(set)).map((set) => parseSet(set, domain));
+  return { sets: mergeSets(sets, domain), notices: [...new Set([...hosts].map(leftOut))], kept: [] };
+}
+
+function parse({ domain = "", records = [], zonefile }: DeclaredZone): Contents {
+  const { sets, notices, kept } =
+    zonefile === undefined ? parseRecords(records, domain) : parseZonefile(zonefile, domain);
+  const values = new Map(sets.map((set) => [setKey(set), set.values]));
+  return {
+    domain,
+    sets,
+    notices,
+    kept: kept.map((row) => ({ ...row, name: `${fullName(row.name, domain)}.`, type: row.type.toUpperCase() })),
+    valuesOf: (set) => values.get(setKey(set)),
+  };
+}
+
+// Parsing a large zone is slow. One call meets the same records in several copies of its inputs, and each of the stack's
+// DnsRecords asks again.
+const byInputs = new WeakMap<DeclaredZone, ZoneDeclaration>();
+const byRecords = new WeakMap<RecordSet[], Contents>();
+/** The old and the new text of an update. */
+let lastTexts: { zonefile: string; contents: Contents }[] = [];
+
+function contentsOf(zone: DeclaredZone): Contents {
+  const { records = [], zonefile } = zone;
+  const known =
+    zonefile === undefined ? byRecords.get(records) : lastTexts.find((last) => last.zonefile === zonefile)?.contents;
+  if (known && known.domain === zone.domain) return known;
+  const contents = parse(zone);
+  if (zonefile === undefined) byRecords.set(records, contents);
+  else lastTexts = [{ zonefile, contents }, ...lastTexts.slice(0, 1)];
+  return contents;
+}
+
+export function declarationOf(zone: DeclaredZone): ZoneDeclaration {
+  const known = byInputs.get(zone);
+  if (known) return known;
+  const contents = contentsOf(zone);
+  const { domain, kept, valuesOf } = contents;
+  const patterns = zone.ignoreRecords ?? [];
+  const withValue = patterns.filter(({ value }) => value !== undefined);
+  const keptSets = new Set(kept.map(({ name, type }) => setKey({ name: fullName(name, domain), type })));
+  const sets = ignoreMatcher(domain, patterns);
+  const partly = ignoreMatcher(
+    domain,
+    withValue.map(({ name, type }) => ({ name, type })),
+  );
+  const ignores = (set: SetName) => !valuesOf(set) && (keptSets.has(setKey(set)) || sets.set(set));
+  const declaration = {
+    ...contents,
+    ignores,
+    ignoresValue: ignoreMatcher(domain, withValue).value,
+    mayIgnore: (set: SetName) => ignores(set) || partly.set(set),
+  };
+  byInputs.set(zone, declaration);
+  return declaration;
+}
+
+/** Undefined for a zone that cannot be read, which its own check reports. */
+export function readableDeclaration(zone: DeclaredZone): ZoneDeclaration | undefined {
+  try {
+    return declarationOf(zone);
+  } catch {
+    return undefined;
+  }
+}
