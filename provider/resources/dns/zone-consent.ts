@@ -113,9 +113,10 @@ export function consentTo(
   const confirmed = confirmationOf(change, owned);
   if (confirmChange?.toLowerCase() === confirmed.token) return { refusals, confirmed };
   const remedy = `set confirmChange: "${confirmed.token}".${confirmChange ? " The token that it holds now is for another change." : ""}`;
+  // The code does not come last, as the dynamic host adds a colon to an error's last line.
   if (guarded)
     refusals.push(
-      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}. To remove them, ${remedy}${codeToPaste(inputs, undeclared)}`,
+      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, undeclared)}\nTo remove them, ${remedy}`,
     );
   if (mass)
     refusals.push(

@@ -68,6 +68,13 @@ test("removedRecords survives a write whose read-back fails, and holds the last 
   expect(zone.said).toMatch(/allowMassDelete allows every mass delete.*confirmChange/);
 });
 
+test("removedRecords holds 500,000 characters at most", async () => {
+  const sandbox = await sandboxWith();
+  for (let n = 0; n < 9; n++) sandbox.zone.add(`long${n}`, "TXT", "x".repeat(60_000));
+  const { outputs } = await created(sandbox, "DnsZone", zoneOf([WWW], { adopt: true }));
+  expect(outputs.removedRecords.map((line) => line[4]).join("")).toBe("12345678");
+});
+
 describe("undeclaredRecords: refuse", () => {
   const refusing = (records, more) => zoneOf(records, { undeclaredRecords: "refuse", ...more });
   const TIMED = { ...WWW, ttl: 60 };
