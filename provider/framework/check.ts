@@ -36,7 +36,7 @@ async function planCreate(context: Context, wanted: Wanted): Promise<Step[]> {
   claim(context, wanted.inputs, state, "change");
   const steps = await resource.plan(context, wanted, state);
   throwRefusals(steps);
-  return [...steps, ...(resource.warnings?.(wanted.inputs, state) ?? []).map(warning)];
+  return [...steps, ...(resource.warnings?.(wanted.inputs, state, context) ?? []).map(warning)];
 }
 
 /** Under ignoreChanges, the inputs are what a refresh found, which no program may be able to declare. */

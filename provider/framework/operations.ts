@@ -114,7 +114,7 @@ export async function read(
   const drifted = refreshes ? unmetInputs(resource.inputs, olds, inputs).filter((key) => key in inputs) : [];
   announce(context, [
     ...describeChanges(context, drifted, olds, outputs).map((step) => ({ ...step, drift: true })),
-    ...(resource.warnings?.(state.declared, state) ?? []).map(warning),
+    ...(resource.warnings?.(state.declared, state, context) ?? []).map(warning),
   ]);
   // An import makes a program of its inputs.
   return { id: state.id, outputs, inputs: refreshes ? refreshedInputs(context, inputs) : inputs };

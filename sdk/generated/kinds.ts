@@ -95,14 +95,26 @@ export const CertificateValidation = {
 
 export const DnsRecord = {
   name: "DnsRecord",
-  outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "fqdn"],
+  outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "ignoreChecks", "fqdn"],
   secrets: [],
   hiddenDiffs: ["values"],
 };
 
 export const DnsZone = {
   name: "DnsZone",
-  outputs: ["domain", "records", "zonefile", "ignoreRecords", "allowMassDelete", "adopt", "currentRecords"],
+  outputs: [
+    "domain",
+    "records",
+    "zonefile",
+    "ignoreRecords",
+    "undeclaredRecords",
+    "confirmChange",
+    "allowMassDelete",
+    "adopt",
+    "ignoreChecks",
+    "currentRecords",
+    "removedRecords",
+  ],
   secrets: [],
   hiddenDiffs: ["records", "zonefile", "currentRecords"],
 };
@@ -178,7 +190,7 @@ export const NameserverProfile = {
 
 export const DnsTemplate = {
   name: "DnsTemplate",
-  outputs: ["alias", "records", "isDefault", "adopt", "templateId"],
+  outputs: ["alias", "records", "isDefault", "adopt", "ignoreChecks", "templateId"],
   secrets: [],
   hiddenDiffs: ["records"],
 };
