@@ -117,6 +117,16 @@ export class AccountApi {
     return decode(shapes.Invoice, await this.transport.get(path`/account/invoices/${invoiceNr}`));
   }
 
+  /** The list's rows are undescribed, so each invoice that a row does not show as paid is read in full. */
+  async unpaidInvoices(): Promise<Invoice[]> {
+    const { reader } = this.transport;
+    const numbers = (await this.invoices())
+      .filter((row) => !reader.flag("invoiceRow.paid", row))
+      .map((row) => reader.required("invoiceRow.number", row, asText));
+    const invoices = await Promise.all(numbers.map((number) => this.invoice(number)));
+    return invoices.filter(({ paid }) => !paid);
+  }
+
   invoicePdf(invoiceNr: string): Promise<Uint8Array> {
     return this.transport.getPdf(path`/account/invoices/${invoiceNr}/pdf`);
   }

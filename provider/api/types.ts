@@ -100,6 +100,8 @@ export interface VpsInstance {
   /** The server is locked or has a task running. */
   busy: boolean;
   cancelled?: boolean;
+  /** The end of its billing period, as `YYYY-MM-DD`. */
+  renewalDate?: string;
   /** The key names of the API's answer. */
   keys: string[];
   /** Keys of the API's answer that disagree, and so were not used. */
@@ -109,6 +111,8 @@ export interface VpsInstance {
 /** A backup of a server. */
 export interface VpsBackup {
   key: string;
+  /** Absent when the API gives no state, and `unknown` when its word is not known. */
+  state?: "finished" | "running" | "failed" | "unknown";
   /** The API's undescribed row. */
   raw: unknown;
 }

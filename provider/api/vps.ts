@@ -2,10 +2,10 @@ import { isApiError } from "./errors";
 import { numericId, optionalId } from "./ids";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
-import { readImage, readInstance, readSummary } from "./readings/servers";
+import { readBackup, readImage, readInstance, readSummary, readTasks, VpsTasks } from "./readings/servers";
 import { decode, toSnakeCase } from "./shapes/decode";
 import * as shapes from "./shapes/vps";
-import { asText, pick, pickText } from "./json";
+import { pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { VpsBackup, VpsCatalogue, VpsImage, VpsInstance, VpsSummary } from "./types";
 
@@ -71,6 +71,11 @@ export class VpsApi {
     }
   }
 
+  /** @internal */
+  async tasks(id: string): Promise<VpsTasks> {
+    return readTasks(this.transport.reader, await this.transport.get(path`/vps/${id}`));
+  }
+
   async setHostname(id: string, hostname: string): Promise<void> {
     await this.transport.send("PUT", path`/vps/${id}/hostname`, { hostname }, "always");
   }
@@ -124,7 +129,7 @@ export class VpsApi {
 
   async backups(id: string): Promise<VpsBackup[]> {
     const rows = await listAll(this.transport, path`/vps/${id}/backups`, "list.backups");
-    return rows.map((raw) => ({ key: this.transport.reader.required("backup.key", raw, asText), raw }));
+    return rows.map((raw) => readBackup(this.transport.reader, raw));
   }
 
   createBackup(id: string): Promise<unknown> {

@@ -14,6 +14,12 @@ export interface Dialect {
 
 export const imageOf = ({ imageId }: SandboxServer) => IMAGES.find(({ id }) => id === imageId);
 
+/** Servers are billed by the calendar month. */
+export function periodEnd(): string {
+  const now = new Date();
+  return new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + 1, 1)).toISOString().slice(0, 10);
+}
+
 export function taskDetails({ lockedUntil }: SandboxServer): object {
   const locked = lockedUntil > Date.now();
   return { vps_locked: locked, tasks: locked ? [{ status: "running" }] : [] };

@@ -2,7 +2,7 @@
 import { IMAGES } from "../catalogue";
 import { SandboxOrder } from "../objects";
 import { paged, refuse, success } from "../routing";
-import { Dialect, imageOf, taskDetails } from "./dialect";
+import { Dialect, imageOf, periodEnd, taskDetails } from "./dialect";
 
 const PAGE_SIZE = 2;
 
@@ -37,6 +37,7 @@ export const nested: Dialect = {
           fqdn: `${server.hostname}.`,
           power: { state: server.running ? "ONLINE" : "OFFLINE" },
           cancelDate: server.cancelled ? "2099-01-01" : null,
+          nextDueDate: `${periodEnd()}T00:00:00Z`,
           product: { id: String(server.productId) },
           os: { id: String(server.imageId), label: imageOf(server)?.name },
         },

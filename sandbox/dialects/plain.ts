@@ -2,7 +2,7 @@
 import { IMAGES } from "../catalogue";
 import { SandboxOrder } from "../objects";
 import { inListOrder, paged } from "../routing";
-import { Dialect, imageOf, taskDetails } from "./dialect";
+import { Dialect, imageOf, periodEnd, taskDetails } from "./dialect";
 
 const order = ({ id, state, kind, name, error }: SandboxOrder) => ({
   order_id: id,
@@ -17,6 +17,7 @@ export const plain: Dialect = {
     hostname: server.hostname,
     status: server.running ? "running" : "stopped",
     cancelled: server.cancelled,
+    renewal_date: periodEnd(),
     product_id: server.productId,
     image: imageOf(server)?.slug,
     ip_addresses: inListOrder(behaviour, server.addresses),

@@ -6,7 +6,7 @@ import * as kinds from "./kinds";
 import * as types from "./types";
 
 export interface Vps extends types.VpsOutputs {}
-/** A virtual private server. Creating one charges the account and waits for delivery. No change of inputs replaces it. On delete: Cancels the server. Billing runs to the end of the period. */
+/** A virtual private server. Creating one charges the account and waits for delivery. Changing an input never replaces the server. On delete: Cancels the server. It stays, and is billed, until the end of its billing period. */
 export class Vps extends PluginResource {
   constructor(name: string, args: types.VpsArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.Vps, name, args, opts);

@@ -65,6 +65,14 @@ export interface VpsCustomizations {
   traffic?: number;
 }
 
+/** The reverse DNS name of one address. */
+export interface VpsReverseDns {
+  /** One of the server's addresses. */
+  address: string;
+  /** The host name that the address points back to. */
+  name: string;
+}
+
 /** All values of one name and type. */
 export interface RecordSet {
   /** Relative, `@` or `""` for the apex, or in full. */
@@ -157,6 +165,14 @@ export interface VpsCustomizationsArgs {
   traffic?: pulumi.Input<number>;
 }
 
+/** The reverse DNS name of one address. */
+export interface VpsReverseDnsArgs {
+  /** One of the server's addresses. */
+  address: pulumi.Input<string>;
+  /** The host name that the address points back to. */
+  name: pulumi.Input<string>;
+}
+
 /** All values of one name and type. */
 export interface RecordSetArgs {
   /** Relative, `@` or `""` for the apex, or in full. */
@@ -225,81 +241,89 @@ export interface NameserverArgs {
 
 /** The inputs of a `Vps`. */
 export interface VpsArgs {
-  /** The server's full host name. Required for an order; changed in place. */
+  /** The server's full host name, which an order needs. Changing it renames the server. */
   hostname?: pulumi.Input<string>;
-  /** The plan's name or id. Required for an order. It cannot change once ordered. */
+  /** The plan's name or id, which an order needs. It cannot be changed after the order. It cannot change once ordered. */
   product?: pulumi.Input<string>;
-  /** The image's slug, name or id. Required for an order. Changing it needs a raised `reinstallCount`. */
+  /** The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too. */
   image?: pulumi.Input<string>;
-  /** The id of an SSH key stored in the control panel. It counts only at install. */
+  /** The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one. */
   sshKeyId?: pulumi.Input<string>;
-  /** The first root password. It counts only at install. Kept secret. */
+  /** The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`. Kept secret. */
   rootPassword?: pulumi.Input<string>;
-  /** Totals, not extras above the plan. It cannot change once ordered. */
+  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. It cannot be changed after the order. It cannot change once ordered. */
   customizations?: pulumi.Input<VpsCustomizationsArgs>;
-  /** Names or ids of software to order. It cannot change once ordered. */
+  /** The names or ids of software to order with the server. It cannot be changed after the order. It cannot change once ordered. */
   extraSoftware?: pulumi.Input<pulumi.Input<string>[]>;
-  /** The storage for the backup software. It cannot change once ordered. */
+  /** The amount of storage for the backup software in `extraSoftware`. It cannot be changed after the order. It cannot change once ordered. */
   backupStorage?: pulumi.Input<number>;
-  /** The uplink option's name or id. It cannot change once ordered. */
+  /** The name or id of the uplink speed. It cannot be changed after the order. It cannot change once ordered. */
   uplinkSpeed?: pulumi.Input<string>;
-  /** The DDoS option's name or id. It cannot change once ordered. */
+  /** The name or id of the DDoS protection. It cannot be changed after the order. It cannot change once ordered. */
   ddosProtection?: pulumi.Input<string>;
-  /** Whether the server runs. */
+  /** Whether the server should run. If you omit it, the server is never started or stopped. */
   powerState?: pulumi.Input<"running" | "stopped">;
-  /** The reverse DNS name of all its addresses. */
+  /** The reverse DNS name for all of the server's addresses. */
   reverseDns?: pulumi.Input<string>;
-  /** Refuses an order whose regular price, in euros a month without VAT, is higher. */
+  /** Reverse DNS names for single addresses, in place of `reverseDns`. An address that is not listed keeps its name. */
+  reverseDnsByAddress?: pulumi.Input<pulumi.Input<VpsReverseDnsArgs>[]>;
+  /** The most that you want to pay, in euros a month without VAT. An order whose regular price is higher is refused. */
   maxMonthlyPrice?: pulumi.Input<number>;
-  /** Raising it by one wipes the disk and installs `image`. A count that was seen before does nothing. Default: `0`. */
+  /** Raise this number by one to wipe the disk and install `image`. Lowering it, or going back to a number that was used before, does nothing. The run that adopts or imports a server never reinstalls it. After a reinstall, log in as root with `currentRootPassword`, as the API takes no SSH key for a reinstall. Default: `0`. */
   reinstallCount?: pulumi.Input<number>;
+  /** If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped. */
+  backupBeforeReinstall?: pulumi.Input<boolean>;
   /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
   retryOrder?: pulumi.Input<string>;
-  /** Takes over this server instead of ordering, and undoes its cancellation. It counts at creation and while an order is pending. */
+  /** The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored. */
   adoptId?: pulumi.Input<string>;
 }
 
 /** The outputs of a `Vps`, its inputs among them. */
 export interface VpsOutputs {
-  /** The plan's name or id. Required for an order. */
+  /** The plan's name or id, which an order needs. It cannot be changed after the order. */
   readonly product: pulumi.Output<string | undefined>;
-  /** The image's slug, name or id. Required for an order. Changing it needs a raised `reinstallCount`. */
+  /** The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too. */
   readonly image: pulumi.Output<string | undefined>;
-  /** The id of an SSH key stored in the control panel. It counts only at install. */
+  /** The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one. */
   readonly sshKeyId: pulumi.Output<string | undefined>;
-  /** The first root password. It counts only at install. */
+  /** The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`. */
   readonly rootPassword: pulumi.Output<string | undefined>;
-  /** Totals, not extras above the plan. */
+  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. It cannot be changed after the order. */
   readonly customizations: pulumi.Output<VpsCustomizations | undefined>;
-  /** Names or ids of software to order. */
+  /** The names or ids of software to order with the server. It cannot be changed after the order. */
   readonly extraSoftware: pulumi.Output<string[] | undefined>;
-  /** The storage for the backup software. */
+  /** The amount of storage for the backup software in `extraSoftware`. It cannot be changed after the order. */
   readonly backupStorage: pulumi.Output<number | undefined>;
-  /** The uplink option's name or id. */
+  /** The name or id of the uplink speed. It cannot be changed after the order. */
   readonly uplinkSpeed: pulumi.Output<string | undefined>;
-  /** The DDoS option's name or id. */
+  /** The name or id of the DDoS protection. It cannot be changed after the order. */
   readonly ddosProtection: pulumi.Output<string | undefined>;
-  /** Whether the server runs. */
+  /** Whether the server should run. If you omit it, the server is never started or stopped. */
   readonly powerState: pulumi.Output<"running" | "stopped" | undefined>;
-  /** The reverse DNS name of all its addresses. */
+  /** The reverse DNS name for all of the server's addresses. */
   readonly reverseDns: pulumi.Output<string | undefined>;
-  /** Refuses an order whose regular price, in euros a month without VAT, is higher. */
+  /** Reverse DNS names for single addresses, in place of `reverseDns`. An address that is not listed keeps its name. */
+  readonly reverseDnsByAddress: pulumi.Output<VpsReverseDns[] | undefined>;
+  /** The most that you want to pay, in euros a month without VAT. An order whose regular price is higher is refused. */
   readonly maxMonthlyPrice: pulumi.Output<number | undefined>;
-  /** Raising it by one wipes the disk and installs `image`. A count that was seen before does nothing. */
+  /** Raise this number by one to wipe the disk and install `image`. Lowering it, or going back to a number that was used before, does nothing. The run that adopts or imports a server never reinstalls it. After a reinstall, log in as root with `currentRootPassword`, as the API takes no SSH key for a reinstall. */
   readonly reinstallCount: pulumi.Output<number>;
+  /** If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped. */
+  readonly backupBeforeReinstall: pulumi.Output<boolean | undefined>;
   /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;
-  /** Takes over this server instead of ordering, and undoes its cancellation. It counts at creation and while an order is pending. */
+  /** The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored. */
   readonly adoptId: pulumi.Output<string | undefined>;
   /** The API's id of the server. */
   readonly vpsId: pulumi.Output<string>;
   /** The server's host name. */
   readonly hostname: pulumi.Output<string>;
-  /** The order that bought it; absent for an adopted server. */
+  /** The id of the order that bought the server. An adopted server has none. */
   readonly orderId: pulumi.Output<string | undefined>;
-  /** The first IPv4 address; empty if there is none. */
+  /** The first IPv4 address. It is empty if the server has none. */
   readonly ipv4Address: pulumi.Output<string>;
-  /** The first IPv6 address; empty if there is none. */
+  /** The first IPv6 address. It is empty if the server has none. */
   readonly ipv6Address: pulumi.Output<string>;
   /** All IPv4 addresses. */
   readonly ipv4Addresses: pulumi.Output<string[]>;
@@ -307,11 +331,11 @@ export interface VpsOutputs {
   readonly ipv6Addresses: pulumi.Output<string[]>;
   /** The API's own word for the server's state. */
   readonly status: pulumi.Output<string>;
-  /** The server ends with its billing period. The next `up` undoes that. */
+  /** Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation. */
   readonly cancelled: pulumi.Output<boolean>;
-  /** The estimate at ordering, in euros without VAT; absent for an adopted server. */
+  /** The price that was estimated for the order, in euros a month without VAT. An adopted server has none. */
   readonly monthlyPrice: pulumi.Output<number | undefined>;
-  /** The root password of the latest install, if it is known. */
+  /** The root password from the order or from the latest reinstall, if it is known. After a reinstall it is the only login that you can rely on. */
   readonly currentRootPassword: pulumi.Output<string | undefined>;
 }
 

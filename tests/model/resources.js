@@ -30,6 +30,10 @@ const server = (host) => ({
       reinstallCount: reinstallCount + 1,
       image: "almalinux-9",
     }),
+    "a reinstall after a backup": ({ reinstallCount = 0 }) => ({
+      reinstallCount: reinstallCount + 1,
+      backupBeforeReinstall: true,
+    }),
     "another product": () => ({ product: "VPS M" }),
     "no product": ({ product }, outputs) => ({ product: outputs?.vpsId ? undefined : product }),
     "no adoptId": () => ({ adoptId: undefined }),

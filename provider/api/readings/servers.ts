@@ -2,7 +2,8 @@ import { isIP } from "node:net";
 import { UnrecognisedResponse } from "../errors";
 import { asciiName } from "../names";
 import { asText, isObject } from "../json";
-import { VpsAddress, VpsImage, VpsInstance, VpsSummary } from "../types";
+import { date } from "../shapes/decode";
+import { VpsAddress, VpsBackup, VpsImage, VpsInstance, VpsSummary } from "../types";
 import { outline } from "./paths";
 import { Reader } from "./reader";
 
@@ -16,6 +17,11 @@ export function asAddress(value: unknown): string | undefined {
   return ip && isIP(ip) && /[^0.:]/.test(ip) ? ip : undefined;
 }
 
+function asDate(value: unknown): string | undefined {
+  const day = date.safeParse(value).data;
+  return day && /^[1-9]\d{3}-\d\d-\d\d$/.test(day) && Date.parse(day) ? day : undefined;
+}
+
 export const readSummary = (reader: Reader, row: unknown): VpsSummary => ({
   vpsId: reader.required("serverRow.id", row, asText),
   hostname: reader.required("serverRow.hostname", row, asName),
@@ -26,6 +32,16 @@ export const readImage = (reader: Reader, row: unknown): VpsImage => ({
   slug: reader.optional("image.slug", row, asText),
   name: reader.all("image.name", row, asText)[0]?.value,
 });
+
+export const readBackup = (reader: Reader, raw: unknown): VpsBackup => {
+  const key = reader.required("backup.key", raw, asText);
+  const states = reader.all("backup.state", raw, (word, meaning) => meaning ?? (asText(word) && "unknown"));
+  // Of two keys that disagree, the worse one counts.
+  const state = (["failed", "running", "unknown", "finished"] as const).find((each) =>
+    states.some(({ value }) => value === each),
+  );
+  return state ? { key, state, raw } : { key, raw };
+};
 
 function readAddress(reader: Reader, entry: unknown): VpsAddress | undefined {
   if (!isObject(entry) && asAddress(entry) === undefined) return undefined;
@@ -61,11 +77,27 @@ function readAddresses(reader: Reader, details: unknown): VpsAddress[] {
   return [...addresses.values()];
 }
 
-function hasRunningTask(reader: Reader, details: unknown): boolean {
+/** What a server's details show of its background work. */
+export interface VpsTasks {
+  locked?: boolean;
+  open: number;
+  failed: number;
+}
+
+function tasksIn(reader: Reader, details: unknown): unknown[] {
   const isTask = (task: unknown) => (isObject(task) ? Object.keys(task).length > 0 : typeof task === "string" && task);
-  return reader
-    .all("server.tasks", details, (task) => (isTask(task) ? task : undefined))
-    .some(({ value }) => reader.meaning("task.state", value) !== "over");
+  return reader.all("server.tasks", details, (task) => (isTask(task) ? task : undefined)).map(({ value }) => value);
+}
+
+const isOpen = (reader: Reader) => (task: unknown) => reader.meaning("task.state", task) !== "over";
+
+export function readTasks(reader: Reader, details: unknown): VpsTasks {
+  const tasks = tasksIn(reader, details);
+  return {
+    locked: reader.flag("server.locked", details),
+    open: tasks.filter(isOpen(reader)).length,
+    failed: tasks.filter((task) => reader.flag("task.failed", task)).length,
+  };
 }
 
 export function readInstance(shared: Reader, vpsId: string, details: unknown): VpsInstance {
@@ -84,8 +116,9 @@ export function readInstance(shared: Reader, vpsId: string, details: unknown): V
     productId: reader.optional("server.productId", details, asText),
     image: reader.all("server.image", details, asText).map(({ value }) => value),
     addresses,
-    busy: reader.flag("server.locked", details) ?? hasRunningTask(reader, details),
+    busy: reader.flag("server.locked", details) ?? tasksIn(reader, details).some(isOpen(reader)),
     cancelled: reader.flag("server.cancelled", details),
+    renewalDate: reader.optional("server.renewalDate", details, asDate),
     keys: outline(details).map(reader.redact),
     warnings,
   };

@@ -37,6 +37,8 @@ const YES = ["true", "1", "yes", "ja"];
 const NO = ["false", "0", "no", "nee"];
 const FLAG = { yes: YES, no: NO };
 const CANCELLED = ["cancelled", "canceled", "opgezegd", "geannuleerd"];
+const FINISHED = ["done", "complete", "completed", "finished", "success", "voltooid", "klaar"];
+const FAILED = ["failed", "failure", "error", "aborted", "mislukt", "fout"];
 const HOSTNAME = ["hostname", "fqdn", "hostnaam"];
 const STATE = ["power_state", "power_status", "power", "power.state", "power.status", "state", "status"];
 
@@ -91,6 +93,10 @@ export const READINGS = {
     server(["status", "state"], { yes: [...CANCELLED, "pending cancellation", "cancellation pending"] }),
     server(["cancel_date", "cancellation_date", "cancelled_at", "opzegdatum"], { yes: ["<date>"], no: ["<empty>"] }),
   ),
+  "server.renewalDate": fact(
+    "the end of a server's billing period",
+    server(["renewal_date", "next_due_date", "end_date", "verlengdatum", "einddatum"]),
+  ),
   "server.productId": fact("a server's product", server(["product_id", "product.product_id", "product.id"])),
   "server.image": fact(
     "a server's image",
@@ -101,8 +107,9 @@ export const READINGS = {
   "server.tasks": fact("a server's tasks", server(["tasks[]"])),
   "task.state": fact("the state of a server's task", {
     paths: ["status", "state"],
-    words: { over: ["done", "complete", "completed", "finished", "success", "failed", "voltooid", "klaar", "mislukt"] },
+    words: { over: [...FINISHED, ...FAILED] },
   }),
+  "task.failed": fact("whether a server's task has failed", { paths: ["status", "state"], words: { yes: FAILED } }),
   "address.ip": fact("the IP address in one of a server's addresses", { paths: [".", "ip", "address", "ip_address"] }),
   "address.reverse": fact("an address's reverse DNS name", { paths: ["reverse", "reverse_dns", "rdns", "ptr"] }),
 
@@ -110,6 +117,14 @@ export const READINGS = {
   "image.slug": fact("an image's slug", image(["slug", "image_slug", "code"])),
   "image.name": fact("an image's name, for display", image(["name", "label", "title", "naam"])),
   "backup.key": fact("a backup's key", { paths: ["key"] }),
+  "backup.state": fact("whether a backup has finished", {
+    paths: ["status", "state"],
+    words: {
+      finished: [...FINISHED, "available", "ready", "ok"],
+      running: ["running", "pending", "queued", "creating", "processing", "in progress", "bezig"],
+      failed: [...FAILED, ...CANCELLED],
+    },
+  }),
 
   "placedOrder.id": fact("the id of a new order", { paths: ["order_id", "order.order_id", "order.id"] }),
   "orderRow.id": fact("an order's id", order(["order_id", "id"])),
@@ -147,6 +162,13 @@ export const READINGS = {
     within: ["certificate", "package"],
     paths: ["id", "certificate_id", "package_id"],
   }),
+
+  "invoiceRow.number": fact("an invoice's number", { paths: ["invoice_nr", "invoice_number", "factuurnummer"] }),
+  "invoiceRow.paid": fact(
+    "whether an invoice is paid",
+    { paths: ["paid"], words: FLAG },
+    { paths: ["payment_status"], words: { yes: ["paid", "betaald"], no: ["open", "unpaid", "onbetaald"] } },
+  ),
 
   "caller.ip": fact("the caller's address", { paths: ["ip", "ip_address", "remote_ip"] }),
   "caller.customerNumber": fact("the customer number", {

@@ -79,6 +79,7 @@ export const VpsInstance = shape(
     addresses: list(VpsAddress),
     busy: flag.describe("The server is locked or has a task running."),
     cancelled: flag.optional(),
+    renewalDate: text.optional().describe("The end of its billing period, as `YYYY-MM-DD`."),
     keys: list(text).describe("The key names of the API's answer."),
     warnings: list(text).describe("Keys of the API's answer that disagree, and so were not used."),
   },
@@ -86,5 +87,9 @@ export const VpsInstance = shape(
 
 export const VpsBackup = shape("VpsBackup", "A backup of a server.", {
   key: text,
+  state: z
+    .enum(["finished", "running", "failed", "unknown"])
+    .optional()
+    .describe("Absent when the API gives no state, and `unknown` when its word is not known."),
   raw: z.unknown().describe("The API's undescribed row."),
 });

@@ -5,6 +5,7 @@ import { Context } from "../../framework/context";
 import { defineResource } from "../../framework/lifecycle";
 import { asksRetry, orderClaims, spendRetry } from "../../orders/order";
 import { DomainState, DomainStep, DomainWanted, inputs, outputs, Owned } from "./fields";
+import { settingsForImport } from "./import";
 import { followDomainOrder, planOrder } from "./purchase";
 import { cancelStep, domainOutputs, observeSettings, planSettings } from "./settings";
 import { hasFailed, isCancelled, isHeld, isTransferring } from "./status";
@@ -97,13 +98,14 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   async read(context, state) {
     const { id, owned, observed, declared } = state;
+    const isLookUp = Object.keys(observed).length === 0;
     await followDomainOrder(context, id, state, "refresh");
     if (owned.domain === undefined) return owned.order !== undefined;
     const domain = await context.api.domains.find(id);
     if (!domain) return false;
     Object.assign(observed, domainOutputs(domain));
     if (isHeld(domain) && !isTransferring(domain))
-      Object.assign(observed, await observeSettings(context, domain, declared));
+      Object.assign(observed, await (isLookUp ? settingsForImport(context, domain) : observeSettings(context, domain, declared)));
     return true;
   },
 

@@ -23,14 +23,18 @@ export const domainOutputs = (domain: DomainDetails) => ({
 });
 
 /** The details give host names and no alias, so the profile is the one whose hosts they are. */
-async function profileInUse({ api }: Context, domain: DomainDetails, declared: string): Promise<string> {
-  if (domain.managedDns && declared.toLowerCase() === OWN_NAMESERVERS) return declared;
+export async function fittingProfiles({ api }: Context, domain: DomainDetails): Promise<string[]> {
   const hosts = sortedNames(domain.nameservers).join();
-  const fitting = (await api.nameservers.list()).filter(
-    ({ nameservers }) => sortedNames(nameservers.map(({ hostname }) => hostname)).join() === hosts,
-  );
-  const profile = fitting.find(({ alias }) => alias.toLowerCase() === declared.toLowerCase()) ?? fitting[0];
-  return profile?.alias ?? (domain.managedDns ? OWN_NAMESERVERS : `(${hosts})`);
+  return (await api.nameservers.list())
+    .filter(({ nameservers }) => sortedNames(nameservers.map(({ hostname }) => hostname)).join() === hosts)
+    .map(({ alias }) => alias);
+}
+
+async function profileInUse(context: Context, domain: DomainDetails, declared: string): Promise<string> {
+  if (domain.managedDns && declared.toLowerCase() === OWN_NAMESERVERS) return declared;
+  const aliases = await fittingProfiles(context, domain);
+  const alias = aliases.find((each) => each.toLowerCase() === declared.toLowerCase()) ?? aliases[0];
+  return alias ?? (domain.managedDns ? OWN_NAMESERVERS : `(${sortedNames(domain.nameservers).join()})`);
 }
 
 /** The settings in the form of inputs, as far as `declared` manages them. */

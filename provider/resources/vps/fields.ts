@@ -1,4 +1,6 @@
+import { isIP } from "node:net";
 import { z } from "zod";
+import { valueMeaning } from "../../dns/values";
 import { field, nested } from "../../framework/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/input-types";
 import { Wanted } from "../../framework/lifecycle";
@@ -7,6 +9,7 @@ import { State } from "../../framework/state";
 import { OwnedOrder } from "../../orders/order";
 import { hostName, output, outputList, retryOrder } from "../common-fields";
 
+const FIXED = "It cannot be changed after the order.";
 const fixed = { fixedAtOrder: true };
 const total = (what: string) => field(int(0).optional(), `The total ${what}.`);
 
@@ -23,15 +26,26 @@ const VpsCustomizations = nested(
   },
 );
 
+/** An IPv6 address has many spellings. */
+export const addressMeaning = (ip: string): string => (isIP(ip) === 6 ? valueMeaning("AAAA", ip, "") : ip);
+
+const VpsReverseDns = nested("VpsReverseDns", "The reverse DNS name of one address.", {
+  address: field(
+    text.refine((ip) => isIP(ip) > 0, "must be an IPv4 or IPv6 address"),
+    "One of the server's addresses.",
+  ),
+  name: field(hostName, "The host name that the address points back to."),
+});
+
 export const inputs = z.object({
-  hostname: field(hostName.optional(), "The server's full host name. Required for an order; changed in place."),
-  product: field(text.optional(), "The plan's name or id. Required for an order.", { ...fixed, meaning: lowerCase }),
+  hostname: field(hostName.optional(), "The server's full host name, which an order needs. Changing it renames the server."),
+  product: field(text.optional(), `The plan's name or id, which an order needs. ${FIXED}`, { ...fixed, meaning: lowerCase }),
   image: field(
     text.optional(),
-    "The image's slug, name or id. Required for an order. Changing it needs a raised `reinstallCount`.",
+    "The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too.",
     { meaning: lowerCase },
   ),
-  sshKeyId: field(id.optional(), "The id of an SSH key stored in the control panel. It counts only at install."),
+  sshKeyId: field(id.optional(), "The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one."),
   rootPassword: field(
     z
       .string()
@@ -39,32 +53,42 @@ export const inputs = z.object({
       .transform((password) => password.replace(/[\r\n]+$/, ""))
       .refine((password) => password.trim() !== "", "must not be empty")
       .optional(),
-    "The first root password. It counts only at install.",
+    "The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`.",
     { secret: true },
   ),
-  customizations: field(VpsCustomizations.optional(), "Totals, not extras above the plan.", fixed),
-  extraSoftware: field(z.array(text).max(100).optional(), "Names or ids of software to order.", {
+  customizations: field(VpsCustomizations.optional(), `Enlarges the plan. Give the totals that you want, and not the extras above the plan. ${FIXED}`, fixed),
+  extraSoftware: field(z.array(text).max(100).optional(), `The names or ids of software to order with the server. ${FIXED}`, {
     ...fixed,
     meaning: (names) => asSet(names.map(lowerCase)),
   }),
-  backupStorage: field(int(0).optional(), "The storage for the backup software.", fixed),
-  uplinkSpeed: field(text.optional(), "The uplink option's name or id.", { ...fixed, meaning: lowerCase }),
-  ddosProtection: field(text.optional(), "The DDoS option's name or id.", { ...fixed, meaning: lowerCase }),
-  powerState: field(oneOf("running", "stopped").optional(), "Whether the server runs."),
-  reverseDns: field(hostName.optional(), "The reverse DNS name of all its addresses."),
+  backupStorage: field(int(0).optional(), `The amount of storage for the backup software in \`extraSoftware\`. ${FIXED}`, fixed),
+  uplinkSpeed: field(text.optional(), `The name or id of the uplink speed. ${FIXED}`, { ...fixed, meaning: lowerCase }),
+  ddosProtection: field(text.optional(), `The name or id of the DDoS protection. ${FIXED}`, { ...fixed, meaning: lowerCase }),
+  powerState: field(oneOf("running", "stopped").optional(), "Whether the server should run. If you omit it, the server is never started or stopped."),
+  reverseDns: field(hostName.optional(), "The reverse DNS name for all of the server's addresses."),
+  reverseDnsByAddress: field(
+    z.array(VpsReverseDns).max(100).optional(),
+    "Reverse DNS names for single addresses, in place of `reverseDns`. An address that is not listed keeps its name.",
+    { meaning: (entries) => asSet(entries.map(({ address, name }) => [addressMeaning(address), name])) },
+  ),
   maxMonthlyPrice: field(
     euros.optional(),
-    "Refuses an order whose regular price, in euros a month without VAT, is higher.",
+    "The most that you want to pay, in euros a month without VAT. An order whose regular price is higher is refused.",
     { neverDiffs: true },
   ),
   reinstallCount: field(
     int(0).default(0),
-    "Raising it by one wipes the disk and installs `image`. A count that was seen before does nothing.",
+    "Raise this number by one to wipe the disk and install `image`. Lowering it, or going back to a number that was used before, does nothing. The run that adopts or imports a server never reinstalls it. After a reinstall, log in as root with `currentRootPassword`, as the API takes no SSH key for a reinstall.",
+  ),
+  backupBeforeReinstall: field(
+    bool.optional(),
+    "If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped.",
+    { neverDiffs: true },
   ),
   retryOrder,
   adoptId: field(
     id.optional(),
-    "Takes over this server instead of ordering, and undoes its cancellation. It counts at creation and while an order is pending.",
+    "The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored.",
     { neverDiffs: true },
   ),
 });
@@ -74,18 +98,18 @@ const remote = { changesWith: ["powerState", "reinstallCount"] };
 export const outputs = z.object({
   vpsId: field(output, "The API's id of the server."),
   hostname: field(output, "The server's host name."),
-  orderId: field(z.string().optional(), "The order that bought it; absent for an adopted server."),
-  ipv4Address: field(output, "The first IPv4 address; empty if there is none."),
-  ipv6Address: field(output, "The first IPv6 address; empty if there is none."),
+  orderId: field(z.string().optional(), "The id of the order that bought the server. An adopted server has none."),
+  ipv4Address: field(output, "The first IPv4 address. It is empty if the server has none."),
+  ipv6Address: field(output, "The first IPv6 address. It is empty if the server has none."),
   ipv4Addresses: field(outputList, "All IPv4 addresses."),
   ipv6Addresses: field(outputList, "All IPv6 addresses."),
   status: field(output, "The API's own word for the server's state.", remote),
-  cancelled: field(bool.default(false), "The server ends with its billing period. The next `up` undoes that.", remote),
+  cancelled: field(bool.default(false), "Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation.", remote),
   monthlyPrice: field(
     z.number().optional(),
-    "The estimate at ordering, in euros without VAT; absent for an adopted server.",
+    "The price that was estimated for the order, in euros a month without VAT. An adopted server has none.",
   ),
-  currentRootPassword: field(z.string().optional(), "The root password of the latest install, if it is known.", {
+  currentRootPassword: field(z.string().optional(), "The root password from the order or from the latest reinstall, if it is known. After a reinstall it is the only login that you can rely on.", {
     secret: true,
     changesWith: ["reinstallCount"],
   }),
@@ -109,7 +133,7 @@ export interface Owned extends OwnedOrder<{ hostname: string }> {
   /** It was adopted, and nothing has shown yet that it is not cancelled. */
   mayBeCancelled: boolean;
   /** What we last set, for when the API does not show it. */
-  assumed: Pick<Inputs, "hostname" | "reverseDns" | "powerState"> & { cancelled?: boolean };
+  assumed: Pick<Inputs, "hostname" | "reverseDns" | "reverseDnsByAddress" | "powerState"> & { cancelled?: boolean };
 }
 
 export type VpsState = State<Inputs, Outputs, Owned>;

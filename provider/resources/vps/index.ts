@@ -1,13 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { Context } from "../../framework/context";
-import { defineResource } from "../../framework/lifecycle";
+import { defineResource, Refusal } from "../../framework/lifecycle";
 import { isSpelt } from "../../orders/catalogue";
 import { orderClaims } from "../../orders/order";
 import { digits } from "../common-fields";
 import { inputs, outputs, Owned, VpsState, VpsStep, VpsWanted } from "./fields";
+import { observeForImport } from "./import";
 import { followVpsOrder, planOrder } from "./purchase";
 import { planReinstall, runs } from "./reinstall";
-import { observe, planServer, settingWrite } from "./server";
+import { refuseRepeatedAddress } from "./reverse-dns";
+import { observe, planServer } from "./server";
+import { settingWrite } from "./setting-write";
 import { isRespelt, planSpecs } from "./specs";
 
 async function planAdoption(context: Context, wanted: VpsWanted, state: VpsState): Promise<VpsStep[]> {
@@ -58,13 +61,19 @@ async function plan(context: Context, wanted: VpsWanted, state: VpsState): Promi
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Vps",
   description:
-    "A virtual private server. Creating one charges the account and waits for delivery. No change of inputs replaces it.",
-  onDelete: "Cancels the server. Billing runs to the end of the period.",
+    "A virtual private server. Creating one charges the account and waits for delivery. Changing an input never replaces the server.",
+  onDelete: "Cancels the server. It stays, and is billed, until the end of its billing period.",
   idForm: "the API's server id.",
   example: { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1", maxMonthlyPrice: 15 },
   slow: true,
   inputs,
   outputs,
+
+  validate({ inputs: { reverseDnsByAddress = [] }, given }) {
+    if (given("reverseDns") && given("reverseDnsByAddress"))
+      throw new Refusal("reverseDns and reverseDnsByAddress would undo each other. Give only one of them.");
+    refuseRepeatedAddress(reverseDnsByAddress);
+  },
 
   claims({ hostname, adoptId }, owned) {
     const id = owned.vpsId ?? adoptId;
@@ -82,6 +91,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   async read(context, state) {
     const { owned, observed, declared } = state;
+    const isLookUp = Object.keys(observed).length === 0;
     await followVpsOrder(context, state, "refresh");
     if (owned.vpsId === undefined) return owned.order !== undefined;
     const server = await context.api.vps.find(owned.vpsId);
@@ -101,6 +111,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
       observed.product = productId;
     }
     observe(server, state);
+    if (isLookUp) await observeForImport(context, server, state);
     return true;
   },
 

@@ -5,6 +5,7 @@ import { VpsInstance } from "../../api/types";
 import { Context } from "../../framework/context";
 import { warning } from "../../framework/plan";
 import { isSpelt, spellings } from "../../orders/catalogue";
+import { planBackup } from "./backup";
 import { chooseImage, sameEntries, spellingsOf } from "./catalogue";
 import { Spellings, VpsState, VpsStep, VpsWanted } from "./fields";
 
@@ -36,7 +37,7 @@ async function reinstallStep(
   };
   const note = { highestReinstall: count, reinstalling: [spellings(image)] };
   return {
-    says: `Reinstalls the server with ${name}, which wipes its disk.`,
+    says: `Reinstalls the server with ${name}, which wipes its disk. Afterwards, log in as root with currentRootPassword, as a reinstall takes no SSH key.`,
     loses: true,
     write: { what: "the reinstall", note, once: true, send },
   };
@@ -111,17 +112,18 @@ export async function planReinstall(
   if (count > highest) {
     if (!wanted.given("image"))
       return [{ refusal: "A reinstall needs an image. Set image, or lower reinstallCount again." }];
-    return [
+    const reinstall: VpsStep =
       image === undefined
         ? { says: "Reinstalls the server, which wipes its disk.", loses: true }
-        : await reinstallStep(context, image, count, state),
-    ];
+        : await reinstallStep(context, image, count, state);
+    const backup = wanted.inputs.backupBeforeReinstall ? await planBackup(context, state) : { steps: [], finished: true };
+    return [...backup.steps, backup.finished ? reinstall : { ...reinstall, write: undefined }];
   }
   const imported = isNew && state.id !== "" && count > 0;
   return [
     ...doubt,
     ...(imported
-      ? [warning(`The first reinstallCount after an import is only recorded. To reinstall, raise it to ${count + 1}.`)]
+      ? [warning(`The run that imports a server never reinstalls it, so reinstallCount is only recorded. To reinstall, raise it to ${count + 1} afterwards.`)]
       : []),
     ...(await planImage(context, wanted, state, server, isNew, doubt.length > 0)),
   ];

@@ -4,15 +4,16 @@ import { MijnHostClient } from "../../api/client";
 import { ignoring } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
 import { Context } from "../../framework/context";
-import { describeChanges, warning, Write } from "../../framework/plan";
+import { describeChanges, warning } from "../../framework/plan";
 import { outputsOf } from "../../framework/state";
-import { Inputs, Owned, VpsState, VpsStep, VpsWanted } from "./fields";
+import { isBackingUp } from "./backup";
+import { Inputs, VpsState, VpsStep, VpsWanted } from "./fields";
 import { planReinstall } from "./reinstall";
+import { observeReverseDns, planReverseDnsByAddress, reverseNames } from "./reverse-dns";
+import { settingWrite } from "./setting-write";
 import { planSpecs } from "./specs";
 
 const ADDRESS_PATIENCE_MS = 30_000;
-
-const reverseNames = ({ addresses }: VpsInstance) => addresses.flatMap(({ reverse }) => reverse ?? []);
 
 /** Notes the outputs that a server's details give. What they do not show keeps its known value. */
 export function observe(server: VpsInstance, state: VpsState, wanted: Partial<Inputs> = {}): void {
@@ -23,36 +24,18 @@ export function observe(server: VpsInstance, state: VpsState, wanted: Partial<In
   const all = found.length > 0 ? [...new Set([...before.filter((ip) => found.includes(ip)), ...found])] : before;
   const ipv4Addresses = all.filter((ip) => isIPv4(ip));
   const ipv6Addresses = all.filter((ip) => !isIPv4(ip));
-  const reverses = reverseNames(server);
-  // Different names are no value for the input, unless they show drift from a declared one.
-  const mixed = !known.reverseDns && new Set(reverses).size > 1;
   Object.assign(state.observed, {
     vpsId: server.vpsId,
     hostname: server.hostname ?? known.hostname,
     status: server.status ?? "",
     cancelled: server.cancelled ?? false,
     powerState: server.powerState ?? known.powerState,
-    reverseDns: mixed ? undefined : (reverses.find((name) => name !== known.reverseDns) ?? known.reverseDns),
+    ...observeReverseDns(server, known, wanted),
     ipv4Addresses,
     ipv6Addresses,
     ipv4Address: ipv4Addresses[0] ?? "",
     ipv6Address: ipv6Addresses[0] ?? "",
   });
-}
-
-/** Where the server's details are silent, a setting is unknown from when it is sent until that is accepted. */
-export function settingWrite<K extends keyof Owned["assumed"]>(
-  { owned }: VpsState,
-  key: K,
-  value: Owned["assumed"][K],
-  what: string,
-  send: (api: MijnHostClient) => Promise<unknown>,
-): Write<Owned> {
-  return {
-    what,
-    note: { assumed: { ...owned.assumed, [key]: undefined } },
-    send: (api) => send(api).then(() => (owned.assumed = { ...owned.assumed, [key]: value })),
-  };
 }
 
 function planUndoCancel({ vpsId: id, cancelled }: VpsInstance, { owned }: VpsState): VpsStep[] {
@@ -104,9 +87,11 @@ function planSettings(context: Context, server: VpsInstance, wanted: Partial<Inp
   });
 }
 
-function planReadiness({ applying }: Context, server: VpsInstance, { observed }: VpsState): VpsStep[] {
+function planReadiness(context: Context, server: VpsInstance, state: VpsState): VpsStep[] {
   const id = server.vpsId;
-  if (!applying) return [];
+  const { observed } = state;
+  // A backup has waits of its own, which say that nothing was wiped.
+  if (!context.applying || isBackingUp(context, state)) return [];
   if (server.busy) return [{ wait: { what: `the server ${id} to finish its tasks` } }];
   const unreadable = [
     server.addresses.length === 0 && "an address",
@@ -126,12 +111,12 @@ function planReadiness({ applying }: Context, server: VpsInstance, { observed }:
   ];
 }
 
-function installOnlyWarnings({ changed, olds }: VpsWanted): VpsStep[] {
+function orderOnlyWarnings({ changed, olds }: VpsWanted): VpsStep[] {
   return (["sshKeyId", "rootPassword"] as const)
     .filter((key) => olds.vpsId && changed(key))
     .map((key) =>
       warning(
-        `${key} counts only at install, when the server is ordered, so this change to it does nothing. Make the change on the server itself.`,
+        `${key} is used only when the server is ordered, so this change does nothing, even with a reinstall. Make the change on the server itself.`,
       ),
     );
 }
@@ -149,6 +134,7 @@ export async function planServer(
     ...planUndoCancel(server, state),
     ...(await planReinstall(context, wanted, state, server)),
     ...planSettings(context, server, wanted.inputs, state),
-    ...installOnlyWarnings(wanted),
+    ...planReverseDnsByAddress(context, server, wanted.inputs, state),
+    ...orderOnlyWarnings(wanted),
   ];
 }

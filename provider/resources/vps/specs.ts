@@ -7,6 +7,8 @@ import { warning } from "../../framework/plan";
 import { sameEntries, spellingsOf } from "./catalogue";
 import { Inputs, inputs, Owned, Spellings, VpsState, VpsStep, VpsWanted } from "./fields";
 
+type Fixed = string | number | string[] | Record<string, number>;
+
 /** One fixed fact of a server: a total, or the names of catalogue entries. */
 interface Spec {
   input: keyof Inputs;
@@ -15,7 +17,7 @@ interface Spec {
 }
 
 function specsOf(declared: Partial<Inputs>): Spec[] {
-  const fixed = Object.entries(declared).filter(([key]) => traitsAt(inputs, key).fixedAtOrder);
+  const fixed = Object.entries(declared).filter(([key]) => traitsAt(inputs, key).fixedAtOrder) as [string, Fixed][];
   return fixed.flatMap(([key, value]): Spec[] => {
     const input = key as keyof Inputs;
     if (typeof value === "number" || Array.isArray(value)) return [{ input, path: key, value }];
@@ -78,7 +80,7 @@ export async function planSpecs(
     else
       steps.push({
         refusal:
-          `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and we never replace one. ` +
+          `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and the provider never replaces one. ` +
           `To move, declare a second Vps and remove this one afterwards. To follow an upgrade made in the control panel, omit ${input}.`,
       });
   }

@@ -34,7 +34,7 @@ test.each([{ sshKeyId: "2" }, { rootPassword: "another" }])(
   async (change) => {
     const { sandbox, vps } = await deployed();
     await vps.up({ ...VPS, ...change });
-    expect(vps.said).toMatch(/counts only at install/);
+    expect(vps.said).toMatch(/is used only when the server is ordered, so this change does nothing/);
     expect(sandbox.writes()).toEqual([]);
     await vps.expectSettled({ ...VPS, ...change });
   },
@@ -172,4 +172,30 @@ test("adoptId counts only at creation", async () => {
   const { sandbox, vps } = await deployed();
   await vps.expectSettled({ ...VPS, adoptId: String(sandbox.account.addServer("other.example.com").id) });
   expect(vps.outputs.hostname).toBe(VPS.hostname);
+});
+
+describe("reverseDnsByAddress", () => {
+  test.each(["plain", "nested", "dutch"])("sets one address on %s, and takes turns with reverseDns", async (dialect) => {
+    const { vps, server } = await deployed(VPS, { dialect });
+    const names = () => server.addresses.map(({ reverse }) => reverse);
+    const all = { ...VPS, reverseDns: "all.example.com" };
+    const address = server.addresses[1].ip.toUpperCase().replace("::", ":0::");
+    const one = { ...VPS, reverseDnsByAddress: [{ address, name: "Six.example.com." }] };
+    for (let round = 0; round < 2; round++) {
+      await vps.up(all);
+      expect(names()).toEqual(["all.example.com", "all.example.com"]);
+      await vps.up(one);
+      expect(names()).toEqual(["all.example.com", "six.example.com"]);
+      await vps.expectSettled(one);
+    }
+  });
+
+  test("refuses a strange address, a repeated one, and reverseDns beside it", async () => {
+    const { vps, server } = await deployed();
+    const entry = { address: server.addresses[0].ip, name: "mail.example.com" };
+    const preview = (reverseDnsByAddress, more) => vps.preview({ ...VPS, reverseDnsByAddress, ...more });
+    await expect(preview([{ ...entry, address: "192.0.2.9" }])).rejects.toThrow(/not an address of the server/);
+    await expect(preview([entry, entry])).rejects.toThrow(/twice/);
+    await expect(preview([entry], { reverseDns: "a.example.com" })).rejects.toThrow(/only one of them/);
+  });
 });
