@@ -8,6 +8,7 @@ const COMMANDS: [name: string, module: string, description: string][] = [
   ["init", "./init", "Write a Pulumi project for a site: a server, its DNS records and a certificate."],
   ["catalogue", "./catalogue", "List the servers, images and certificates on offer, with prices. It only reads."],
   ["import", "./import", "Write a Pulumi project that adopts what the account holds. It only reads."],
+  ["status", "./status", "Show what the account costs, and what needs attention. It only reads."],
   ["doctor", "./doctor/command", "Check the key, and our assumptions about the account's answers. It only reads."],
   ["sandbox", "./sandbox", "Run a local stand-in for the API, on loopback."],
 ];

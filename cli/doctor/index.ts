@@ -4,6 +4,8 @@ import { isApiError } from "../../provider/api/errors";
 import { ResponseMap } from "../../provider/api/readings/response-map";
 import { Fact } from "../../provider/api/readings/table";
 import { VERSION } from "../../provider/api/version";
+import { Progress } from "../progress";
+import { printable } from "../terminal";
 import { CHECKS, Finding } from "./checks";
 import { entriesOf, examine, findingOf, forCheck, readOnlyClient } from "./examine";
 import { detailLines, mapAdvice, verdictLine } from "./report";
@@ -35,16 +37,22 @@ export async function doctorCommand(args: string[]): Promise<number> {
   console.log(
     `pulumi-mijnhost ${VERSION}, Node ${process.version}. This report holds key names and types, and no values but a word for a power state.\n`,
   );
+  const progress = new Progress();
+  progress.show("Checking the key");
   const access = await checkAccess(forCheck(api));
+  progress.clear();
   console.log(verdictLine("access", access));
   if (access.verdict !== "ok") return 1;
 
   const verdicts: Finding["verdict"][] = [];
   const told = new Set<Fact>();
   const proposed: ResponseMap = {};
-  for (const [name, check] of Object.entries(CHECKS)) {
+  const checks = Object.entries(CHECKS);
+  for (const [index, [name, check]] of checks.entries()) {
+    progress.show(`Checking ${name} (${index + 1} of ${checks.length})`);
     const examination = await examine(api, check);
-    console.log([verdictLine(name, examination.finding), ...detailLines(examination, told)].join("\n"));
+    progress.clear();
+    console.log([verdictLine(name, examination.finding), ...detailLines(examination, told)].map(printable).join("\n"));
     verdicts.push(examination.finding.verdict);
     for (const fact of examination.proposals.keys()) told.add(fact);
     Object.assign(proposed, entriesOf(examination.proposals));

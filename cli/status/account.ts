@@ -1,0 +1,71 @@
+// Reads all that the status needs. A part that cannot be read is noted, and the others are read all the same.
+import { MijnHostClient } from "../../provider/api/client";
+import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
+import { Progress } from "../progress";
+
+const RATE_LIMIT_PATIENCE_MS = 600_000;
+
+export type Part = "servers" | "domains" | "certificates" | "prices" | "orders" | "invoices";
+
+export interface Missing {
+  part: Part;
+  /** The key has no permission for it. Otherwise the read failed. */
+  forbidden: boolean;
+  message: string;
+}
+
+export type Account = Awaited<ReturnType<typeof readAccount>>;
+
+export async function readAccount(client: MijnHostClient, progress: Progress) {
+  const deadline = Date.now() + client.pace.scaled(RATE_LIMIT_PATIENCE_MS);
+  const api = client.forOperation({ deadline, progress: progress.show, warn: progress.warn });
+  const missing: Missing[] = [];
+
+  const noting = (part: Part, what: string) => (error: unknown) => {
+    // With these, no other part can be read either.
+    if (
+      !(error instanceof MijnHostError) ||
+      isApiError(error, "invalid-key", "expired-key", "not-whitelisted", "unreachable")
+    )
+      throw error;
+    const forbidden = isApiError(error, "forbidden");
+    const message = forbidden ? `The API key may not read ${what}.` : `Cannot read ${what}. ${messageOf(error)}`;
+    missing.push({ part, forbidden, message });
+    return undefined;
+  };
+  const list = async <T>(part: Part, what: string, read: () => Promise<T[]>): Promise<T[]> => {
+    progress.show(`Reading ${what}`);
+    return (await read().catch(noting(part, what))) ?? [];
+  };
+  const details = async <T, R>(part: Part, rows: T[], label: (row: T) => string, read: (row: T) => Promise<R>) =>
+    (await progress.each(rows, label, (row) => read(row).catch(noting(part, label(row))))).filter(
+      (found) => found !== undefined,
+    );
+  const pricesFor = <T>(things: unknown[], what: string, read: () => Promise<T[]>) =>
+    things.length > 0 ? list("prices", `the prices of ${what}`, read) : [];
+
+  const domains = await list("domains", "the domains", () => api.domains.list());
+  const servers = await details(
+    "servers",
+    await list("servers", "the servers", () => api.vps.list()),
+    ({ hostname }) => `the server ${hostname}`,
+    async ({ vpsId, hostname }) => ({ ...(await api.vps.get(vpsId)), hostname }),
+  );
+  const certificates = await details(
+    "certificates",
+    await list("certificates", "the certificates", () => api.certificates.ids()),
+    (id) => `the certificate ${id}`,
+    (id) => api.certificates.get(id),
+  );
+  return {
+    domains,
+    servers,
+    certificates,
+    extensions: await pricesFor(domains, "domains", () => api.domains.extensions()),
+    plans: await pricesFor(servers, "servers", async () => (await api.vps.products()).products),
+    certificateProducts: await pricesFor(certificates, "certificates", () => api.certificates.products()),
+    orders: await list("orders", "the open orders", () => api.orders.list()),
+    invoices: await list("invoices", "the invoices", () => api.account.unpaidInvoices()),
+    missing,
+  };
+}

@@ -1,0 +1,113 @@
+// What needs attention, the most urgent first.
+import { Invoice, OrderDetails } from "../../provider/api/types";
+import { money } from "../../provider/orders/prices";
+import { inWords, isLongPast } from "./dates";
+import { Holding } from "./holdings";
+
+/** How far ahead an expiry needs attention, unless `--fail-within` looks further. */
+const HORIZON_DAYS = 30;
+/** What is wrong now comes after what ends this week, and before what ends later. */
+const WRONG_NOW = 7.5;
+/** What may need no more than patience comes last. */
+const UNDER_WAY = Number.MAX_SAFE_INTEGER;
+
+export interface Attention {
+  kind: "server" | "domain" | "certificate" | "order" | "invoice";
+  id: string;
+  message: string;
+  daysLeft?: number;
+  /** It makes `--fail-within` fail. */
+  fails: boolean;
+}
+
+export interface Contents {
+  servers: Holding[];
+  domains: Holding[];
+  certificates: Holding[];
+  orders: (Omit<OrderDetails, "warnings"> & { stuck: boolean })[];
+  unpaidInvoices: Invoice[];
+}
+
+type Ranked = Attention & { rank: number };
+
+const DOMAIN_TROUBLE: Record<string, [rank: number, text: string]> = {
+  failed: [WRONG_NOW, "has a transfer or order that failed"],
+  unfinished: [WRONG_NOW, "has an order that is not finished"],
+  "transferring out": [WRONG_NOW, "is being transferred to another registrar"],
+  "transferring in": [UNDER_WAY, "is being transferred to this account"],
+};
+
+const CERTIFICATE_TROUBLE: Record<string, string> = {
+  "being validated": "is still being validated",
+  unused: "is paid for, but was never requested",
+};
+
+const note = (kind: Attention["kind"], id: string, rank: number, message: string): Ranked => ({
+  kind,
+  id,
+  message,
+  fails: false,
+  rank,
+});
+
+function when({ date, daysLeft }: Holding, future: string, past: string): string {
+  if (daysLeft === undefined) return `${future} on a date that the API does not show`;
+  return `${daysLeft < 0 ? past : future} ${inWords(daysLeft)}, on ${date}`;
+}
+
+const labelOf = ({ id, name }: Holding) => `The certificate ${id}${name && ` for ${name}`}`;
+
+function endings({ servers, domains, certificates }: Contents, failWithin: number | undefined): Ranked[] {
+  // An end whose date is not shown may be tomorrow.
+  const ending = (kind: Attention["kind"], { id, daysLeft }: Holding, message: string) => ({
+    ...note(kind, id, daysLeft ?? 0, message),
+    daysLeft,
+    fails: failWithin !== undefined && (daysLeft ?? 0) <= failWithin,
+  });
+  const cancelled = (kind: "server" | "domain", holdings: Holding[]) =>
+    holdings
+      .filter(({ state, daysLeft }) => state === "cancelled" && !isLongPast(daysLeft))
+      .map((each) => ending(kind, each, `The ${kind} ${each.name} is cancelled, and ${when(each, "ends", "ended")}.`));
+  return [
+    ...certificates
+      .filter(({ state, daysLeft = 0 }) => state === "in use" && daysLeft <= Math.max(HORIZON_DAYS, failWithin ?? 0))
+      .map((each) => ending("certificate", each, `${labelOf(each)} ${when(each, "expires", "expired")}.`)),
+    ...cancelled("server", servers),
+    ...cancelled("domain", domains),
+  ];
+}
+
+function orderNote({ orderId, names, kinds, errors, status, stuck }: Contents["orders"][number]): Ranked {
+  const subject = (names.length > 0 ? names : kinds.map((kind) => `a ${kind} product`)).join(", ");
+  const label = `The order ${orderId}${subject && ` for ${subject}`}`;
+  const cause = (errors.join("; ") || (status ?? "")).replace(/\.$/, "");
+  return stuck
+    ? note("order", orderId, WRONG_NOW, `${label} is stuck: ${cause}.`)
+    : note("order", orderId, UNDER_WAY, `${label} is still open.`);
+}
+
+function invoiceNote({ invoiceNr, invoiceDate, totalPrice, paymentUrl }: Invoice): Ranked {
+  const payment = paymentUrl ? ` Pay it at ${paymentUrl}` : "";
+  const message = `The invoice ${invoiceNr} of ${invoiceDate}, for ${money(totalPrice)}, is unpaid.${payment}`;
+  return note("invoice", invoiceNr, WRONG_NOW, message);
+}
+
+export function attentionFor(contents: Contents, failWithin?: number): Attention[] {
+  const { domains, certificates, orders, unpaidInvoices } = contents;
+  const all = [
+    ...endings(contents, failWithin),
+    ...domains.flatMap(({ id, name, state }) => {
+      const trouble = Object.hasOwn(DOMAIN_TROUBLE, state) ? DOMAIN_TROUBLE[state] : undefined;
+      return trouble ? note("domain", id, trouble[0], `The domain ${name} ${trouble[1]}.`) : [];
+    }),
+    ...orders.map(orderNote),
+    ...unpaidInvoices.map(invoiceNote),
+    ...certificates.flatMap((each) => {
+      const trouble = CERTIFICATE_TROUBLE[each.state];
+      return trouble ? note("certificate", each.id, UNDER_WAY, `${labelOf(each)} ${trouble}.`) : [];
+    }),
+  ];
+  return all
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ kind, id, message, daysLeft, fails }) => ({ kind, id, message, daysLeft, fails }));
+}

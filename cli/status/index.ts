@@ -1,0 +1,43 @@
+import { Command } from "commander";
+import { MijnHostClient } from "../../provider/api/client";
+import { MijnHostError } from "../../provider/api/errors";
+import { numberUpTo } from "../options";
+import { Progress } from "../progress";
+import { printable, printableJson } from "../terminal";
+import { readAccount } from "./account";
+import { report } from "./report";
+import { HOLDINGS, lacks, Status, statusOf } from "./status";
+
+const MOST_DAYS = 3650;
+
+function failuresOf(status: Status, days: number | undefined): string[] {
+  const failing = status.attention.filter(({ fails }) => fails).map(({ message }) => message);
+  const unread = days === undefined ? [] : HOLDINGS.filter((part) => lacks(status, part));
+  return [
+    ...(failing.length > 0 ? [`--fail-within ${days} has found something that expires or ends.`, ...failing] : []),
+    ...unread.map((part) => `--fail-within cannot pass, as not all ${part} could be read.`),
+    ...status.missing
+      .filter(({ part, forbidden }) => !forbidden || unread.some((each) => each === part))
+      .map(({ message }) => message),
+  ];
+}
+
+async function showStatus({ json, failWithin }: { json?: boolean; failWithin?: string }): Promise<void> {
+  const days = failWithin === undefined ? undefined : numberUpTo("fail-within", failWithin, MOST_DAYS);
+  const api = new MijnHostClient({ readOnly: true });
+  const progress = new Progress();
+  const status = statusOf(await progress.during(() => readAccount(api, progress)), days);
+  console.log(json ? printableJson(status) : report(status));
+  const failures = failuresOf(status, days);
+  if (failures.length > 0) throw new MijnHostError(failures.map(printable).join("\n"));
+}
+
+export function define(command: Command): void {
+  command
+    .option("--json", "Print the same as JSON.")
+    .option(
+      "--fail-within <days>",
+      "Exit with 1 when a certificate in use expires, or a cancelled server or domain ends, within this many days.",
+    )
+    .action(showStatus);
+}

@@ -1,0 +1,76 @@
+// The status as text.
+import { money } from "../../provider/orders/prices";
+import { Cell, printable, table } from "../terminal";
+import { inWords } from "./dates";
+import { Holding } from "./holdings";
+import { HOLDINGS, lacks, Status, Total } from "./status";
+
+const FOOTNOTE = `Prices are today's list prices without VAT, so a premium domain or a discount does not show.
+"At least" marks what the API does not fully show: of a server it shows the plan, and not its options.
+What is cancelled, replaced or not issued has no price, and is not in the totals.`;
+
+const amount = (euros: number, lowerBound: boolean) =>
+  !lowerBound ? money(euros) : euros > 0 ? `at least ${money(euros)}` : "not known";
+
+const priceOf = ({ price }: Holding) => price && amount(price.euros, price.lowerBound);
+const dateOf = ({ date, daysLeft }: Holding) => (daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`);
+
+const bullets = (title: string, lines: { message: string }[]) =>
+  [title, ...lines.map(({ message }) => `- ${printable(message)}`)].join("\n");
+
+function section(
+  status: Status,
+  part: (typeof HOLDINGS)[number],
+  title: string,
+  head: string[],
+  row: (holding: Holding) => Cell[],
+) {
+  if (status[part].length > 0) return `${title} (${status[part].length})\n${table(head, status[part].map(row))}`;
+  return `${title}\n${lacks(status, part) ? "They could not be read." : "The account has none."}`;
+}
+
+function costs({ totals }: Status): string {
+  const row = (name: string, { monthly, yearly, lowerBound }: Total) => [
+    name,
+    amount(monthly, lowerBound),
+    amount(yearly, lowerBound),
+  ];
+  const rows = [
+    row("Servers", totals.servers),
+    row("Domains", totals.domains),
+    row("Certificates", totals.certificates),
+    row("Total", totals.all),
+  ];
+  return `Costs\n${table(["", "Per month", "Per year"], rows)}`;
+}
+
+export function report(status: Status): string {
+  const { attention, missing } = status;
+  const calm = missing.length > 0 ? "Nothing that could be read needs attention." : "Nothing needs attention.";
+  const rest = (each: Holding) => [each.state, dateOf(each), priceOf(each)];
+  const withProduct = (each: Holding) => [each.id, each.name, each.product, ...rest(each)];
+  return [
+    attention.length > 0 ? bullets("Needs attention", attention) : calm,
+    ...(missing.length > 0 ? [bullets("Missing from this report", missing)] : []),
+    costs(status),
+    section(
+      status,
+      "servers",
+      "Servers",
+      ["Id", "Hostname", "Plan", "State", "Renews or ends", "Per month"],
+      withProduct,
+    ),
+    section(
+      status,
+      "certificates",
+      "Certificates",
+      ["Id", "Names", "Product", "State", "Expires", "Per year"],
+      withProduct,
+    ),
+    section(status, "domains", "Domains", ["Domain", "State", "Renews or ends", "Per year"], (each) => [
+      each.name,
+      ...rest(each),
+    ]),
+    FOOTNOTE,
+  ].join("\n\n");
+}
