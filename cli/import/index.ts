@@ -2,14 +2,19 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { MijnHostError } from "../../provider/api/errors";
 import { choice, domainNames, shellPath } from "../options";
+import { Progress } from "../progress";
 import { refuseOverwriting, writeFiles } from "../scaffold/files";
-import { Inventory } from "./inventory";
+import { printable } from "../terminal";
+import { takeInventory } from "./inventory";
 import { importFile, typescriptProject } from "./project";
+import { Found, leftOut, Reader } from "./reader";
+import { withServerReferences } from "./references";
 
 interface Options {
   out?: string;
   domain?: string[];
   format: string;
+  plugin?: boolean;
 }
 
 async function importAccount(values: Options, { args: positionals }: Command): Promise<void> {
@@ -17,24 +22,20 @@ async function importAccount(values: Options, { args: positionals }: Command): P
   if (!folder) throw new MijnHostError("--out is missing. Give the folder to write to.");
   const asProject = choice("format", values.format, ["typescript", "import-file"]) === "typescript";
   const domains = domainNames(values.domain, positionals);
-  const inventory = new Inventory((message) => console.error(message));
-  const render = () => (asProject ? typescriptProject(folder, inventory) : importFile(inventory));
+  const render = (found: Found) => (asProject ? typescriptProject(folder, found, values.plugin) : importFile(found));
   // Once before the slow part, and once with every file known.
-  refuseOverwriting(folder, render());
+  refuseOverwriting(folder, render(leftOut()));
 
-  await inventory.readDomains(domains);
-  if (!domains) {
-    await inventory.readProfiles();
-    await inventory.readServers();
-    await inventory.readCertificates();
-  }
+  const progress = new Progress(true);
+  const read = await progress.during(() => takeInventory(new Reader(progress), domains));
+  const found = asProject ? withServerReferences(read) : read;
 
-  writeFiles(folder, render());
-  for (const note of inventory.notes) console.log(`Note: ${note}`);
+  writeFiles(folder, render(found));
+  for (const note of found.notes) console.log(`Note: ${printable(note)}`);
   const next = asProject
-    ? "run `npm install` and `pulumi preview` there"
+    ? "run `npm install`, `pulumi stack init` and `pulumi preview` there"
     : `run \`pulumi import --file ${shellPath(join(folder, "import.json"))}\``;
-  console.log(`Wrote ${inventory.items.length} resources to ${folder}. Next, ${next}.`);
+  console.log(`Wrote ${found.items.length} resources to ${folder}. Next, ${next}.`);
 }
 
 export function define(command: Command): void {
@@ -42,6 +43,7 @@ export function define(command: Command): void {
     .option("--out <dir>", "The folder to write to. No file is overwritten.")
     .option("--domain <name...>", "Only these domains and their zones.")
     .option("--format <format>", "typescript, or import-file for `pulumi import --file`.", "typescript")
+    .option("--plugin", "Use the plugin instead of dynamic providers.")
     .allowExcessArguments()
     .action(importAccount);
 }

@@ -1,131 +1,130 @@
-// Reads an account through the resources' own import, so that what is written is what they will find.
-import { messageOf, MijnHostError } from "../../provider/api/errors";
-import { asciiName } from "../../provider/api/names";
-import { only, Props, traitsAt } from "../../provider/framework/field";
-import { Refusal } from "../../provider/framework/lifecycle";
-import { acceptInputs, read } from "../../provider/framework/operations";
-import { Run } from "../../provider/framework/run";
-import { resourceOf } from "../../provider/resources";
-import { isHeld } from "../../provider/resources/domain/status";
+// All that an account holds: what can be declared, and a note for the rest.
+import { ignoring } from "../../provider/api/errors";
+import { VpsSummary } from "../../provider/api/types";
 import { isDead, isIssued } from "../../provider/x509/certificate";
+import { readDomains } from "./domains";
+import { Found, Item, leftOut, Reader, together } from "./reader";
 
-export interface Item {
-  kind: string;
-  /** The Pulumi name; unique within its kind. */
-  name: string;
-  id: string;
-  /** Without secrets. */
-  inputs: Props;
+const SERVER_OPTIONS =
+  "The API does not show a server's SSH key, root password, customizations, software, uplink or DDoS protection, so they are left out.";
+const CERTIFICATE_REQUESTS =
+  "The API does not show a certificate's key, CSR or contact, so they are left out, and no certificate is renewed. To renew one, add csrPem, contactProfileId, validationZone and renewBeforeDays.";
+
+const withNote = (found: Found, note: string) => (found.items.length > 0 ? together([found, leftOut(note)]) : found);
+
+async function readByAlias(reader: Reader, kind: string, rows: { id: string; alias: string }[]): Promise<Found> {
+  const read = async ({ id, alias }: (typeof rows)[number]) =>
+    rows.filter((other) => other.alias.toLowerCase() === alias.toLowerCase()).length > 1
+      ? leftOut(`${kind} ${id} is left out, as another has the same alias "${alias}". Rename one in the control panel.`)
+      : reader.read(kind, id, alias);
+  return together(await reader.progress.each(rows, ({ alias }) => `${kind} ${alias}`, read));
 }
 
-export class Inventory {
-  readonly items: Item[] = [];
-  /** What was left out or needs a look, and why. */
-  readonly notes: string[] = [];
-  private readonly run = new Run({ readOnly: true });
-  private readonly api = this.run.api;
+async function readServer(reader: Reader, { vpsId, hostname }: VpsSummary): Promise<Found> {
+  const { cancelled, addresses } = await reader.api.vps.get(vpsId);
+  if (cancelled)
+    return leftOut(`The server ${hostname} is left out: it is cancelled, and adopting it would undo that.`);
+  const found = await reader.read("Vps", vpsId, hostname);
+  const unseen = [
+    ...found.items.flatMap(({ outputs }) => ["product", "image", "powerState"].filter((key) => !outputs[key])),
+    ...(addresses.some(({ reverse }) => reverse !== undefined) ? [] : ["reverseDns"]),
+  ];
+  const notes = [
+    unseen.length > 0 &&
+      `The server ${hostname} is declared without ${unseen.join(", ")}, which the API does not show.`,
+    cancelled === undefined &&
+      `The API does not show whether the server ${hostname} is cancelled. If it is, adopting it undoes that.`,
+  ];
+  return together([found, leftOut(...notes.filter((note) => note !== false))]);
+}
 
-  constructor(private readonly progress: (message: string) => void) {}
+async function readServers(reader: Reader): Promise<Found> {
+  const found = await reader.progress.each(
+    await reader.api.vps.list(),
+    ({ hostname }) => `Vps ${hostname}`,
+    (server) => readServer(reader, server),
+  );
+  return withNote(together(found), SERVER_OPTIONS);
+}
 
-  private async add(kind: string, id: string, label: string, extra: Props = {}): Promise<void> {
-    this.progress(`Reading ${kind} ${label}`);
-    const resource = resourceOf(kind);
-    const log = { progress: this.progress, notice: this.progress, warn: this.progress };
-    const found = (await read(this.run.context({ resource, name: `${kind} ${id}`, log }), id, {}))?.inputs ?? {};
-    const inputs = {
-      ...only(
-        found,
-        Object.keys(found).filter((key) => !traitsAt(resource.inputs, key).secret),
-      ),
-      ...extra,
-    };
-    try {
-      acceptInputs(resource, inputs);
-    } catch (error) {
-      if (!(error instanceof MijnHostError)) throw error;
-      return void this.notes.push(
-        `${kind} ${label} is left out, as it cannot be declared as it is. ${messageOf(error)}`,
+async function readCertificates(reader: Reader): Promise<Found> {
+  const { api, progress } = reader;
+  const ids = await api.certificates.ids();
+  const products = ids.length > 0 ? await api.certificates.products().catch(ignoring("forbidden")) : [];
+  const read = async (id: string) => {
+    const found = await api.certificates.get(id);
+    if (!found.requested || isDead(found))
+      return leftOut(
+        `The certificate package ${id} is left out: it is ${found.requested ? "rejected or ended" : "unused"}.`,
       );
-    }
-    const slug =
-      label
-        .toLowerCase()
-        .replace(/[^a-z0-9.]+/g, "-")
-        .replace(/^[-.]+|-$/g, "") || "unnamed";
-    const taken = this.items.some((item) => item.kind === kind && item.name === slug);
-    this.items.push({ kind, name: taken ? `${slug}-${this.items.length}` : slug, id, inputs });
-  }
+    const name = products?.find(({ productId }) => productId === found.productId)?.name;
+    const isUnique = products?.filter((product) => product.name.toLowerCase() === name?.toLowerCase()).length === 1;
+    const declared = await reader.read("Certificate", id, `${found.commonName ?? "certificate"} ${id}`, {
+      ...(name !== undefined && { product: isUnique ? name : found.productId }),
+      ...(!isIssued(found) && { waitForIssuance: false }),
+    });
+    const note = `The certificate package ${id} is declared without its product, which was not found in the catalogue.`;
+    return name === undefined ? withNote(declared, note) : declared;
+  };
+  return withNote(together(await progress.each(ids, (id) => `Certificate ${id}`, read)), CERTIFICATE_REQUESTS);
+}
 
-  private async addByAlias(kind: string, rows: { id: string; alias: string }[]): Promise<void> {
-    for (const { id, alias } of rows) {
-      const ambiguous = rows.filter((other) => other.alias.toLowerCase() === alias.toLowerCase()).length > 1;
-      if (ambiguous)
-        this.notes.push(
-          `${kind} ${id} is left out, as another has the same alias "${alias}". Rename one in the control panel.`,
-        );
-      else await this.add(kind, id, alias);
-    }
-  }
+async function noteOpenOrders({ api }: Reader): Promise<Found> {
+  const open = (await api.orders.list()).filter(({ state }) => state === "open");
+  return leftOut(...open.map(({ orderId }) => `The order ${orderId} is still open, so what it delivers is left out.`));
+}
 
-  async readProfiles(): Promise<void> {
-    const { contacts, nameservers, templates } = this.api;
-    await this.addByAlias(
+function withUniqueNames(items: Item[]): Item[] {
+  const taken = new Set<string>();
+  return items.map((item) => {
+    let { name } = item;
+    for (let number = 2; taken.has(`${item.kind} ${name}`); number++) name = `${item.name}-${number}`;
+    taken.add(`${item.kind} ${name}`);
+    return { ...item, name };
+  });
+}
+
+const PARTS: Record<string, (reader: Reader) => Promise<Found>> = {
+  domains: (reader) => readDomains(reader, undefined),
+  "contact profiles": async (reader) =>
+    readByAlias(
+      reader,
       "ContactProfile",
-      (await contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })),
-    );
-    await this.addByAlias(
+      (await reader.api.contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })),
+    ),
+  "nameserver profiles": async (reader) =>
+    readByAlias(
+      reader,
       "NameserverProfile",
-      (await nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
-    );
-    await this.addByAlias(
+      (await reader.api.nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
+    ),
+  "DNS templates": async (reader) =>
+    readByAlias(
+      reader,
       "DnsTemplate",
-      (await templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
-    );
-  }
+      (await reader.api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
+    ),
+  servers: readServers,
+  certificates: readCertificates,
+  "open orders": noteOpenOrders,
+};
 
-  async readServers(): Promise<void> {
-    for (const { vpsId, hostname } of await this.api.vps.list()) {
-      const { cancelled } = await this.api.vps.get(vpsId);
-      if (cancelled === undefined)
-        this.notes.push(
-          `The API does not show whether the server ${hostname} is cancelled. If it is, adopting it undoes that.`,
-        );
-      if (cancelled)
-        this.notes.push(`The server ${hostname} is left out: it is cancelled, and adopting it would undo that.`);
-      else await this.add("Vps", vpsId, hostname);
-    }
+async function readParts(reader: Reader): Promise<Found> {
+  const parts: Found[] = [];
+  for (const [name, read] of Object.entries(PARTS)) {
+    reader.progress.show(`Reading the ${name}`);
+    const found = await read(reader).catch(ignoring("forbidden"));
+    parts.push(found ?? leftOut(`The ${name} are left out, as the API key may not read them.`));
   }
+  return together(parts);
+}
 
-  async readCertificates(): Promise<void> {
-    for (const found of await this.api.certificates.list()) {
-      const id = found.certificateId;
-      if (!found.requested || isDead(found))
-        this.notes.push(
-          `The certificate package ${id} is left out: it is ${found.requested ? "rejected or ended" : "unused"}.`,
-        );
-      else
-        await this.add(
-          "Certificate",
-          id,
-          `${found.commonName ?? "certificate"} ${id}`,
-          isIssued(found) ? {} : { waitForIssuance: false },
-        );
-    }
-  }
-
-  async readDomains(wanted: string[] | undefined): Promise<void> {
-    const held = (await this.api.domains.list()).map(({ domain }) => asciiName(domain)).sort();
-    const missing = wanted?.filter((name) => !held.includes(name)) ?? [];
-    if (missing.length > 0)
-      throw new Refusal(`This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`);
-    for (const name of wanted ?? held) {
-      const domain = await this.api.domains.get(name);
-      if (!isHeld(domain)) {
-        this.notes.push(`The domain ${name} is left out: its order is not finished.`);
-        continue;
-      }
-      await this.add("Domain", name, name);
-      if (domain.managedDns) await this.add("DnsZone", name, name);
-    }
-  }
+export async function takeInventory(reader: Reader, domains: string[] | undefined): Promise<Found> {
+  const { items, notes } = domains
+    ? withNote(
+        await readDomains(reader, domains),
+        "With --domain, the servers, certificates, profiles and templates are left out.",
+      )
+    : await readParts(reader);
+  return { items: withUniqueNames(items), notes };
 }

@@ -1,16 +1,20 @@
 // Values as TypeScript source. All text from the account goes through here, so it cannot become code.
 import { isObject } from "../../provider/api/json";
+import { printable, printableJson } from "../terminal";
 
 const WIDTH = 110;
 
-const escapeBreaks = (text: string) =>
-  text.replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
+/** Source text of our own making, such as a reference to a server's address. */
+export class Code {
+  constructor(readonly source: string) {}
+}
 
-export const comment = (text: string): string => `// ${escapeBreaks(text).replace(/\s+/g, " ")}`;
+export const comment = (text: string): string => `// ${printable(text).replace(/\s+/g, " ")}`;
 
 /** One line if it fits, and otherwise one member on each line. */
 export function literal(value: unknown, indent = ""): string {
-  if (!Array.isArray(value) && !isObject(value)) return escapeBreaks(JSON.stringify(value));
+  if (value instanceof Code) return value.source;
+  if (!Array.isArray(value) && !isObject(value)) return printableJson(value);
   const inner = `${indent}  `;
   const members = Array.isArray(value)
     ? value.map((item) => literal(item, inner))

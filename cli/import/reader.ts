@@ -1,0 +1,82 @@
+// Reads one object through its resource's own import, so that what is written is what the resource will find.
+import { z } from "zod";
+import { messageOf, MijnHostError } from "../../provider/api/errors";
+import { only, Props, traitsAt } from "../../provider/framework/field";
+import { parseInputs } from "../../provider/framework/inputs";
+import { Resource } from "../../provider/framework/lifecycle";
+import { acceptInputs, read } from "../../provider/framework/operations";
+import { Run } from "../../provider/framework/run";
+import { resourceOf } from "../../provider/resources";
+import { Progress } from "../progress";
+
+export interface Item {
+  kind: string;
+  /** The Pulumi name; unique within its kind once it is in the inventory. */
+  name: string;
+  id: string;
+  /** Without secrets. */
+  inputs: Props;
+  outputs: Props;
+  /** The variable that it is bound to. */
+  variable?: string;
+  /** The variables that its inputs refer to. */
+  uses?: string[];
+}
+
+/** What to declare, and a note for all that is left out. */
+export interface Found {
+  items: Item[];
+  notes: string[];
+}
+
+export const leftOut = (...notes: string[]): Found => ({ items: [], notes });
+
+export const together = (all: Found[]): Found => ({
+  items: all.flatMap(({ items }) => items),
+  notes: all.flatMap(({ notes }) => notes),
+});
+
+const slugOf = (label: string) =>
+  label
+    .toLowerCase()
+    .replace(/[^a-z0-9.]+/g, "-")
+    .replace(/^[-.]+|-$/g, "") || "unnamed";
+
+function reasonToOmit({ inputs }: Resource, key: string, value: unknown): string | undefined {
+  const refusalsOf = (given: unknown) =>
+    parseInputs(z.object({ [key]: inputs.shape[key] as z.ZodType }), { [key]: given }).refusals;
+  const refusals = refusalsOf(value);
+  const mayBeOmitted = !traitsAt(inputs, key).omissionCounts && refusalsOf(undefined).length === 0;
+  return refusals.length > 0 && mayBeOmitted ? `the input does not take that value. ${refusals.join(" ")}` : undefined;
+}
+
+export class Reader {
+  private readonly run = new Run({ readOnly: true });
+  readonly api = this.run.api;
+
+  constructor(readonly progress: Progress) {}
+
+  async read(kind: string, id: string, label: string, extra: Props = {}): Promise<Found> {
+    const resource = resourceOf(kind);
+    const { show, warn } = this.progress;
+    const context = this.run.context({ resource, name: `${kind} ${id}`, log: { progress: show, notice: show, warn } });
+    const { inputs: found = {}, outputs = {} } = (await read(context, id, {})) ?? {};
+    const plain = Object.keys(found).filter((key) => !traitsAt(resource.inputs, key).secret);
+    const omitted = plain.flatMap((key) => {
+      const reason = reasonToOmit(resource, key, found[key]);
+      return reason ? [{ key, note: `${kind} ${label} is declared without its ${key}, as ${reason}` }] : [];
+    });
+    const kept = plain.filter((key) => !omitted.some((each) => each.key === key));
+    const inputs = { ...only(found, kept), ...extra };
+    const notes = omitted.map(({ note }) => note);
+    if (plain.length < Object.keys(found).length)
+      notes.push(`${kind} ${label} is declared without its secret inputs, which stay as they are.`);
+    try {
+      acceptInputs(resource, inputs);
+    } catch (error) {
+      if (!(error instanceof MijnHostError)) throw error;
+      return leftOut(`${kind} ${label} is left out, as it cannot be declared as it is. ${messageOf(error)}`);
+    }
+    return { items: [{ kind, name: slugOf(label), id, inputs, outputs }], notes };
+  }
+}
