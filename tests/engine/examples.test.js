@@ -65,6 +65,22 @@ const CHECKS = {
     expect([zone.records, sandbox.account.servers[0].cancelled]).toEqual([[], false]);
   },
 
+  async "customer-site"(sandbox) {
+    const { account } = sandbox;
+    const zones = ["bakery.example", "florist.example"].map((name) => account.addDomain(name).zone);
+    const config = { contactProfileId: String(account.addContact("agency").id), sshKeyId: "1", protect: "false" };
+    await live(sandbox, example("customer-site"), config, ({ preview, outputs }) => {
+      expect(preview).toMatch(/agency:index:CustomerSite +bakery/);
+      expect(zones.map((zone) => zone.values("@", "A"))).toEqual([[outputs.sites.bakery], [outputs.sites.florist]]);
+      expect(account.certificates.filter(({ issued }) => issued)).toHaveLength(2);
+    });
+    expect(sandbox.ledger).toHaveLength(4);
+    expect([zones.flatMap(({ records }) => records), account.servers.map(({ cancelled }) => cancelled)]).toEqual([
+      [],
+      [true, true],
+    ]);
+  },
+
   async yaml(sandbox) {
     await live(sandbox, example("yaml"), {}, ({ preview, outputs }) => {
       expect(preview).toMatch(/Vps web .*€13.00 a month/);

@@ -1,9 +1,27 @@
 // The steps of docs/recipes.md and docs/plugin.md that no example covers.
 const fs = require("node:fs");
+const path = require("node:path");
+const ts = require("typescript");
 const { configFor, stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
-const { projectFor } = require("../support/project");
+const { javascript, openProject, projectFor } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
+
+/** The TypeScript under a heading of docs/recipes.md. */
+const recipe = (heading) =>
+  /```ts\n([^]*?)```/.exec(
+    fs.readFileSync(require.resolve("../../docs/recipes.md"), "utf8").split(`## ${heading}\n`)[1],
+  )[1];
+
+function typeErrors(project, source) {
+  project.write({ "recipe.ts": source });
+  const { options } = ts.convertCompilerOptionsFromJson(
+    { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true, types: [] },
+    project.folder,
+  );
+  const program = ts.createProgram([path.join(project.folder, "recipe.ts")], options);
+  return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
+}
 
 test("moving to a bigger server", async () => {
   const sandbox = await sandboxWith();
@@ -54,4 +72,71 @@ test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH",
   const project = await projectFor(sandbox, { files, pluginOnPath: false });
   await project.pulumi("up", "--yes");
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
+});
+
+test("staging beside production", async () => {
+  const sandbox = await sandboxWith();
+  const source = recipe("Staging beside production");
+  const project = openProject(sandbox);
+  expect(typeErrors(project, source)).toEqual([]);
+  project.write(javascript(ts.transpile(source, { module: "commonjs", target: "es2022" })));
+  // Staging goes first, so that the zone is written while its record is there.
+  for (const stack of ["staging", "production"]) {
+    await project.pulumi("stack", "init", stack);
+    await project.pulumi("up", "--yes", "--skip-preview");
+  }
+  const [staging, production] = sandbox.account.servers;
+  const addresses = () => sandbox.zone.records.map(({ value }) => value).sort();
+  expect(addresses()).toEqual([staging.addresses[0].ip, production.addresses[0].ip].sort());
+  await project.pulumi("destroy", "--yes", "--skip-preview", "--stack", "staging");
+  await project.pulumi("preview", "--refresh", "--expect-no-changes", "--stack", "production");
+  expect([addresses(), staging.cancelled, production.cancelled]).toEqual([[production.addresses[0].ip], true, false]);
+});
+
+test.each([
+  ["pulumi-mijnhost", "that is in use", true],
+  ["pulumi-mijnhost/plugin", "that is new", false],
+])("moving resources of %s to another stack %s", async (entry, _, isInUse) => {
+  const sandbox = await sandboxWith();
+  const serverIn = (stack) =>
+    javascript(`const stack = require("@pulumi/pulumi").getStack();
+      const mijnhost = require("${entry}");
+      if (stack === "old" || ${isInUse})
+        new mijnhost.DnsRecord("own", { domain: "example.com", name: stack, type: "A", values: ["192.0.2.1"] });
+      if (stack === "${stack}") {
+        const server = new mijnhost.Vps("web", ${JSON.stringify({ ...VPS, rootPassword: "first-password" })});
+        new mijnhost.DnsRecord("www", { domain: "example.com", name: "www", type: "A", values: [server.ipv4Address] });
+      }`);
+  const config = { "mijnhost:apiKey": { value: sandbox.apiKey, secret: true } };
+  const project = openProject(sandbox, { env: { MIJNHOST_API_KEY: "" } });
+  const source = (project.stack = "old");
+  project.write(serverIn(source));
+  await project.createStack(config);
+  await project.pulumi("up", "--yes", "--skip-preview");
+  const { resources } = JSON.parse(project.stateText).checkpoint.latest;
+  const urns = resources.map(({ urn }) => urn).filter((urn) => /::(web|www)$/.test(urn));
+  const move = ["state", "move", "--source", source, "--dest", "new", "--yes", ...urns];
+
+  project.stack = "new";
+  await project.createStack(isInUse ? { ...config, "mijnhost:requestsPerMinute": "6000" } : config);
+  if (isInUse) {
+    await project.pulumi("up", "--yes", "--skip-preview");
+    expect((await project.attempt(...move)).text).toMatch(/provider .* already exists in destination stack/);
+    await project.pulumi("config", "rm", "mijnhost:requestsPerMinute");
+    await project.pulumi("up", "--yes", "--skip-preview");
+  }
+  sandbox.requests.length = 0;
+  await project.pulumi(...move);
+  expect(sandbox.requests).toEqual([]);
+  expect(project.stateText).not.toMatch(/first-password|sandbox-key/);
+  expect((await project.attempt("preview", "--stack", source)).text).toMatch(/already has the hostname/);
+
+  project.write(serverIn("new"));
+  await project.pulumi("preview", "--expect-no-changes", "--stack", source);
+  await project.pulumi("preview", "--expect-no-changes", "--refresh", "--stack", "new");
+  expect(sandbox.writes()).toEqual([]);
+  // A destroy runs no program, so it has only the provider that was moved.
+  await project.pulumi("destroy", "--yes", "--skip-preview", "--stack", "new");
+  expect(sandbox.zone.records.map(({ name }) => name)).toEqual(["old.example.com."]);
+  expect([sandbox.account.servers[0].cancelled, sandbox.ledger.length]).toEqual([true, 1]);
 });

@@ -105,7 +105,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     if (!domain) return false;
     Object.assign(observed, domainOutputs(domain));
     if (isHeld(domain) && !isTransferring(domain))
-      Object.assign(observed, await (isLookUp ? settingsForImport(context, domain) : observeSettings(context, domain, declared)));
+      Object.assign(
+        observed,
+        await (isLookUp ? settingsForImport(context, domain) : observeSettings(context, domain, declared)),
+      );
     return true;
   },
 

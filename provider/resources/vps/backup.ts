@@ -99,7 +99,9 @@ async function followStep(context: Context, id: string, requested: Requested): P
 
 export async function planBackup(context: Context, state: VpsState): Promise<BackupPlan> {
   const id = state.owned.vpsId;
-  const announcement = { says: "Makes a backup of the server first, and wipes nothing unless that backup has finished." };
+  const announcement = {
+    says: "Makes a backup of the server first, and wipes nothing unless that backup has finished.",
+  };
   if (id === undefined) return { steps: [announcement], finished: false };
   const requested = context.shared(requests).get(state);
   if (!requested) return { steps: [announcement, await requestStep(context, state, id)], finished: false };

@@ -38,14 +38,23 @@ const VpsReverseDns = nested("VpsReverseDns", "The reverse DNS name of one addre
 });
 
 export const inputs = z.object({
-  hostname: field(hostName.optional(), "The server's full host name, which an order needs. Changing it renames the server."),
-  product: field(text.optional(), `The plan's name or id, which an order needs. ${FIXED}`, { ...fixed, meaning: lowerCase }),
+  hostname: field(
+    hostName.optional(),
+    "The server's full host name, which an order needs. Changing it renames the server.",
+  ),
+  product: field(text.optional(), `The plan's name or id, which an order needs. ${FIXED}`, {
+    ...fixed,
+    meaning: lowerCase,
+  }),
   image: field(
     text.optional(),
     "The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too.",
     { meaning: lowerCase },
   ),
-  sshKeyId: field(id.optional(), "The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one."),
+  sshKeyId: field(
+    id.optional(),
+    "The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one.",
+  ),
   rootPassword: field(
     z
       .string()
@@ -56,15 +65,33 @@ export const inputs = z.object({
     "The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`.",
     { secret: true },
   ),
-  customizations: field(VpsCustomizations.optional(), `Enlarges the plan. Give the totals that you want, and not the extras above the plan. ${FIXED}`, fixed),
-  extraSoftware: field(z.array(text).max(100).optional(), `The names or ids of software to order with the server. ${FIXED}`, {
-    ...fixed,
-    meaning: (names) => asSet(names.map(lowerCase)),
-  }),
-  backupStorage: field(int(0).optional(), `The amount of storage for the backup software in \`extraSoftware\`. ${FIXED}`, fixed),
+  customizations: field(
+    VpsCustomizations.optional(),
+    `Enlarges the plan. Give the totals that you want, and not the extras above the plan. ${FIXED}`,
+    fixed,
+  ),
+  extraSoftware: field(
+    z.array(text).max(100).optional(),
+    `The names or ids of software to order with the server. ${FIXED}`,
+    {
+      ...fixed,
+      meaning: (names) => asSet(names.map(lowerCase)),
+    },
+  ),
+  backupStorage: field(
+    int(0).optional(),
+    `The amount of storage for the backup software in \`extraSoftware\`. ${FIXED}`,
+    fixed,
+  ),
   uplinkSpeed: field(text.optional(), `The name or id of the uplink speed. ${FIXED}`, { ...fixed, meaning: lowerCase }),
-  ddosProtection: field(text.optional(), `The name or id of the DDoS protection. ${FIXED}`, { ...fixed, meaning: lowerCase }),
-  powerState: field(oneOf("running", "stopped").optional(), "Whether the server should run. If you omit it, the server is never started or stopped."),
+  ddosProtection: field(text.optional(), `The name or id of the DDoS protection. ${FIXED}`, {
+    ...fixed,
+    meaning: lowerCase,
+  }),
+  powerState: field(
+    oneOf("running", "stopped").optional(),
+    "Whether the server should run. If you omit it, the server is never started or stopped.",
+  ),
   reverseDns: field(hostName.optional(), "The reverse DNS name for all of the server's addresses."),
   reverseDnsByAddress: field(
     z.array(VpsReverseDns).max(100).optional(),
@@ -104,15 +131,23 @@ export const outputs = z.object({
   ipv4Addresses: field(outputList, "All IPv4 addresses."),
   ipv6Addresses: field(outputList, "All IPv6 addresses."),
   status: field(output, "The API's own word for the server's state.", remote),
-  cancelled: field(bool.default(false), "Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation.", remote),
+  cancelled: field(
+    bool.default(false),
+    "Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation.",
+    remote,
+  ),
   monthlyPrice: field(
     z.number().optional(),
     "The price that was estimated for the order, in euros a month without VAT. An adopted server has none.",
   ),
-  currentRootPassword: field(z.string().optional(), "The root password from the order or from the latest reinstall, if it is known. After a reinstall it is the only login that you can rely on.", {
-    secret: true,
-    changesWith: ["reinstallCount"],
-  }),
+  currentRootPassword: field(
+    z.string().optional(),
+    "The root password from the order or from the latest reinstall, if it is known. After a reinstall it is the only login that you can rely on.",
+    {
+      secret: true,
+      changesWith: ["reinstallCount"],
+    },
+  ),
 });
 
 export type Inputs = z.output<typeof inputs>;

@@ -14,7 +14,9 @@ async function lookUp(context: Context, key: string, shown: string[]) {
   const isUnique = (name?: string) => name !== undefined && matching(entries, name).length === 1;
   const known = shown.find(isUnique);
   const entry: Named = (known && matching(entries, known)[0]) || { id: shown[0] as string };
-  const name = [entry.slug, entry.name].find((each) => isUnique(each) && matching(entries, each as string)[0] === entry);
+  const name = [entry.slug, entry.name].find(
+    (each) => isUnique(each) && matching(entries, each as string)[0] === entry,
+  );
   return { name: name ?? entry.id, entry };
 }
 

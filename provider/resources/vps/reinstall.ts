@@ -116,14 +116,20 @@ export async function planReinstall(
       image === undefined
         ? { says: "Reinstalls the server, which wipes its disk.", loses: true }
         : await reinstallStep(context, image, count, state);
-    const backup = wanted.inputs.backupBeforeReinstall ? await planBackup(context, state) : { steps: [], finished: true };
+    const backup = wanted.inputs.backupBeforeReinstall
+      ? await planBackup(context, state)
+      : { steps: [], finished: true };
     return [...backup.steps, backup.finished ? reinstall : { ...reinstall, write: undefined }];
   }
   const imported = isNew && state.id !== "" && count > 0;
   return [
     ...doubt,
     ...(imported
-      ? [warning(`The run that imports a server never reinstalls it, so reinstallCount is only recorded. To reinstall, raise it to ${count + 1} afterwards.`)]
+      ? [
+          warning(
+            `The run that imports a server never reinstalls it, so reinstallCount is only recorded. To reinstall, raise it to ${count + 1} afterwards.`,
+          ),
+        ]
       : []),
     ...(await planImage(context, wanted, state, server, isNew, doubt.length > 0)),
   ];

@@ -36,7 +36,11 @@ test.each(["plain", "nested", "dutch", "misleading"])("on %s, the wipe follows a
       expect(sandbox.writes()).toEqual([]);
       expect(said(await stack.up(REINSTALL))).toContain(`The backup ${server.backups[1]} of the server`);
       const [backup, reinstall, ...more] = sandbox.writes();
-      expect([backup.path, reinstall.path, more]).toEqual([`/vps/${server.id}/backups`, `/vps/${server.id}/reinstall`, []]);
+      expect([backup.path, reinstall.path, more]).toEqual([
+        `/vps/${server.id}/backups`,
+        `/vps/${server.id}/reinstall`,
+        [],
+      ]);
       expect(reinstall.at - backup.at).toBeGreaterThanOrEqual(20_000);
       await stack.up(REINSTALL, { refresh: true });
       expect([server.reinstalls, server.backups.length]).toEqual([1, 2]);

@@ -175,20 +175,23 @@ test("adoptId counts only at creation", async () => {
 });
 
 describe("reverseDnsByAddress", () => {
-  test.each(["plain", "nested", "dutch"])("sets one address on %s, and takes turns with reverseDns", async (dialect) => {
-    const { vps, server } = await deployed(VPS, { dialect });
-    const names = () => server.addresses.map(({ reverse }) => reverse);
-    const all = { ...VPS, reverseDns: "all.example.com" };
-    const address = server.addresses[1].ip.toUpperCase().replace("::", ":0::");
-    const one = { ...VPS, reverseDnsByAddress: [{ address, name: "Six.example.com." }] };
-    for (let round = 0; round < 2; round++) {
-      await vps.up(all);
-      expect(names()).toEqual(["all.example.com", "all.example.com"]);
-      await vps.up(one);
-      expect(names()).toEqual(["all.example.com", "six.example.com"]);
-      await vps.expectSettled(one);
-    }
-  });
+  test.each(["plain", "nested", "dutch"])(
+    "sets one address on %s, and takes turns with reverseDns",
+    async (dialect) => {
+      const { vps, server } = await deployed(VPS, { dialect });
+      const names = () => server.addresses.map(({ reverse }) => reverse);
+      const all = { ...VPS, reverseDns: "all.example.com" };
+      const address = server.addresses[1].ip.toUpperCase().replace("::", ":0::");
+      const one = { ...VPS, reverseDnsByAddress: [{ address, name: "Six.example.com." }] };
+      for (let round = 0; round < 2; round++) {
+        await vps.up(all);
+        expect(names()).toEqual(["all.example.com", "all.example.com"]);
+        await vps.up(one);
+        expect(names()).toEqual(["all.example.com", "six.example.com"]);
+        await vps.expectSettled(one);
+      }
+    },
+  );
 
   test("refuses a strange address, a repeated one, and reverseDns beside it", async () => {
     const { vps, server } = await deployed();

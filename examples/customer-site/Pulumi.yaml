@@ -1,0 +1,3 @@
+name: mijnhost-customer-site
+runtime: nodejs
+description: A component for one customer's site, used for two customers
