@@ -33,6 +33,7 @@ export const Vps = {
     "currentRootPassword",
   ],
   secrets: ["rootPassword", "currentRootPassword"],
+  hiddenDiffs: [],
 };
 
 export const Csr = {
@@ -52,6 +53,7 @@ export const Csr = {
     "privateKeyPem",
   ],
   secrets: ["privateKeyPem"],
+  hiddenDiffs: [],
 };
 
 export const Certificate = {
@@ -83,24 +85,28 @@ export const Certificate = {
     "price",
   ],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const CertificateValidation = {
   name: "CertificateValidation",
   outputs: ["certificateId", "certificatePem", "intermediatePem", "rootPem", "fullChainPem", "expirationDate"],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const DnsRecord = {
   name: "DnsRecord",
   outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "fqdn"],
   secrets: [],
+  hiddenDiffs: ["values"],
 };
 
 export const DnsZone = {
   name: "DnsZone",
   outputs: ["domain", "records", "zonefile", "ignoreRecords", "allowMassDelete", "adopt", "currentRecords"],
   secrets: [],
+  hiddenDiffs: ["records", "zonefile", "currentRecords"],
 };
 
 export const ContactProfile = {
@@ -132,6 +138,7 @@ export const ContactProfile = {
     "profileId",
   ],
   secrets: ["socialSecurityNumber", "passportNumber", "birthDate"],
+  hiddenDiffs: [],
 };
 
 export const Domain = {
@@ -161,16 +168,19 @@ export const Domain = {
     "dnssecDs",
   ],
   secrets: ["transferCode"],
+  hiddenDiffs: [],
 };
 
 export const NameserverProfile = {
   name: "NameserverProfile",
   outputs: ["nameservers", "isDefault", "adopt", "alias"],
   secrets: [],
+  hiddenDiffs: [],
 };
 
 export const DnsTemplate = {
   name: "DnsTemplate",
   outputs: ["alias", "records", "isDefault", "adopt", "templateId"],
   secrets: [],
+  hiddenDiffs: ["records"],
 };
