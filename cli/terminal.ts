@@ -1,18 +1,18 @@
 // Text from the API must not steer the terminal, so all that a command prints of it goes through here.
 import Table from "cli-table3";
-
-/** Control characters, line separators, and the marks that change the direction of text. */
-const STEERING = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+import { printableLine } from "../provider/framework/printable";
 
 export type Cell = string | number | undefined;
 
 /** The text on one line. */
-export const printable = (text: Cell): string => String(text ?? "").replace(STEERING, " ");
+export const printable = (text: Cell): string => printableLine(String(text ?? ""));
 
-/** JSON leaves some of those characters as they are. */
+const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** JSON leaves some control characters as they are. Escaped in its own way, they parse to the same text. */
 export const printableJson = (value: unknown): string =>
-  JSON.stringify(value, undefined, 2).replace(STEERING, (char) =>
-    char === "\n" ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  JSON.stringify(value, undefined, 2).replace(/(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (char) =>
+    char.split("").map(escapeUnit).join(""),
   );
 
 export function table(head: string[], rows: Cell[][]): string {

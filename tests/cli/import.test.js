@@ -142,7 +142,7 @@ describe("an account with something of every setting", () => {
     /nameservers of elsewhere.example \(ns.other.example\) are left out/,
     /records of outside.example are left out/,
     /forwarder of hosted.example is left out, as a hosting package/,
-    /forwarder of odd.example \(307 to {2}\[2Jx\) is left out/,
+    /forwarder of odd.example \(307 to \\u001b\[2Jx\) is left out/,
     /odd.example is declared without its tags/,
     /ContactProfile profile "0" is declared without its secret inputs/,
     /SSH key, root password, customizations/,

@@ -145,5 +145,5 @@ test("on a terminal, progress is one line that fits, and is erased at the end", 
   await progress.during(() => progress.each(["a", `\u001b[2J\n${"b".repeat(40)}`], String, async () => {}));
   environment.restore();
   const lines = String(terminal.read()).split("\u001b[1G\u001b[2K");
-  expect(lines).toEqual(["", "Reading a (1 of 2)", `Reading  [2J ${"b".repeat(16)}`, ""]);
+  expect(lines).toEqual(["", "Reading a (1 of 2)", `Reading \\u001b[2J\\u000a${"b".repeat(6)}`, ""]);
 });

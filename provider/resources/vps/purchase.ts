@@ -52,6 +52,8 @@ export async function followVpsOrder(
 async function quoteOrder(context: Context, { inputs, given, known }: VpsWanted, refusals: Refusals) {
   for (const key of ["hostname", "product", "image"] as const)
     if (!given(key)) refusals.add(`${key} is required to order a server. To take over an existing one, set adoptId.`);
+  if (given("reverseDnsByAddress"))
+    refusals.add("A new server's addresses are not known yet. Remove reverseDnsByAddress until the server is there.");
   const image = inputs.image === undefined ? undefined : await chooseImage(context, inputs.image).catch(refusals.note);
   const backupStorage = known("extraSoftware") ? inputs.backupStorage : undefined;
   const quote = quoteVps(

@@ -193,12 +193,14 @@ describe("reverseDnsByAddress", () => {
     },
   );
 
-  test("refuses a strange address, a repeated one, and reverseDns beside it", async () => {
-    const { vps, server } = await deployed();
+  test("refuses a strange address, a repeated one, reverseDns beside it, and an order", async () => {
+    const { sandbox, vps, server } = await deployed();
     const entry = { address: server.addresses[0].ip, name: "mail.example.com" };
     const preview = (reverseDnsByAddress, more) => vps.preview({ ...VPS, reverseDnsByAddress, ...more });
     await expect(preview([{ ...entry, address: "192.0.2.9" }])).rejects.toThrow(/not an address of the server/);
     await expect(preview([entry, entry])).rejects.toThrow(/twice/);
     await expect(preview([entry], { reverseDns: "a.example.com" })).rejects.toThrow(/only one of them/);
+    const ordered = { ...VPS, hostname: "new.example.com", reverseDnsByAddress: [entry] };
+    await expect(managed(sandbox, "Vps").up(ordered)).rejects.toThrow(/At preview.*Remove reverseDnsByAddress/);
   });
 });
