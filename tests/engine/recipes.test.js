@@ -1,6 +1,9 @@
 // The steps of docs/recipes.md and docs/plugin.md that no example covers.
+const { execFile } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { promisify } = require("node:util");
+const tar = require("tar");
 const ts = require("typescript");
 const { configFor, stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
@@ -14,12 +17,12 @@ const recipe = (heading) =>
   )[1];
 
 function typeErrors(project, source) {
-  project.write({ "recipe.ts": source });
+  project.write({ "recipe/index.ts": source });
   const { options } = ts.convertCompilerOptionsFromJson(
     { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true, types: [] },
     project.folder,
   );
-  const program = ts.createProgram([path.join(project.folder, "recipe.ts")], options);
+  const program = ts.createProgram([path.join(project.folder, "recipe/index.ts")], options);
   return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
 }
 
@@ -72,6 +75,17 @@ test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH",
   const project = await projectFor(sandbox, { files, pluginOnPath: false });
   await project.pulumi("up", "--yes");
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
+});
+
+test("the program that delivers a certificate to nginx has no type error", async () => {
+  const project = openProject(await sandboxWith());
+  // Not a dev dependency: Pulumi would fetch its plugin for every project that uses the checkout's node_modules.
+  const cwd = path.join(project.folder, "recipe/node_modules/@pulumi/command");
+  fs.mkdirSync(cwd, { recursive: true });
+  const pack = ["pack", "@pulumi/command@1.2.1", "--prefer-offline", "--ignore-scripts", "--pack-destination", cwd];
+  await promisify(execFile)("npm", pack, { cwd });
+  await tar.extract({ file: path.join(cwd, "pulumi-command-1.2.1.tgz"), cwd, strip: 1 });
+  expect(typeErrors(project, recipe("From a server to a site"))).toEqual([]);
 });
 
 test("staging beside production", async () => {
