@@ -9,7 +9,7 @@ import { Found, Item } from "./reader";
 
 /** A zone that equals its declaration needs no `adopt`. Without it, a record added since the import stops the run. */
 function inputsOf({ kind, inputs }: Item): object {
-  if (kind === "DnsZone") return inputs;
+  if (kind === "DnsZone") return { ...inputs, undeclaredRecords: "refuse" };
   if (kind === "Domain" && (inputs as Partial<DomainInputs>).forwarder?.enabled === false)
     return { ...inputs, forwarder: { enabled: false } };
   // Written out, so that it is plain that a 1 would be a raise, and wipe the disk.

@@ -128,6 +128,7 @@ describe("an account with something of every setting", () => {
         forwarder: { enabled: true, type: 302, url: "https://example.com/" },
       },
       "Domain outside.example": { nameserverProfile: "external", dnssec: { enabled: true, ...DNSSEC } },
+      "DnsZone example.com": { undeclaredRecords: "refuse" },
       "Domain odd.example": { autoRenew: true },
       "Vps web1.example.com": {
         product: "VPS M",
