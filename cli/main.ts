@@ -9,6 +9,7 @@ const COMMANDS: [name: string, module: string, description: string][] = [
   ["init", "./init", "Write a Pulumi project for a site: a server, its DNS records and a certificate."],
   ["catalogue", "./catalogue", "List the servers, images and certificates on offer, with prices. It only reads."],
   ["import", "./import", "Write a Pulumi project that adopts what the account holds. It only reads."],
+  ["status", "./status", "Show what the account costs, and what needs attention. It only reads."],
   ["review", "./review", "Turn `pulumi preview --json` into Markdown for a pull request. It needs no key."],
   ["zone", "./zone", "Check a zone file, save the zones of the account, or restore one."],
   ["doctor", "./doctor/command", "Check the key, and our assumptions about the account's answers. It only reads."],

@@ -1,0 +1,22 @@
+// Text from the API must not steer the terminal, so all that a command prints of it goes through here.
+import Table from "cli-table3";
+import { printableLine } from "../provider/framework/printable";
+
+export type Cell = string | number | undefined;
+
+/** The text on one line. */
+export const printable = (text: Cell): string => printableLine(String(text ?? ""));
+
+const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** JSON leaves some control characters as they are. Escaped in its own way, they parse to the same text. */
+export const printableJson = (value: unknown): string =>
+  JSON.stringify(value, undefined, 2).replace(/(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (char) =>
+    char.split("").map(escapeUnit).join(""),
+  );
+
+export function table(head: string[], rows: Cell[][]): string {
+  const drawn = new Table({ head, style: { head: [], border: [], compact: true } });
+  for (const row of rows) drawn.push(row.map(printable));
+  return drawn.toString();
+}
