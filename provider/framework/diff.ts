@@ -52,6 +52,8 @@ export async function diff(context: Context, id: string, outputs: Props, news: P
   const difference = compare(resource, state, news);
   const wanted = wantedOf(resource, only(news, inputKeys(resource)), outputsOf(state));
   context.hideSecretsOf(news);
+  if (!hasWork(difference) && (await resource.findsWork?.(context, wanted.inputs, state)))
+    difference.outstanding = true;
   const replaces = (memory.replaced = difference.replaces.length > 0);
   claim(context, replaces ? {} : wanted.inputs, state, hasWork(difference) ? "change" : "same");
   // A replacement is checked again as a create, and is planned then.

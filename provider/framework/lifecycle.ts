@@ -44,6 +44,8 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   drifted?(state: State<I, O, W>): boolean;
   /** Whether there is work that is neither a changed input nor drift, such as a renewal. */
   due?(inputs: Partial<I>, state: State<I, O, W>): boolean;
+  /** Like `due`, for work that only a read can show. It is asked when a declared resource has no other work. */
+  findsWork?(context: Context, inputs: Partial<I>, state: State<I, O, W>): Promise<boolean>;
   /**
    * The steps from what is there to what is wanted, for a create and an update alike. It only reads, and notes in
    * `state` what its reads prove. A preview prints the steps and drops the notes.

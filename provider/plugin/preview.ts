@@ -13,7 +13,8 @@ export function previewOutputs(
     if (!before) return true;
     const { changed, outstanding, unfinished } = before.difference;
     const { changesWith = [] } = traitsAt(resource.outputs, key);
-    return unfinished || changesWith.some((input) => outstanding || changed.includes(input));
+    // An update with no changed input is for work that diff found by a read.
+    return unfinished || changesWith.some((input) => outstanding || changed.length === 0 || changed.includes(input));
   };
   const unknowns = Object.keys(resource.outputs.shape)
     .filter(mayChange)
