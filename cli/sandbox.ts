@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { MijnHostError } from "../provider/api/errors";
 import { SandboxRequest, startSandbox } from "../sandbox";
-import { DIALECT_NAMES } from "../sandbox/behaviour";
+import { DEFAULT_BEHAVIOUR, DIALECT_NAMES } from "../sandbox/behaviour";
 import { choice, DEFAULT_PORT, domainNames, numberUpTo } from "./options";
 
 interface Options {
@@ -9,6 +9,9 @@ interface Options {
   domain?: string[];
   dialect: string;
   orderSeconds: string;
+  certificateDays: string;
+  certificateAgeDays: string;
+  approve?: boolean;
 }
 
 async function runSandbox(values: Options, { args: positionals }: Command): Promise<void> {
@@ -25,6 +28,9 @@ async function runSandbox(values: Options, { args: positionals }: Command): Prom
     domains: domainNames(values.domain, positionals),
     dialect: choice("dialect", values.dialect, DIALECT_NAMES),
     orderMs: numberUpTo("order-seconds", values.orderSeconds, 86_400) * 1000,
+    certificateDays: numberUpTo("certificate-days", values.certificateDays, 3650),
+    certificateAgeDays: numberUpTo("certificate-age-days", values.certificateAgeDays, 3650),
+    approveValidation: values.approve === true,
     onAnswer,
   }).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall === "listen"
@@ -46,6 +52,13 @@ export function define(command: Command): void {
     .option("--domain <name...>", "The domains that the account starts with; example.com by default.")
     .option("--dialect <name>", `One of ${DIALECT_NAMES.join(", ")}.`, "plain")
     .option("--order-seconds <number>", "How long an order takes.", "3")
+    .option(
+      "--certificate-days <number>",
+      "How long a certificate is valid.",
+      String(DEFAULT_BEHAVIOUR.certificateDays),
+    )
+    .option("--certificate-age-days <number>", "How old a certificate is when it is issued, to try a renewal.", "0")
+    .option("--approve", "Approves every file and email validation of a certificate.")
     .allowExcessArguments()
     .action(runSandbox);
 }

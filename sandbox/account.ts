@@ -81,6 +81,20 @@ export class SandboxAccount {
     return certificate;
   }
 
+  /** Starts a reissue, with the same CSR or another for the same names. It is valid to the package's end at most. */
+  reissueCertificate(id: number | string, csr?: string): SandboxCertificate {
+    const certificate = this.certificates.find((each) => each.id === Number(id));
+    if (!certificate?.request) throw new Error(`The sandbox account has no requested certificate ${id} to reissue.`);
+    if (certificate.endDate <= inDays(0)) throw new Error(`The package ${id} has ended, so it cannot be reissued.`);
+    return Object.assign(certificate, {
+      request: { ...certificate.request, csr: csr ?? certificate.request.csr },
+      reissues: (certificate.reissues ?? 0) + 1,
+      issued: undefined,
+      approved: undefined,
+      rejected: undefined,
+    });
+  }
+
   addDomain(name: string, details: Partial<SandboxDomain> = {}): SandboxDomain {
     const domain = {
       id: this.nextId(),

@@ -48,11 +48,24 @@ export async function requestedNames(csr: string): Promise<string[]> {
   ];
 }
 
+const APPROVER = /^(?:admin|administrator|webmaster|hostmaster|postmaster)@(.+\..+)$/;
+
+/** Why no authority would take this request. */
+export function objectionTo({ method, hostNames, approver = "" }: NonNullable<SandboxCertificate["request"]>) {
+  if (method.startsWith("http") && hostNames.some((name) => name.startsWith("*.")))
+    return "A wildcard cannot be validated by a file";
+  const domain = APPROVER.exec(approver.toLowerCase())?.[1];
+  if (method === "email" && !(domain && hostNames.some((name) => `.${name}`.endsWith(`.${domain}`))))
+    return "Invalid approver email";
+  return undefined;
+}
+
 /** What the authority wants to see. A wildcard and its apex get the same entry. */
-export function validationEntries({ id, request }: SandboxCertificate) {
+export function validationEntries({ id, request, reissues }: SandboxCertificate) {
   if (!request || request.method === "email") return [];
-  const digest = createHash("sha256").update(`${id} ${request.csr}`).digest("hex");
-  const token = createHash("sha256").update(request.csr).update(String(id)).digest("hex").slice(0, 32);
+  const order = reissues ? `${id}-${reissues}` : String(id);
+  const digest = createHash("sha256").update(`${order} ${request.csr}`).digest("hex");
+  const token = createHash("sha256").update(request.csr).update(order).digest("hex").slice(0, 32);
   const byDns = request.method === "dns";
   return request.hostNames.map((name) => {
     const host = name.replace(/^\*\./, "");

@@ -48,6 +48,10 @@ export interface Behaviour {
   certificateAgeDays: number;
   /** The authority validates nothing. */
   holdValidation: boolean;
+  /** Every validation file counts as served, and every validation email as approved. */
+  approveValidation: boolean;
+  /** The period that certificate products are sold by. */
+  certificatePeriod: "year" | "month";
   /** Seeds the jitter and the lag. */
   seed: number;
 }
@@ -72,8 +76,10 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   requestsPerMinute: Infinity,
   retryAfter: false,
   minuteMs: 60_000,
-  certificateDays: 365,
+  certificateDays: 199,
   certificateAgeDays: 0,
   holdValidation: false,
+  approveValidation: false,
+  certificatePeriod: "year",
   seed: 1,
 };

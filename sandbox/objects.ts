@@ -21,7 +21,9 @@ export interface SandboxCertificate {
   id: number;
   productId: number;
   endDate: string;
-  request?: { csr: string; method: string; hostNames: string[] };
+  request?: { csr: string; method: string; hostNames: string[]; approver?: string };
+  /** How often it was reissued. Each time needs a new validation. */
+  reissues?: number;
   /** Set it to stand for a file that is served, an email that is approved, or a record in an outside zone. */
   approved?: boolean;
   /** A status other than `REQ` and `ACT`, which ends the request. */

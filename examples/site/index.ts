@@ -49,9 +49,12 @@ const certificate = new mijnhost.Certificate(
   {
     product: config.get("certificateProduct") ?? "Domain SSL",
     csrPem: csr.csrPem,
+    privateKeyPem: csr.privateKeyPem,
     contactProfileId: owner.profileId,
     validationZone: domain,
     renewBeforeDays: 30,
+    // A package is paid by the year, but its certificate lasts 200 days at most. This buys a new one for each renewal.
+    renewByPurchase: true,
     maxPrice: 20,
   },
   { protect },
@@ -59,6 +62,7 @@ const certificate = new mijnhost.Certificate(
 
 export const ipv4Address = server.ipv4Address;
 export const certificateExpires = certificate.expirationDate;
-export const privateKeyPem = csr.privateKeyPem;
+// This key always fits the chain, also while a certificate for a new key is awaited.
+export const privateKeyPem = certificate.matchingPrivateKeyPem;
 // Not confidential, but long: as a secret it stays out of the way in the output.
 export const fullChainPem = pulumi.secret(certificate.fullChainPem);

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { field } from "../framework/field";
 import { id } from "../framework/input-types";
 import { defineResource } from "../framework/lifecycle";
-import { isDead, isIssued, issuedOutputs } from "../x509/certificate";
+import { isDead, isIssued, isIssuedAnew, issuedOutputs } from "../x509/certificate";
 import { issuedFields } from "./certificate/fields";
 import { deadRefusal } from "./certificate/issuance";
+import { renewalOf } from "./certificate/renewal";
 import { digits } from "./common-fields";
 
 const inputs = z.object({
@@ -20,7 +21,13 @@ export default defineResource({
   example: { certificateId: "${certificate.certificateId}" },
   slow: true,
   inputs,
-  outputs: z.object(issuedFields()),
+  outputs: z.object(issuedFields({ changesWith: ["certificateId"] })),
+
+  // A reissue keeps the id, so no input shows it.
+  async findsWork({ api }, _, { id: certificateId, observed }) {
+    const found = renewalOf(observed, {}).near ? await api.certificates.find(certificateId) : undefined;
+    return !!found && !isDead(found) && (!isIssued(found) || isIssuedAnew(found, observed.certificatePem));
+  },
 
   async plan({ api, applying }, { inputs: { certificateId } }, { observed }) {
     // A preview may still hold the id of a package that its Certificate is about to replace.

@@ -5,6 +5,8 @@ import { parseHostName } from "../dns/names";
 import { field } from "../framework/field";
 import { asSet, country, email, int, maybeEmpty, parsed, text } from "../framework/input-types";
 import { defineResource } from "../framework/lifecycle";
+import { Step } from "../framework/plan";
+import { outputsOf } from "../framework/state";
 import { makeCsr } from "../x509/csr";
 import { output } from "./common-fields";
 
@@ -39,9 +41,12 @@ const inputs = z.object({
     int(2048)
       .refine((bits) => [2048, 3072, 4096].includes(bits), "must be 2048, 3072 or 4096")
       .default(2048),
-    "The key size: 2048, 3072 or 4096. Changing it makes a new key.",
+    "The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one.",
   ),
-  keyVersion: field(text.optional(), "Any new string here makes a new key. Removing it keeps the key."),
+  keyVersion: field(
+    text.optional(),
+    "Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key.",
+  ),
 });
 
 const outputs = z.object({
@@ -53,6 +58,40 @@ const outputs = z.object({
 });
 
 type Inputs = z.output<typeof inputs>;
+
+const KEYS_KEPT = 5;
+
+interface Key extends Pick<Inputs, "keyVersion" | "rsaBits"> {
+  privateKeyPem: string;
+}
+
+interface Owned {
+  /** The present key, and then the earlier ones by their last use. */
+  keys: Key[];
+}
+
+/** State from before keys were kept has only the present one. */
+function keysOf({ keyVersion, rsaBits = 2048, privateKeyPem }: Partial<Key>, { keys }: Partial<Owned>): Key[] {
+  return keys ?? (privateKeyPem ? [{ keyVersion, rsaBits, privateKeyPem }] : []);
+}
+
+function keyFor({ keyVersion, rsaBits }: Partial<Inputs>, keys: Key[]): Key | undefined {
+  const sized = keys.filter((key) => key.rsaBits === rsaBits);
+  return sized.find((key) => key.keyVersion === keyVersion) ?? (keyVersion === undefined ? sized[0] : undefined);
+}
+
+function describeKey(keys: Key[], kept: Key | undefined, isKnown: boolean): Step<never> {
+  const [present] = keys;
+  if (!present) return { says: "Makes a new private key, which exists only in state." };
+  if (!isKnown) return { says: "May make a new private key, as rsaBits or keyVersion is not known yet.", loses: true };
+  if (kept === present) return {};
+  if (kept) return { says: "Goes back to an earlier private key. The present one is kept too.", warns: true };
+  const dropped = keys.length < KEYS_KEPT ? "" : ` The oldest of the ${KEYS_KEPT} kept keys is forgotten.`;
+  return {
+    says: `Makes a new private key, in place of the present one. Undoing this edit restores that one.${dropped}`,
+    loses: true,
+  };
+}
 
 async function newKey(modulusLength: number): Promise<string> {
   const { privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength });
@@ -73,28 +112,34 @@ async function sign(wanted: Inputs, privateKeyPem: string): Promise<z.output<typ
   return { privateKeyPem, csrPem: await makeCsr(privateKeyPem, subject, [...names]) };
 }
 
-export default defineResource({
+export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Csr",
   description:
     "A private key and a certificate signing request, made locally. The key stays when the subject or names change.",
-  onDelete: "Forgets the key.",
+  onDelete: "Forgets its keys.",
   example: { commonName: "example.com", dnsNames: ["www.example.com"] },
   local: true,
   inputs,
   outputs,
 
-  plan(_, { inputs: known, olds, changed, known: isKnown }, { observed }) {
-    const key = changed("rsaBits") || changed("keyVersion") ? undefined : olds.privateKeyPem;
-    const wanted = known as Inputs;
-    const send = async () => Object.assign(observed, await sign(wanted, key ?? (await newKey(wanted.rsaBits))));
-    const loses = olds.privateKeyPem !== undefined && (key === undefined || !isKnown("rsaBits", "keyVersion"));
-    const says =
-      key === undefined
-        ? "Makes a new private key, in place of the present one."
-        : "May make a new private key, as rsaBits or keyVersion is not known yet.";
-    return Promise.resolve([
-      { says: loses ? says : undefined, loses, write: { what: "the request", send, confirmsItself: "last" } },
-    ]);
+  // Removing keyVersion is no changed input, but it may call for an earlier key.
+  due(wanted, state) {
+    const keys = keysOf(outputsOf(state), state.owned);
+    return keyFor(wanted, keys) !== keys[0];
+  },
+
+  plan(_, { inputs: given, olds, known }, { owned, observed }) {
+    const wanted = given as Inputs;
+    const keys = keysOf(olds, owned);
+    const kept = keyFor(wanted, keys);
+    const send = async () => {
+      const { keyVersion, rsaBits } = wanted;
+      const key = kept ?? { keyVersion, rsaBits, privateKeyPem: await newKey(rsaBits) };
+      Object.assign(observed, await sign(wanted, key.privateKeyPem), { keyVersion: key.keyVersion });
+      owned.keys = [key, ...keys.filter((other) => other !== key)].slice(0, KEYS_KEPT);
+    };
+    const news = describeKey(keys, kept, known("rsaBits", "keyVersion"));
+    return Promise.resolve([{ ...news, write: { what: "the request", send, confirmsItself: "last" } }]);
   },
 
   planDelete: () => Promise.resolve([]),

@@ -27,10 +27,16 @@ export const isIssued = (found: CertificatePackage): found is CertificatePackage
   found.certificatePem !== undefined && found.certificateStatus?.toUpperCase() !== "REQ" && !isDead(found);
 
 /** Only `REQ` and `ACT` are documented; these codes read as the end of a request. */
-export const isDead = ({ certificateStatus = "" }: { certificateStatus?: string }): boolean =>
-  /^(FAI|REJ|CAN|REV|DEL|ERR)/i.test(certificateStatus);
+export function isDead(found: { certificateStatus?: string; certificatePem?: string }): boolean {
+  const { certificateStatus: status = "", certificatePem } = found;
+  // With a PEM, it is the certificate that has expired, and not the request.
+  return /^(FAI|REJ|CAN|REV|DEL|ERR)/i.test(status) || (/^EXP/i.test(status) && !certificatePem);
+}
 
 const tidyPem = (pem = "") => (pem ? `${pem.replace(/\r\n?/g, "\n").trim()}\n` : "");
+
+export const isIssuedAnew = (found: CertificatePackage, heldPem: string | undefined): boolean =>
+  isIssued(found) && tidyPem(found.certificatePem) !== heldPem;
 
 export function issuedOutputs(found: CertificatePackage & { certificatePem: string }) {
   const certificatePem = tidyPem(found.certificatePem);

@@ -8,6 +8,8 @@ const CSR_BLOCK = /-----BEGIN (?:NEW )?CERTIFICATE REQUEST-----([^-]*)-----END/;
 
 export interface ParsedCsr {
   pem: string;
+  /** Or else the first alternative name. */
+  commonName: string;
   /** Sorted, with the common name among them. */
   hostNames: string[];
   /** DER, in base64. */
@@ -40,8 +42,9 @@ function readCsr(text: string): ParsedCsr {
     ...request.subjectName.getField("CN"),
     ...alternatives.filter(({ type }) => type === "dns").map(({ value }) => value),
   ];
+  const [commonName] = names.map(asciiName);
   const hostNames = [...new Set(names.map(asciiName))].sort();
-  if (hostNames.length === 0) throw new MijnHostError("this CSR names no host. Make one with a common name");
+  if (commonName === undefined) throw new MijnHostError("this CSR names no host. Make one with a common name");
   const publicKey = Buffer.from(request.publicKey.rawData).toString("base64");
   const subject = request.subjectName
     .toJSON()
@@ -50,7 +53,7 @@ function readCsr(text: string): ParsedCsr {
   const fingerprint = createHash("sha256")
     .update(JSON.stringify([publicKey, subject, hostNames]))
     .digest("hex");
-  return { pem: `${request.toString("pem")}\n`, hostNames, publicKey, fingerprint };
+  return { pem: `${request.toString("pem")}\n`, commonName, hostNames, publicKey, fingerprint };
 }
 
 // Decoding is slow, and each step of a certificate asks again.

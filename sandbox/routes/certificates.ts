@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SandboxAccount } from "../account";
-import { issue, makeRequest, requestedNames, validationEntries } from "../authority";
+import { issue, makeRequest, objectionTo, requestedNames, validationEntries } from "../authority";
 import { CERTIFICATE_PRODUCTS } from "../catalogue";
 import { DAY_MS, inDays } from "../dates";
 import { dialectOf } from "../dialects";
@@ -14,18 +14,21 @@ const productOf = (id: number) => CERTIFICATE_PRODUCTS.find(({ product_id }) => 
 const servedZones = (account: SandboxAccount) =>
   account.domains.filter(({ nameservers }) => !nameservers).map(({ zone }) => zone);
 
-function isValidated(account: SandboxAccount, certificate: SandboxCertificate): boolean {
-  if (certificate.approved || certificate.request?.method !== "dns") return certificate.approved === true;
+function isValidated({ account, behaviour }: Call, certificate: SandboxCertificate): boolean {
+  if (certificate.approved) return true;
+  if (certificate.request?.method !== "dns") return behaviour.approveValidation;
   return validationEntries(certificate).every(({ dns_record, dns_type, dns_value }) =>
     servedZones(account).some((zone) => zone.values(`${dns_record}.`, dns_type).includes(`${dns_value}.`)),
   );
 }
 
-async function issueIfValidated({ account, behaviour }: Call, certificate: SandboxCertificate): Promise<void> {
-  const { request, issued, rejected } = certificate;
-  if (!request || issued || rejected || behaviour.holdValidation || !isValidated(account, certificate)) return;
+async function issueIfValidated(call: Call, certificate: SandboxCertificate): Promise<void> {
+  const { behaviour } = call;
+  const { request, issued, rejected, reissues, endDate } = certificate;
+  if (!request || issued || rejected || behaviour.holdValidation || !isValidated(call, certificate)) return;
   const from = Date.now() - behaviour.certificateAgeDays * DAY_MS;
-  const fresh = await issue(request.csr, request.hostNames, from, behaviour.certificateDays);
+  const paidDays = reissues ? Math.ceil((Date.parse(endDate) - from) / DAY_MS) : Infinity;
+  const fresh = await issue(request.csr, request.hostNames, from, Math.min(behaviour.certificateDays, paidDays));
   certificate.issued ??= fresh;
 }
 
@@ -38,7 +41,9 @@ function writeValidationRecords(account: SandboxAccount, certificate: SandboxCer
 
 export const certificateRoutes: Routes = {
   "GET /certificates": (call) => dialectOf(call).certificates(call, call.account.certificates),
-  "GET /certificates/products": () => ({ products: CERTIFICATE_PRODUCTS }),
+  "GET /certificates/products": ({ behaviour }) => ({
+    products: CERTIFICATE_PRODUCTS.map((product) => ({ ...product, duration_type: behaviour.certificatePeriod })),
+  }),
 
   "POST /certificates/order"(call) {
     const { account, behaviour, world } = call;
@@ -54,7 +59,7 @@ export const certificateRoutes: Routes = {
     const deliver = () =>
       void account.addCertificate({
         productId: product_id,
-        endDate: inDays(365 * duration - behaviour.certificateAgeDays),
+        endDate: inDays((behaviour.certificatePeriod === "month" ? 30 : 365) * duration - behaviour.certificateAgeDays),
       });
     return world.placeOrder(account, { kind: "certificate", deliver }, product.name, euros);
   },
@@ -98,7 +103,10 @@ export const certificateRoutes: Routes = {
     contactOf(call.account, body.profile_id);
     const hostNames = await requestedNames(body.csr).catch(() => refuse("Invalid CSR"));
     if (certificate.request) refuse("The certificate has already been requested");
-    certificate.request = { csr: body.csr, method: body.validation_method, hostNames };
+    const request = { csr: body.csr, method: body.validation_method, hostNames, approver: body.approver_email };
+    const objection = objectionTo(request);
+    if (objection) refuse(objection);
+    certificate.request = request;
     if (body.auto_setup_dns) writeValidationRecords(call.account, certificate);
   },
 

@@ -58,12 +58,15 @@ export const Certificate = {
     "product",
     "durationYears",
     "csrPem",
+    "privateKeyPem",
     "contactProfileId",
     "approverEmail",
     "validationMethod",
     "validationZone",
     "waitForIssuance",
     "renewBeforeDays",
+    "renewByPurchase",
+    "changesWaitForRenewal",
     "maxPrice",
     "allowRepurchase",
     "retryOrder",
@@ -77,10 +80,11 @@ export const Certificate = {
     "rootPem",
     "fullChainPem",
     "expirationDate",
+    "matchingPrivateKeyPem",
     "packageEndDate",
     "price",
   ],
-  secrets: [],
+  secrets: ["privateKeyPem", "matchingPrivateKeyPem"],
 };
 
 export const CertificateValidation = {

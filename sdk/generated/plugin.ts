@@ -19,7 +19,7 @@ export class Vps extends PluginResource {
 }
 
 export interface Csr extends types.CsrOutputs {}
-/** A private key and a certificate signing request, made locally. The key stays when the subject or names change. On delete: Forgets the key. */
+/** A private key and a certificate signing request, made locally. The key stays when the subject or names change. On delete: Forgets its keys. */
 export class Csr extends PluginResource {
   constructor(name: string, args: types.CsrArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.Csr, name, args, opts);

@@ -333,9 +333,9 @@ export interface CsrArgs {
   state?: pulumi.Input<string>;
   /** The subject's city. */
   locality?: pulumi.Input<string>;
-  /** The key size: 2048, 3072 or 4096. Changing it makes a new key. Default: `2048`. */
+  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one. Default: `2048`. */
   rsaBits?: pulumi.Input<number>;
-  /** Any new string here makes a new key. Removing it keeps the key. */
+  /** Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key. */
   keyVersion?: pulumi.Input<string>;
 }
 
@@ -357,9 +357,9 @@ export interface CsrOutputs {
   readonly state: pulumi.Output<string | undefined>;
   /** The subject's city. */
   readonly locality: pulumi.Output<string | undefined>;
-  /** The key size: 2048, 3072 or 4096. Changing it makes a new key. */
+  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one. */
   readonly rsaBits: pulumi.Output<number>;
-  /** Any new string here makes a new key. Removing it keeps the key. */
+  /** Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key. */
   readonly keyVersion: pulumi.Output<string | undefined>;
   /** The request, for a `Certificate`. */
   readonly csrPem: pulumi.Output<string>;
@@ -369,24 +369,30 @@ export interface CsrOutputs {
 
 /** The inputs of a `Certificate`. */
 export interface CertificateArgs {
-  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase`. */
+  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   product?: pulumi.Input<string>;
   /** One of the product's `durationOptions`. A change counts from the next purchase. Default: `1`. */
   durationYears?: pulumi.Input<number>;
-  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase`. */
+  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   csrPem?: pulumi.Input<string>;
+  /** The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API. Kept secret. */
+  privateKeyPem?: pulumi.Input<string>;
   /** The contact profile to request it for. Required for an order. A change counts from the next purchase. */
   contactProfileId?: pulumi.Input<string>;
-  /** Who approves email validation; by default the contact profile's address. A change counts from the next purchase. */
+  /** Who approves email validation; by default `admin@` the domain. A change counts from the next purchase. */
   approverEmail?: pulumi.Input<string>;
-  /** How control of the names is proven. A change counts from the next purchase. Default: `"dns"`. */
+  /** How control of the names is proven. A wildcard needs `dns` or `email`. A change counts from the next purchase. Default: `"dns"`. */
   validationMethod?: pulumi.Input<"dns" | "http" | "https" | "email">;
   /** The zone in this account to write the validation records to. Omitted: you place them, from `validations`. */
   validationZone?: pulumi.Input<string>;
   /** Wait until the certificate is issued. Set it to false when other resources do the validation. Default: `true`. */
   waitForIssuance?: pulumi.Input<boolean>;
-  /** Buys a new certificate once it expires within this many days, at most half its lifetime. Omitted: never. */
+  /** Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry. */
   renewBeforeDays?: pulumi.Input<number>;
+  /** Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days. */
+  renewByPurchase?: pulumi.Input<boolean>;
+  /** Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal. */
+  changesWaitForRenewal?: pulumi.Input<boolean>;
   /** Refuses a purchase or renewal that costs more, in euros without VAT. */
   maxPrice?: pulumi.Input<number>;
   /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
@@ -399,24 +405,30 @@ export interface CertificateArgs {
 
 /** The outputs of a `Certificate`, its inputs among them. */
 export interface CertificateOutputs {
-  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase`. */
+  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   readonly product: pulumi.Output<string | undefined>;
   /** One of the product's `durationOptions`. A change counts from the next purchase. */
   readonly durationYears: pulumi.Output<number>;
-  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase`. */
+  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   readonly csrPem: pulumi.Output<string | undefined>;
+  /** The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API. */
+  readonly privateKeyPem: pulumi.Output<string | undefined>;
   /** The contact profile to request it for. Required for an order. A change counts from the next purchase. */
   readonly contactProfileId: pulumi.Output<string | undefined>;
-  /** Who approves email validation; by default the contact profile's address. A change counts from the next purchase. */
+  /** Who approves email validation; by default `admin@` the domain. A change counts from the next purchase. */
   readonly approverEmail: pulumi.Output<string | undefined>;
-  /** How control of the names is proven. A change counts from the next purchase. */
+  /** How control of the names is proven. A wildcard needs `dns` or `email`. A change counts from the next purchase. */
   readonly validationMethod: pulumi.Output<"dns" | "http" | "https" | "email">;
   /** The zone in this account to write the validation records to. Omitted: you place them, from `validations`. */
   readonly validationZone: pulumi.Output<string | undefined>;
   /** Wait until the certificate is issued. Set it to false when other resources do the validation. */
   readonly waitForIssuance: pulumi.Output<boolean>;
-  /** Buys a new certificate once it expires within this many days, at most half its lifetime. Omitted: never. */
+  /** Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry. */
   readonly renewBeforeDays: pulumi.Output<number | undefined>;
+  /** Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days. */
+  readonly renewByPurchase: pulumi.Output<boolean | undefined>;
+  /** Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal. */
+  readonly changesWaitForRenewal: pulumi.Output<boolean | undefined>;
   /** Refuses a purchase or renewal that costs more, in euros without VAT. */
   readonly maxPrice: pulumi.Output<number | undefined>;
   /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
@@ -443,6 +455,8 @@ export interface CertificateOutputs {
   readonly fullChainPem: pulumi.Output<string>;
   /** The last day of validity, as `YYYY-MM-DD`. Empty until it is issued. */
   readonly expirationDate: pulumi.Output<string>;
+  /** The key that fits `certificatePem`, also while a certificate for a new key is awaited. Empty unless `privateKeyPem` is set and has held that key. */
+  readonly matchingPrivateKeyPem: pulumi.Output<string>;
   /** The day to which the package is paid. */
   readonly packageEndDate: pulumi.Output<string>;
   /** The estimate at ordering, in euros without VAT; absent for an adopted package. */

@@ -3,9 +3,10 @@ const { once } = require("node:events");
 const { createInterface } = require("node:readline");
 const { MijnHostClient } = require("pulumi-mijnhost/client");
 const { GUARD, MIJNHOST, mijnhost } = require("../support/cli");
+const { CONTACT, csrFor } = require("../support/inputs");
 const { sandboxWith } = require("../support/sandbox");
 
-test("it serves the API, prints its settings and charges, and stops on Ctrl-C", async () => {
+test("it serves the API, prints its settings and charges, approves validations, and stops on Ctrl-C", async () => {
   const child = spawn(process.execPath, [
     "--require",
     GUARD,
@@ -15,6 +16,11 @@ test("it serves the API, prints its settings and charges, and stops on Ctrl-C", 
     "0",
     "--domain",
     "Shop.example",
+    "--order-seconds",
+    "0",
+    "--approve",
+    "--certificate-days",
+    "47",
   ]);
   const exited = once(child, "exit");
   try {
@@ -29,6 +35,15 @@ test("it serves the API, prints its settings and charges, and stops on Ctrl-C", 
     expect(await client.domains.list()).toMatchObject([{ domain: "shop.example" }]);
     await client.certificates.order("61", 1);
     expect(await next(/charged (.*)/)).toBe("€12.50 for Domain SSL");
+
+    const [id] = await client.certificates.ids();
+    await client.contacts.create(CONTACT);
+    const [{ profileId }] = await client.contacts.list();
+    const csr = await csrFor(["shop.example"]);
+    const request = { csr, profileId, validationMethod: "email", approverEmail: "admin@shop.example" };
+    await client.certificates.request(id, request);
+    const { certificateStatus, issueDate, expirationDate } = await client.certificates.get(id);
+    expect([certificateStatus, (Date.parse(expirationDate) - Date.parse(issueDate)) / 86_400_000]).toEqual(["ACT", 47]);
   } finally {
     child.kill("SIGINT");
   }

@@ -74,8 +74,8 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
   );
 
   test("renews a certificate once, through a timeout, and its dependants follow in the same run", async () => {
-    const sandbox = await sandboxWith({ certificateAgeDays: 350 });
-    const inputs = { ...(await certificateInputs(sandbox)), renewBeforeDays: 30 };
+    const sandbox = await sandboxWith({ certificateAgeDays: 184 });
+    const inputs = { ...(await certificateInputs(sandbox)), renewBeforeDays: 30, renewByPurchase: true };
     const customTimeouts = {};
     const stack = await stackFor(sandbox, adapter, (mijnhost) => {
       const { expirationDate } = new mijnhost.Certificate("site", inputs, { customTimeouts });

@@ -67,6 +67,7 @@ const certificate = () => ({
       csrPem: csrs["shop.example.com"],
       allowRepurchase: outputs?.certificateId || undefined,
     }),
+    "a renewal policy": () => ({ renewBeforeDays: 30, renewByPurchase: true }),
     "another product, with consent": (_, outputs) => ({
       product: "Wildcard SSL",
       allowRepurchase: outputs?.certificateId || undefined,

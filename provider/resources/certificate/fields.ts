@@ -8,9 +8,10 @@ import { Step } from "../../framework/plan";
 import { State } from "../../framework/state";
 import { OwnedOrder } from "../../orders/order";
 import { parseCsr } from "../../x509/csr";
+import { parsePrivateKey } from "../../x509/key";
 import { hostName, output, retryOrder } from "../common-fields";
 
-const REBUYS = "Changing it buys a new certificate, which needs `allowRepurchase`.";
+const REBUYS = "Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`.";
 const NEXT_TIME = "A change counts from the next purchase.";
 
 export const inputs = z.object({
@@ -23,15 +24,20 @@ export const inputs = z.object({
       meaning: (pem) => parseCsr(pem).fingerprint,
     },
   ),
+  privateKeyPem: field(
+    parsed(parsePrivateKey, textUpTo(100_000)).optional(),
+    "The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API.",
+    { secret: true, omissionCounts: true },
+  ),
   contactProfileId: field(id.optional(), `The contact profile to request it for. Required for an order. ${NEXT_TIME}`),
   approverEmail: field(
     email.optional(),
-    `Who approves email validation; by default the contact profile's address. ${NEXT_TIME}`,
+    `Who approves email validation; by default \`admin@\` the domain. ${NEXT_TIME}`,
     { meaning: lowerCase },
   ),
   validationMethod: field(
     oneOf("dns", "http", "https", "email").default("dns"),
-    `How control of the names is proven. ${NEXT_TIME}`,
+    `How control of the names is proven. A wildcard needs \`dns\` or \`email\`. ${NEXT_TIME}`,
   ),
   validationZone: field(
     hostName.optional(),
@@ -44,7 +50,17 @@ export const inputs = z.object({
   ),
   renewBeforeDays: field(
     int(1, 3650).optional(),
-    "Buys a new certificate once it expires within this many days, at most half its lifetime. Omitted: never.",
+    "Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry.",
+    { omissionCounts: true },
+  ),
+  renewByPurchase: field(
+    bool.optional(),
+    "Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days.",
+    { omissionCounts: true },
+  ),
+  changesWaitForRenewal: field(
+    bool.optional(),
+    "Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal.",
     { omissionCounts: true },
   ),
   maxPrice: field(euros.optional(), "Refuses a purchase or renewal that costs more, in euros without VAT.", {
@@ -74,7 +90,9 @@ export function issuedFields(traits: Traits = {}) {
   };
 }
 
-const perPurchase = { changesWith: ["product", "csrPem", "waitForIssuance", "validationZone"] };
+const perPurchase = {
+  changesWith: ["product", "csrPem", "waitForIssuance", "validationZone", "changesWaitForRenewal"],
+};
 
 export const outputs = z.object({
   certificateId: field(output, "The API's id of the current package.", perPurchase),
@@ -86,6 +104,11 @@ export const outputs = z.object({
     perPurchase,
   ),
   ...issuedFields(perPurchase),
+  matchingPrivateKeyPem: field(
+    output,
+    "The key that fits `certificatePem`, also while a certificate for a new key is awaited. Empty unless `privateKeyPem` is set and has held that key.",
+    { secret: true, changesWith: [...perPurchase.changesWith, "privateKeyPem"] },
+  ),
   packageEndDate: field(output, "The day to which the package is paid.", perPurchase),
   price: field(
     z.number().optional(),
@@ -106,6 +129,9 @@ export interface OrderBody {
   price: number;
 }
 
+/** The input that a package does not fit. */
+export type Mismatch = "product" | "csrPem";
+
 export interface Owned extends OwnedOrder<OrderBody> {
   certificateId: string;
   /** The packages that it held before, which it may go back to. */
@@ -114,6 +140,8 @@ export interface Owned extends OwnedOrder<OrderBody> {
   product: string[];
   /** The fingerprint of the CSR that the current package was requested with. */
   csr: string;
+  /** The private key of that CSR, if the program gave it. */
+  requestKey: string;
   /** The package that the PEM outputs come from. During a renewal it is the old one. */
   issuedId: string;
   /** The `adoptId` that has been used up. */
@@ -123,7 +151,9 @@ export interface Owned extends OwnedOrder<OrderBody> {
   /** The update that follows an import buys nothing. */
   imported: boolean;
   /** The input that an imported package does not fit. */
-  mismatch: string;
+  mismatch: Mismatch;
+  /** The change that waits for the next renewal. */
+  waiting: Mismatch;
 }
 
 export type CertificateState = State<Inputs, Outputs, Owned>;

@@ -1,18 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { MijnHostClient } from "../../api/client";
 import { rowKey } from "../../dns/validation-rows";
-import { defineResource } from "../../framework/lifecycle";
+import { defineResource, Refusals } from "../../framework/lifecycle";
 import { isSpelt } from "../../orders/catalogue";
 import { asksRetry, orderClaims } from "../../orders/order";
 import { isDead } from "../../x509/certificate";
 import { digits } from "../common-fields";
+import { approverWarnings } from "./approver";
 import { inputs, outputs, Owned } from "./fields";
 import { observe } from "./issuance";
+import { checkPrivateKey, keyWarnings } from "./keys";
 import { packageClaim } from "./packages";
-import { plan, renewalDue } from "./plan";
+import { plan } from "./plan";
 import { followCertificateOrder } from "./purchase";
-import { renewalOf } from "./renewal";
-import { checkValidationZone, removeRows } from "./validation";
+import { findsSuccessor, reissueNeedsUpdate } from "./reissue";
+import { awaitsSuccessor, checkRenewable, currentRenewal, renewalWarnings } from "./renewal";
+import { checkValidationMethod, checkValidationZone, removeRows } from "./validation";
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Certificate",
@@ -26,15 +29,26 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     contactProfileId: "${owner.profileId}",
     validationZone: "example.com",
     renewBeforeDays: 30,
+    renewByPurchase: true,
     maxPrice: 20,
   },
   slow: true,
   inputs,
   outputs,
 
-  validate: ({ inputs: wanted }) => checkValidationZone(wanted),
+  validate(wanted) {
+    const refusals = new Refusals();
+    for (const check of [checkValidationMethod, checkValidationZone, checkPrivateKey])
+      refusals.attempt(() => check(wanted.inputs));
+    refusals.attempt(() => checkRenewable(wanted));
+    refusals.throwAny();
+  },
 
-  warnings: ({ renewBeforeDays }, { observed }) => [renewalOf(observed, renewBeforeDays).warning ?? []].flat(),
+  warnings: (wanted, state) => [
+    ...renewalWarnings(wanted, state),
+    ...keyWarnings(wanted, state),
+    ...approverWarnings(wanted),
+  ],
 
   claims({ adoptId }, owned) {
     const ids = new Set([owned.certificateId, adoptId === owned.adoptedId ? undefined : adoptId]);
@@ -42,14 +56,21 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   },
 
   equivalent: (key, { product }, { owned }) =>
-    key === "product" && product !== undefined && isSpelt(owned.product, product),
+    key === "product" && !owned.waiting && product !== undefined && isSpelt(owned.product, product),
+
+  // Near the expiry a reissue is expected. Before that, only a refresh finds it.
+  drifted: (state) => reissueNeedsUpdate(state.declared, state) && !currentRenewal(state.declared, state).near,
 
   due(wanted, state) {
     const { owned, observed } = state;
-    const abandoned = isDead(observed) && wanted.allowRepurchase === owned.certificateId;
+    const ended = isDead(awaitsSuccessor(state) ? { certificateStatus: observed.certificateStatus } : observed);
+    const allowed = (ended || !!owned.waiting) && wanted.allowRepurchase === owned.certificateId;
+    const { due, overdue } = currentRenewal(wanted, state);
     const retried = owned.order !== undefined && asksRetry(wanted.retryOrder, owned);
-    return owned.mismatch !== undefined || abandoned || retried || renewalDue(wanted, state);
+    return !!(owned.mismatch || allowed || retried || due || overdue) || reissueNeedsUpdate(wanted, state);
   },
+
+  findsWork: findsSuccessor,
 
   plan,
   newId: () => `certificate-${randomUUID()}`,
@@ -64,7 +85,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
       return owned.order !== undefined;
     }
     owned.product ??= [found.productId];
-    observe(found, state, declared.csrPem);
+    observe(found, state, declared);
     return true;
   },
 

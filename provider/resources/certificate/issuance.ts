@@ -2,9 +2,11 @@
 import { MijnHostClient } from "../../api/client";
 import { CertificatePackage, ValidationEntry } from "../../api/types";
 import { Context } from "../../framework/context";
-import { isDead, isIssued, issuedOutputs } from "../../x509/certificate";
+import { isDead, isIssued, issuedOutputs, publicKeyOf } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
-import { CertificateState, CertificateStep, Inputs } from "./fields";
+import { defaultApprover, describeApprover } from "./approver";
+import { CertificateState, CertificateStep, CertificateWanted, Inputs } from "./fields";
+import { noteMatchingKey } from "./keys";
 import { hasKeyOf, uncoveredNames } from "./packages";
 import { planValidationRows } from "./validation";
 
@@ -21,20 +23,31 @@ function tidyValidations(entries: ValidationEntry[]): ValidationEntry[] {
   return distinct.reverse();
 }
 
-/** Notes the outputs that a package gives. Until it is issued for our key, the PEMs that we hold stay. */
-export function observe(
-  found: CertificatePackage,
+/** The CSR to hold the current package against. A change that waits for the renewal says nothing of it. */
+const csrInForce = ({ csrPem }: Partial<Inputs>, { owned }: CertificateState) => (owned.waiting ? undefined : csrPem);
+
+function takeCertificate(
+  found: CertificatePackage & { certificatePem: string },
   { owned, observed }: CertificateState,
-  csrPem: string | undefined,
-): void {
+) {
+  const held = owned.issuedId === found.certificateId && observed.certificatePem;
+  // It was reissued with another CSR than it was requested with.
+  if (held && publicKeyOf(held) !== publicKeyOf(found.certificatePem)) owned.csr = undefined;
+  Object.assign(observed, issuedOutputs(found));
+  owned.issuedId = found.certificateId;
+}
+
+/** Notes the outputs that a package gives. Until it is issued for our key, the PEMs that we hold stay. */
+export function observe(found: CertificatePackage, state: CertificateState, inputs: Partial<Inputs>): void {
+  const { observed } = state;
+  const csrPem = csrInForce(inputs, state);
   observed.certificateId = found.certificateId;
   observed.certificateStatus = found.certificateStatus ?? "";
   observed.packageEndDate = found.packageEndDate ?? "";
   // An issued package may no longer list them, and resources that were made from them must not vanish.
   if (found.validations.length > 0) observed.validations = tidyValidations(found.validations);
-  if (!isIssued(found) || (csrPem !== undefined && !hasKeyOf(found, parseCsr(csrPem)))) return;
-  Object.assign(observed, issuedOutputs(found));
-  owned.issuedId = found.certificateId;
+  if (isIssued(found) && (csrPem === undefined || hasKeyOf(found, parseCsr(csrPem)))) takeCertificate(found, state);
+  noteMatchingKey(state, inputs.privateKeyPem);
 }
 
 export const deadRefusal = ({ certificateId: id, certificateStatus }: CertificatePackage): string =>
@@ -53,7 +66,8 @@ export function faultOf(found: CertificatePackage, csrPem: string | undefined): 
 }
 
 function requestStep(
-  { csrPem: csr, contactProfileId: profileId, approverEmail, validationMethod }: Inputs,
+  context: Context,
+  { csrPem: csr, contactProfileId: profileId, approverEmail, validationMethod, privateKeyPem }: Inputs,
   id: string,
 ): CertificateStep {
   if (csr === undefined || profileId === undefined)
@@ -63,9 +77,12 @@ function requestStep(
       profileId,
       csr,
       validationMethod,
-      approverEmail: approverEmail ?? (await contacts.get(profileId)).email,
+      approverEmail:
+        approverEmail ??
+        (validationMethod === "email" ? await defaultApprover(context, csr) : (await contacts.get(profileId)).email),
     });
-  return { write: { what: `the request for the certificate ${id}`, note: { csr: parseCsr(csr).fingerprint }, send } };
+  const note = { csr: parseCsr(csr).fingerprint, requestKey: privateKeyPem };
+  return { write: { what: `the request for the certificate ${id}`, note, send } };
 }
 
 function describeProof({ dnsRecord, dnsType, dnsValue, fileLocation, fileContents }: ValidationEntry): string {
@@ -74,18 +91,20 @@ function describeProof({ dnsRecord, dnsType, dnsValue, fileLocation, fileContent
     : `the record ${dnsRecord} ${dnsType} ${dnsValue}`;
 }
 
-export function planIssuance(
+export async function planIssuance(
   context: Context,
-  wanted: Inputs,
+  program: CertificateWanted,
   state: CertificateState,
   found: CertificatePackage,
-): CertificateStep[] {
+): Promise<CertificateStep[]> {
   const id = found.certificateId;
-  if (!found.requested) return [requestStep(wanted, id)];
-  const refusal = faultOf(found, wanted.csrPem);
+  const wanted = program.inputs as Inputs;
+  if (!found.requested) return [...(await describeApprover(context, program)), requestStep(context, wanted, id)];
+  const csrPem = csrInForce(wanted, state);
+  const refusal = faultOf(found, csrPem);
   if (refusal) return [{ refusal }];
   if (isIssued(found)) {
-    if (wanted.csrPem !== undefined) state.owned.csr = parseCsr(wanted.csrPem).fingerprint;
+    if (csrPem !== undefined) state.owned.csr = parseCsr(csrPem).fingerprint;
     return [];
   }
   if (found.validations.length === 0 && (found.validationMethod ?? wanted.validationMethod) !== "email")
@@ -93,7 +112,7 @@ export function planIssuance(
   const issuance = wanted.waitForIssuance ? [{ wait: { what: `the certificate ${id} to be issued` } }] : [];
   if (wanted.validationZone !== undefined)
     return [...planValidationRows(context, state, found, wanted.validationZone), ...issuance];
-  const proofs = (state.observed.validations ?? []).map(describeProof).join(" and ");
+  const proofs = tidyValidations(found.validations).map(describeProof).join(" and ");
   return issuance.map((step) => ({
     ...step,
     says: `The authority waits for ${proofs || "the approval of its email"}.`,

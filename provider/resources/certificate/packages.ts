@@ -9,15 +9,17 @@ import { isSpelt, matching, spellings, withId } from "../../orders/catalogue";
 import { waitForObstacle } from "../../orders/open-orders";
 import { isDead, isIssued, publicKeyOf } from "../../x509/certificate";
 import { parseCsr, ParsedCsr } from "../../x509/csr";
-import { CertificateState, CertificateStep, Inputs } from "./fields";
-import { renewalOf } from "./renewal";
+import { CertificateState, CertificateStep, Inputs, Mismatch } from "./fields";
+import { renewalOf, RenewalPolicy } from "./renewal";
 
 export const certificateShop = (api: MijnHostClient) => ({
   /** One order at a time, from the look before it until its package is known. */
   ordering: new Mutex(),
   products: new SharedRead(async () => (await api.certificates.products()).map(withId)),
   ids: new SharedRead(() => api.certificates.ids()),
-  /** The packages that this run has read. Once one is issued or has ended, it is not read again. */
+  /** The contact profiles that this run has seen to exist. */
+  profiles: new Set<string>(),
+  /** The packages that this run has read. */
   packages: new Map<string, { found: CertificatePackage; at: number }>(),
 });
 
@@ -26,18 +28,24 @@ export const packageClaim = (id: string): string => `the certificate package ${i
 export const isHeldByAnother = ({ claims, name }: Context, id: string): boolean =>
   claims.holders(packageClaim(id), name).some(({ step }) => step !== "get");
 
-/** The account's packages, apart from those that `skips` names by their id. */
+/**
+ * The account's packages, apart from those that `skips` names by their id. One that this run has read is read again only
+ * if it `matters`, and may have moved on unseen.
+ */
 export async function listPackages(
   context: Context,
   since: number,
   skips: (id: string) => boolean,
+  matters: (found: CertificatePackage) => boolean,
 ): Promise<CertificatePackage[]> {
   const { ids, packages } = context.shared(certificateShop);
+  const isOpen = (found: CertificatePackage) =>
+    !isIssued(found) && !isDead(found) && !isHeldByAnother(context, found.certificateId);
   const listed: CertificatePackage[] = [];
   for (const id of await ids.since(since)) {
     if (skips(id) || context.api.ignoreOrders.includes(id)) continue;
     let known = packages.get(id);
-    if (!known || (known.at < since && !isIssued(known.found) && !isDead(known.found)))
+    if (!known || (known.at < since && isOpen(known.found) && matters(known.found)))
       packages.set(id, (known = { at: Date.now(), found: await context.api.certificates.get(id) }));
     listed.push(known.found);
   }
@@ -61,15 +69,19 @@ export function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean
   );
 }
 
+/** It is of this product, and unused or requested for the names of this CSR. */
+export const couldBeFor = (found: CertificatePackage, productId: string, csr: ParsedCsr | undefined): boolean =>
+  found.productId === productId && (!found.requested || (csr !== undefined && hasSameNames(found, csr)));
+
 export const hasKeyOf = (found: CertificatePackage, csr: ParsedCsr): boolean =>
   isIssued(found) && publicKeyOf(found.certificatePem) === csr.publicKey;
 
 /** It is issued for this CSR, and is neither expired nor due for renewal. */
-export const serves = (found: CertificatePackage, csr: ParsedCsr, renewBeforeDays: number | undefined): boolean =>
+export const serves = (found: CertificatePackage, csr: ParsedCsr, policy: RenewalPolicy): boolean =>
   hasSameNames(found, csr) &&
   hasKeyOf(found, csr) &&
   !(Date.parse(found.expirationDate ?? "") < Date.now()) &&
-  !renewalOf(found, renewBeforeDays).due;
+  !renewalOf(found, policy).due;
 
 /** All spellings of the product, if it is the package's. */
 export async function productOf(
@@ -88,7 +100,7 @@ export async function mismatchOf(
   { product, csrPem }: Partial<Inputs>,
   { owned }: CertificateState,
   found: CertificatePackage,
-) {
+): Promise<Mismatch | undefined> {
   if (product !== undefined && !isSpelt(owned.product, product)) {
     const spelt = await productOf(context, found, product);
     if (!spelt) return "product";
@@ -109,11 +121,11 @@ export function planForLookalikes(
   context: Context,
   packages: CertificatePackage[],
   csr: ParsedCsr | undefined,
-  renewBeforeDays?: number,
+  policy: RenewalPolicy,
 ): CertificateStep[] {
   const choice = (id: string) =>
     `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
-  const issued = csr && packages.find((found) => serves(found, csr, renewBeforeDays))?.certificateId;
+  const issued = csr && packages.find((found) => serves(found, csr, policy))?.certificateId;
   if (issued && isHeldByAnother(context, issued))
     return [
       {

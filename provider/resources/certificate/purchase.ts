@@ -2,16 +2,21 @@ import { CertificatePackage } from "../../api/types";
 import { zoneToPlanOn } from "../../dns/steps";
 import { Zone } from "../../dns/zone";
 import { Context } from "../../framework/context";
-import { Refusals } from "../../framework/lifecycle";
-import { choose, spellings } from "../../orders/catalogue";
+import { Refusal, Refusals } from "../../framework/lifecycle";
+import { choose, isSpelt, spellings } from "../../orders/catalogue";
 import { Delivery, followOrder } from "../../orders/follow";
 import { Intent } from "../../orders/machine";
 import { openOrders, waitForOpenOrders } from "../../orders/open-orders";
 import { orderWrite } from "../../orders/order";
-import { holdCeiling, money, toCents } from "../../orders/prices";
+import { countsYears, holdCeiling, money, toCents } from "../../orders/prices";
 import { parseCsr, ParsedCsr } from "../../x509/csr";
+import { describeApprover } from "./approver";
 import { CertificateState, CertificateStep, CertificateWanted, OrderBody } from "./fields";
-import { certificateShop, hasSameNames, isHeldByAnother, listPackages, planForLookalikes, serves } from "./packages";
+import { certificateShop, couldBeFor, isHeldByAnother, listPackages, planForLookalikes, serves } from "./packages";
+import { describeStaleRows } from "./validation";
+
+/** From this many packages, their list takes several requests. */
+const LONG_LIST = 100;
 
 const csrOf = (pem: string | undefined) => (pem === undefined ? undefined : parseCsr(pem));
 
@@ -21,14 +26,16 @@ function deliveryOf(context: Context, csr: ParsedCsr | undefined, intent: Intent
     kind: "certificate",
     label: `the certificate${csr ? ` of ${csr.hostNames.join(", ")}` : ""}`,
     adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the package's id"),
-    async find({ packagesBefore = [], body }, since) {
+    async find({ packagesBefore = [], body, orderId }, since) {
+      // While an order is listed as open it has not delivered, and that list is shorter than the list of packages.
+      const orders = packagesBefore.length >= LONG_LIST ? await openOrders(context, since) : [];
+      if (orders.some((order) => order.orderId === orderId && order.state === "open")) return [];
       // An entry on its way out may have handed its package over.
       const skips = (id: string) =>
         packagesBefore.includes(id) || (intent !== "destroy" && isHeldByAnother(context, id));
       // A killed run may have requested it already.
-      const fits = (found: CertificatePackage) =>
-        found.productId === body.productId && (!found.requested || (csr && hasSameNames(found, csr)));
-      return (await listPackages(context, since, skips)).filter(fits).map(({ certificateId }) => certificateId);
+      const fits = (found: CertificatePackage) => couldBeFor(found, body.productId, csr);
+      return (await listPackages(context, since, skips, fits)).filter(fits).map(({ certificateId }) => certificateId);
     },
   };
 }
@@ -43,7 +50,8 @@ export function takePackage(
   const earlierIds = [...(owned.earlierIds ?? []), owned.certificateId ?? []]
     .flat()
     .filter((earlier) => earlier !== id);
-  Object.assign(owned, { certificateId: id, earlierIds, product, csr: undefined, order: undefined });
+  Object.assign(owned, { certificateId: id, earlierIds, product, order: undefined });
+  Object.assign(owned, { csr: undefined, requestKey: undefined, waiting: undefined });
   Object.assign(observed, { certificateId: id, certificateStatus: "", validations: [], price });
   if (price === undefined) observed.orderId = undefined;
 }
@@ -68,6 +76,21 @@ export async function followCertificateOrder(
   return steps;
 }
 
+export async function productOnOffer(context: Context, name: string) {
+  const product = choose(await context.shared(certificateShop).products.since(), name, "product");
+  if (!countsYears(product.durationType))
+    throw new Refusal(
+      `product: ${product.name} is sold by the period "${product.durationType}", and durationYears counts years. Choose another product, or buy this one in the control panel and set adoptId.`,
+    );
+  return product;
+}
+
+async function hasProfile(context: Context, id: string): Promise<boolean> {
+  const { profiles } = context.shared(certificateShop);
+  if (!profiles.has(id) && (await context.api.contacts.find(id))) profiles.add(id);
+  return profiles.has(id);
+}
+
 /** Holds what is known of an order against the catalogue and the ceiling. */
 async function quoteOrder(context: Context, { inputs, given }: CertificateWanted) {
   const { contactProfileId, durationYears: duration, product: name, maxPrice } = inputs;
@@ -75,12 +98,11 @@ async function quoteOrder(context: Context, { inputs, given }: CertificateWanted
   for (const key of ["product", "csrPem", "contactProfileId"] as const)
     if (!given(key))
       refusals.add(`${key} is required to order a certificate. To take over an existing one, set adoptId.`);
-  if (contactProfileId !== undefined && !(await context.api.contacts.find(contactProfileId)))
+  if (contactProfileId !== undefined && !(await hasProfile(context, contactProfileId)))
     refusals.add(
       `contactProfileId: this account has no contact profile ${contactProfileId}. Use a ContactProfile's profileId.`,
     );
-  const products = await context.shared(certificateShop).products.since();
-  const product = name === undefined ? undefined : refusals.attempt(() => choose(products, name, "product"));
+  const product = name === undefined ? undefined : await productOnOffer(context, name).catch(refusals.note);
   const price = product && duration && toCents(product.price * duration);
   if (product && duration && product.durationOptions.length > 0 && !product.durationOptions.includes(duration))
     refusals.add(
@@ -109,13 +131,13 @@ export async function priceStep(
 }
 
 /** Orders a package, unless one that the resource held before still serves. Then it takes that one. */
-export async function planOrder(
+async function planOrder(
   context: Context,
   wanted: CertificateWanted,
   state: CertificateState,
   verb: string,
 ): Promise<CertificateStep[]> {
-  const { csrPem, validationZone, renewBeforeDays, retryOrder } = wanted.inputs;
+  const { csrPem, validationZone, retryOrder } = wanted.inputs;
   const { owned } = state;
   const { body, ...price } = await priceStep(context, wanted, verb);
   const zone = validationZone === undefined ? [] : await zoneToPlanOn(context, validationZone);
@@ -128,14 +150,13 @@ export async function planOrder(
   const orders = await openOrders(context);
   // An order that has closed since that read must have its package in this one.
   const since = context.applying ? Date.now() + 1 : 0;
-  const packages = (await listPackages(context, since, (id) => id === owned.certificateId)).filter(
-    ({ productId }) => productId === body.productId,
-  );
+  const alike = (found: CertificatePackage) => couldBeFor(found, body.productId, csr);
+  const packages = (await listPackages(context, since, (id) => id === owned.certificateId, alike)).filter(alike);
   const earlier = packages.find(
     (found) =>
       csr &&
       owned.earlierIds?.includes(found.certificateId) &&
-      serves(found, csr, renewBeforeDays) &&
+      serves(found, csr, wanted.inputs) &&
       !isHeldByAnother(context, found.certificateId),
   );
   if (earlier) {
@@ -152,8 +173,37 @@ export async function planOrder(
     certificates.order(body.productId, body.duration),
   );
   const obstacles = [
-    ...planForLookalikes(context, packages, csr, renewBeforeDays),
+    ...planForLookalikes(context, packages, csr, wanted.inputs),
     ...waitForOpenOrders(context, orders, subject, owned),
   ];
-  return [...unhosted, ...obstacles, { ...price, write, keepsLock: true }];
+  const approver = await describeApprover(context, wanted);
+  return [...unhosted, ...obstacles, { ...price, write, keepsLock: true }, ...approver];
+}
+
+/** Gets another package: by the saved order, or by a new one. */
+export async function planPurchase(
+  context: Context,
+  wanted: CertificateWanted,
+  state: CertificateState,
+  verb: string,
+): Promise<CertificateStep[]> {
+  const { owned } = state;
+  const { product, durationYears } = wanted.inputs;
+  const had = owned.certificateId;
+  const stale = describeStaleRows(state);
+  if (owned.order) await context.lock(context.shared(certificateShop).ordering);
+  const body = owned.order?.body;
+  const steps = await followCertificateOrder(context, state, "go-on", wanted.inputs);
+  const edited =
+    body &&
+    ((product !== undefined && !isSpelt(body.product, product)) || (durationYears ?? body.duration) !== body.duration);
+  if (edited && steps.some(({ wait }) => wait))
+    return [
+      {
+        refusal:
+          "An order is still pending for another product or duration. Restore them until it has delivered, or settle it with adoptId.",
+      },
+    ];
+  if (!owned.order && owned.certificateId === had) steps.push(...(await planOrder(context, wanted, state, verb)));
+  return [...steps, ...stale];
 }

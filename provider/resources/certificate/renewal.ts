@@ -1,7 +1,18 @@
+// What the approach of the expiry date means: a warning, a purchase, or a failure.
+import { Refusal } from "../../framework/lifecycle";
 import { DAY_MS, validityOf } from "../../x509/certificate";
+import type { CertificateState, CertificateWanted, Inputs } from "./fields";
 
-/** A package that is paid this much longer than its certificate is valid should be reissued, not bought again. */
+/** A package that is paid this much longer than its certificate is valid can be reissued, so buying needs consent. */
 const PAID_WELL_PAST_DAYS = 60;
+const DEFAULT_WINDOW_DAYS = 30;
+const WARNING_DAYS = 21;
+const FAILURE_DAYS = 7;
+
+const REMEDIES =
+  "Either reissue it in the control panel and then run `pulumi up`, or set renewByPurchase: true to buy a new package.";
+
+export type RenewalPolicy = Partial<Pick<Inputs, "renewBeforeDays" | "renewByPurchase">>;
 
 interface Issued {
   certificatePem?: string;
@@ -10,28 +21,84 @@ interface Issued {
 }
 
 export interface Renewal {
-  due: boolean;
-  warning?: string;
+  /** How many days before the expiry the window opens. Absent: it is never renewed. */
+  windowDays?: number;
+  /** Only a reissue can renew it, as its package is still paid for. */
+  needsReissue?: boolean;
+  /** It is inside the window, or close enough to its expiry to warn of. */
+  near?: boolean;
+  /** `up` buys its successor. */
+  due?: boolean;
+  /** `up` fails, as it may not buy and time is running out. */
+  overdue?: boolean;
 }
 
-export function renewalOf(
-  { certificatePem, expirationDate, packageEndDate }: Issued,
-  renewBeforeDays: number | undefined,
-): Renewal {
-  if (renewBeforeDays === undefined || !certificatePem || !expirationDate) return { due: false };
+export function renewalOf({ certificatePem, expirationDate, packageEndDate }: Issued, policy: RenewalPolicy): Renewal {
+  if (!certificatePem || !expirationDate) return {};
+  const expiry = Date.parse(expirationDate);
+  const within = (days: number) => Date.now() >= expiry - days * DAY_MS;
+  const asked = policy.renewBeforeDays ?? (policy.renewByPurchase ? DEFAULT_WINDOW_DAYS : undefined);
+  if (asked === undefined) return { near: within(WARNING_DAYS) };
   const { from, to } = validityOf(certificatePem);
   // A window near the whole lifetime would buy a certificate on every run.
-  const days = Math.min(renewBeforeDays, Math.floor((to - from) / DAY_MS / 2));
-  const expiry = Date.parse(expirationDate);
-  if (!(Date.now() >= expiry - days * DAY_MS)) {
-    const shortened = `renewBeforeDays is more than half the certificate's lifetime, so it is renewed ${days} days before it expires.`;
-    return { due: false, warning: days < renewBeforeDays ? shortened : undefined };
-  }
-  if (Date.parse(packageEndDate ?? "") - expiry > PAID_WELL_PAST_DAYS * DAY_MS) {
-    return {
-      due: false,
-      warning: `The certificate expires on ${expirationDate}, but its package is paid until ${packageEndDate}, so nothing is bought. The API has no reissue: reissue it in the control panel, then run \`pulumi refresh\`.`,
-    };
-  }
-  return { due: true };
+  const windowDays = Math.min(asked, Math.floor((to - from) / DAY_MS / 2));
+  const needsReissue =
+    !policy.renewByPurchase && Date.parse(packageEndDate ?? "") - expiry > PAID_WELL_PAST_DAYS * DAY_MS;
+  return {
+    windowDays,
+    needsReissue,
+    near: within(Math.max(windowDays, WARNING_DAYS)),
+    due: !needsReissue && within(windowDays),
+    overdue: needsReissue && within(FAILURE_DAYS),
+  };
+}
+
+/** The PEM outputs are of the package that was current before, or of the present one before its reissue. */
+export const awaitsSuccessor = ({ owned, observed }: CertificateState): boolean =>
+  !!observed.certificatePem &&
+  (owned.issuedId !== owned.certificateId || observed.certificateStatus?.toUpperCase() === "REQ");
+
+/** Once a successor is on its way, nothing more is bought and nothing fails. */
+export function currentRenewal(policy: RenewalPolicy, state: CertificateState): Renewal {
+  const renewal = renewalOf(state.observed, policy);
+  return awaitsSuccessor(state) ? { near: renewal.near } : renewal;
+}
+
+/** Finds out today what a purchase would lack, rather than on the night of the renewal. */
+export function checkRenewable({ inputs, given }: CertificateWanted): void {
+  const missing = (["product", "csrPem", "contactProfileId"] as const).filter((key) => !given(key));
+  if (inputs.renewByPurchase && missing.length > 0)
+    throw new Refusal(
+      `renewByPurchase needs ${missing.join(", ")} to order the next certificate. Add what is missing. With changesWaitForRenewal: true, the CSR may be for a new key.`,
+    );
+}
+
+function describeExpiry({ expirationDate = "" }: Issued): string {
+  const days = Math.ceil((Date.parse(expirationDate) - Date.now()) / DAY_MS);
+  if (days < 0) return `The certificate expired on ${expirationDate}.`;
+  return `The certificate expires on ${expirationDate}, ${days === 0 ? "today" : `in ${days} day${days > 1 ? "s" : ""}`}.`;
+}
+
+export const reissueOrBuy = (issued: Issued): string =>
+  `${describeExpiry(issued)} Its package is paid until ${issued.packageEndDate}, so nothing is bought. The API has no reissue. ${REMEDIES}`;
+
+function expiryWarning(policy: RenewalPolicy, state: CertificateState): string | undefined {
+  const { near, due, needsReissue, windowDays } = currentRenewal(policy, state);
+  if (!near) return undefined;
+  const expiry = describeExpiry(state.observed);
+  if (awaitsSuccessor(state)) return `${expiry} Its successor is not issued yet.`;
+  if (needsReissue)
+    return `${reissueOrBuy(state.observed)} From ${FAILURE_DAYS} days before the expiry, \`pulumi up\` fails.`;
+  if (due) return `${expiry} Its renewal is due, and \`pulumi up\` buys it.`;
+  if (windowDays !== undefined) return `${expiry} It is renewed ${windowDays} days before that date.`;
+  return `${expiry} Nothing renews it. ${REMEDIES}`;
+}
+
+export function renewalWarnings(policy: RenewalPolicy, state: CertificateState): string[] {
+  const { windowDays = Infinity, near } = currentRenewal(policy, state);
+  const shortened =
+    !near && windowDays < (policy.renewBeforeDays ?? 0)
+      ? `renewBeforeDays is more than half the certificate's lifetime, so its window opens ${windowDays} days before it expires.`
+      : undefined;
+  return [expiryWarning(policy, state) ?? shortened ?? []].flat();
 }

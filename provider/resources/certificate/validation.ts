@@ -17,6 +17,14 @@ const keyOf = (row: ValidationRow) => rowKey(row, row.value);
 const except = (rows: ValidationRow[], others: ValidationRow[]) =>
   rows.filter((row) => !others.some((other) => keyOf(other) === keyOf(row)));
 
+export function checkValidationMethod({ validationMethod, csrPem }: Partial<Inputs>): void {
+  const wildcard = csrPem && parseCsr(csrPem).hostNames.find((name) => name.startsWith("*."));
+  if (wildcard && (validationMethod === "http" || validationMethod === "https"))
+    throw new Refusal(
+      `No authority validates the wildcard ${wildcard} by ${validationMethod}. Set validationMethod to dns or email.`,
+    );
+}
+
 export function checkValidationZone({ validationZone, validationMethod, csrPem }: Partial<Inputs>): void {
   if (validationZone === undefined) return;
   if (validationMethod !== undefined && validationMethod !== "dns")
@@ -29,11 +37,13 @@ export function checkValidationZone({ validationZone, validationMethod, csrPem }
     );
 }
 
+const describeRemoval = ({ domain, name, type, value }: ValidationRow): CertificateStep => ({
+  says: `Removes the spent validation record from ${domain}: ${relativeName(name, domain)} ${type} ${value}`,
+});
+
 /** The lines for a purchase, after which the records of the old package go. */
 export const describeStaleRows = ({ owned: { rows = [] } }: CertificateState): CertificateStep[] =>
-  rows.map(({ domain, name, type, value }) => ({
-    says: `Removes the old package's validation record from ${domain}: ${relativeName(name, domain)} ${type} ${value}`,
-  }));
+  rows.map(describeRemoval);
 
 /** Spares the records that another certificate holds too. */
 export async function removeRows(
@@ -90,6 +100,7 @@ export function planValidationRows(
     owned.rows = rows;
   };
   return [
+    ...stale.map(describeRemoval),
     { write: { what: "the validation records", note: { rows: [...stale, ...rows] }, send, confirmsItself: true } },
   ];
 }

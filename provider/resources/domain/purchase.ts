@@ -8,7 +8,7 @@ import { Delivery, followOrder } from "../../orders/follow";
 import { Intent } from "../../orders/machine";
 import { openOrders, waitForObstacle, waitForOpenOrders } from "../../orders/open-orders";
 import { orderWrite } from "../../orders/order";
-import { holdCeiling, money } from "../../orders/prices";
+import { holdCeiling, isEuro, money } from "../../orders/prices";
 import { DomainState, DomainStep, DomainWanted, Inputs } from "./fields";
 import { planReferences } from "./settings";
 import { hasFailed, isHeld, isUnfinished } from "./status";
@@ -52,8 +52,14 @@ async function listPrice({ api }: Context, name: string, orderType: Inputs["orde
   return orderType === "transfer" ? row.transferPrice : row.registerPrice;
 }
 
-/** Holds an order against availability, the premium price and the ceiling. Returns its price, if the API gives one. */
-async function quoteOrder(context: Context, wanted: Partial<Inputs>, name: string): Promise<number | undefined> {
+interface Quote {
+  /** Absent when the API gives no price, or one in another currency. */
+  euros?: number;
+  description: string;
+}
+
+/** Holds an order against availability, the premium price and the ceiling. */
+async function quoteOrder(context: Context, wanted: Partial<Inputs>, name: string): Promise<Quote> {
   const listed = await listPrice(context, name, wanted.orderType);
   const { available, status, premiumPrice } = await context.api.domains.availability(name);
   const registers = wanted.orderType === "register";
@@ -69,16 +75,25 @@ async function quoteOrder(context: Context, wanted: Partial<Inputs>, name: strin
     );
   }
   const price = premiumPrice ? (registers ? premiumPrice.register : premiumPrice.renew) : listed;
+  if (premiumPrice && !isEuro(premiumPrice.currency)) {
+    const foreign = `${price} ${premiumPrice.currency}`;
+    if (wanted.maxPrice !== undefined)
+      throw new Refusal(
+        `${name} costs ${foreign}, and maxPrice is in euros, so it cannot be held. If you accept that price, omit maxPrice.`,
+      );
+    return { description: `an estimated ${foreign}, without VAT` };
+  }
   if (price === undefined && wanted.maxPrice !== undefined)
     throw new Refusal(
       `The API gives no price for ${name}, so maxPrice cannot be held. Check the price in the control panel, and omit maxPrice.`,
     );
   holdCeiling("maxPrice", wanted.maxPrice, price ?? 0, name);
-  return price;
+  return {
+    euros: price,
+    description:
+      price === undefined ? "a price that the API does not give" : `an estimated ${money(price)}, without VAT`,
+  };
 }
-
-const describePrice = (price: number | undefined): string =>
-  price === undefined ? "a price that the API does not give" : `an estimated ${money(price)}, without VAT`;
 
 function waitForUnfinished(existing: DomainDetails | undefined): DomainStep[] {
   if (!existing || !isUnfinished(existing)) return [];
@@ -114,7 +129,7 @@ export async function planOrder(
   if (obstacles.length > 0 && context.applying) return obstacles;
 
   const refusals = new Refusals();
-  const price = await quoteOrder(context, wanted, domain).catch(refusals.note);
+  const { euros: price, description } = (await quoteOrder(context, wanted, domain).catch(refusals.note)) ?? {};
   const references = await planReferences(context, wanted);
   refusals.add(...references.flatMap(({ refusal }) => refusal ?? []));
   if (
@@ -130,6 +145,6 @@ export async function planOrder(
     state.observed.price = price;
     return domains.order({ ...body, transferCode });
   });
-  const says = `${type === "register" ? "Registers" : "Transfers"} ${domain} for ${describePrice(price)}.`;
+  const says = `${type === "register" ? "Registers" : "Transfers"} ${domain} for ${description}.`;
   return [...references, ...obstacles, { says, cost: { euros: price, per: "once" }, write }];
 }

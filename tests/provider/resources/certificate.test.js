@@ -4,6 +4,9 @@ const { created, managed, newRun } = require("../../support/direct");
 const { ALIEN_LISTS, certificateInputs, csrFor } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 
+/** A certificate and its package that both end in 15 days. */
+const NEARLY_OVER = { certificateDays: 365, certificateAgeDays: 350 };
+
 async function declared(more, options, names) {
   const sandbox = await sandboxWith(options);
   return {
@@ -178,7 +181,7 @@ describe("packages that were there before", () => {
   });
 
   test("an import buys nothing, whatever its inputs", async () => {
-    const { sandbox, certificate, inputs } = await issued({}, { certificateAgeDays: 350 });
+    const { sandbox, certificate, inputs } = await issued({}, NEARLY_OVER);
     const { certificateId } = certificate.outputs;
     const imported = managed(sandbox, "Certificate");
     await imported.import(certificateId);
@@ -199,7 +202,7 @@ describe("packages that were there before", () => {
 
 describe("renewal", () => {
   test("buys once, and keeps the old PEM while validation fails", async () => {
-    const { sandbox, certificate, inputs } = await issued({ renewBeforeDays: 30 }, { certificateAgeDays: 350 });
+    const { sandbox, certificate, inputs } = await issued({ renewBeforeDays: 30 }, NEARLY_OVER);
     const old = certificate.outputs.certificatePem;
     Object.assign(sandbox.behaviour, { certificateAgeDays: 0, holdValidation: true });
     expect(await certificate.preview(inputs)).toBe("update");
@@ -221,16 +224,13 @@ describe("renewal", () => {
   });
 
   test("a package that is paid well past the expiry warns instead", async () => {
-    const { certificate, inputs } = await issued(
-      { renewBeforeDays: 30, durationYears: 2 },
-      { certificateAgeDays: 350 },
-    );
+    const { certificate, inputs } = await issued({ renewBeforeDays: 30, durationYears: 2 }, NEARLY_OVER);
     await certificate.expectSettled(inputs);
     expect(certificate.said).toMatch(/The API has no reissue/);
   });
 
   test("is held against maxPrice", async () => {
-    const { certificate, inputs } = await issued({ renewBeforeDays: 30 }, { certificateAgeDays: 350 });
+    const { certificate, inputs } = await issued({ renewBeforeDays: 30 }, NEARLY_OVER);
     await expect(certificate.preview({ ...inputs, maxPrice: 5 })).rejects.toThrow(/above the maxPrice/);
   });
 });

@@ -1,0 +1,21 @@
+import { createPrivateKey, createPublicKey } from "node:crypto";
+import { MijnHostError } from "../api/errors";
+
+const KEY_BLOCK = /-----BEGIN ((?:RSA |EC )?PRIVATE KEY)-----([^-]*)-----END/;
+
+/** The key as PKCS #8, from PEM text however it was pasted. */
+export function parsePrivateKey(text: string): string {
+  const [, label, body = ""] = KEY_BLOCK.exec(text) ?? [];
+  const pem = `-----BEGIN ${label}-----\n${body.replace(/\\[rn]|\s/g, "")}\n-----END ${label}-----\n`;
+  try {
+    return createPrivateKey(pem).export({ type: "pkcs8", format: "pem" }).toString();
+  } catch {
+    throw new MijnHostError(
+      "this is not a private key without a passphrase. Give the whole PEM text, from its BEGIN line to its END line",
+    );
+  }
+}
+
+/** DER, in base64. */
+export const publicHalfOf = (privateKeyPem: string): string =>
+  createPublicKey(privateKeyPem).export({ type: "spki", format: "der" }).toString("base64");
