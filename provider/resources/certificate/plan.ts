@@ -10,7 +10,7 @@ import { faultOf, observe, planIssuance } from "./issuance";
 import { mismatchOf } from "./packages";
 import { followCertificateOrder, planPurchase } from "./purchase";
 import { isReissuing } from "./reissue";
-import { currentRenewal, reissueOrBuy, renewalOf } from "./renewal";
+import { currentRenewal, reissueOrBuy, renewalOf, renewalWarnings } from "./renewal";
 import { adopt, asksAdoption, goBack } from "./takeover";
 
 const IMPORT_NEVER_BUYS =
@@ -55,6 +55,9 @@ async function planToKeep(
     steps.push({ says: `Takes the certificate that is valid until ${state.observed.expirationDate}.` });
   if (wanted.known("contactProfileId", "validationZone", "validationMethod"))
     steps.push(...(await planIssuance(context, wanted, state, found)));
+  // Check cannot warn of a certificate that only the create itself comes to know.
+  if (context.applying && !wanted.olds.certificatePem)
+    steps.push(...renewalWarnings(wanted.inputs, state).map(warning));
   // The preview only warns: a refusal there would also stop the renewal of the stack's other certificates.
   if (context.applying && isIssued(found) && currentRenewal(wanted.inputs, state).overdue)
     steps.push({ refusal: reissueOrBuy(state.observed) });

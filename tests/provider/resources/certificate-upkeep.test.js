@@ -46,6 +46,11 @@ describe("expiry", () => {
       expect(/expire[sd] on.*Nothing renews it/.test(await saidBy(adopted, command))).toBe(warns);
   });
 
+  test("a certificate that is issued with few days left warns in that same run", async () => {
+    const { certificate, inputs } = await declared({}, { certificateDays: 10 });
+    expect(await saidBy(certificate, () => certificate.up(inputs))).toMatch(/expires on .*, in 10 days/);
+  });
+
   test("renewBeforeDays alone warns with both remedies, and from 7 days up fails until one is taken", async () => {
     const early = await expiring(8, { renewBeforeDays: 30 });
     await early.certificate.expectSettled(early.inputs);
