@@ -97,6 +97,16 @@ function describeEdit(zone: Zone, edit: Edit, { isOurs, secret }: Describing): S
   ];
 }
 
+/** The line for a set whose new values are not known yet. */
+export function describeUnknownSet(zone: Zone, set: SetName, olds: string[], { isOurs, secret }: Describing): Step<never> {
+  const before = olds.length > 0 ? `${secret ? "[secret]" : olds.join(", ")} -> ` : "";
+  return {
+    says: `${zone.domain}: ${before ? "~" : "+"} ${relativeName(set.name, zone.domain)} ${set.type} ${before}(not known yet)`,
+    unknown: true,
+    loses: olds.some((value) => !isOurs(set, value)),
+  };
+}
+
 /** A line for each change. All that goes or changes is named; past a limit, additions are only counted. */
 export function describeEdits(zone: Zone, edits: Edit[], describing: Describing): Step<never>[] {
   const isNew = (edit: Edit) => zone.get(edit) === undefined;

@@ -5,7 +5,7 @@ import { excerpt } from "../../dns/names";
 import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
 import {
   describeEdits,
-  describeOldRows,
+  describeOldRows, describeUnknownSet,
   removeValues,
   unlessZoneGone,
   writeEdits,
@@ -120,7 +120,7 @@ export async function planRecord(
   const { domain, name, type, shared } = inputs;
   const { owned, observed } = state;
   if (domain === undefined || name === undefined || type === undefined || !known("shared", "adopt"))
-    return [{ says: "The record is not known yet, so what it changes is named only when it is." }];
+    return [{ says: "The record is not known yet, so what it changes is named only when it is.", unknown: true }];
   const zone = await zoneToPlanOn(context, domain);
   if (!(zone instanceof Zone)) return zone;
   const ttl = owned.rounded && owned.rounded.asked === inputs.ttl ? owned.rounded.stored : inputs.ttl;
@@ -130,7 +130,7 @@ export async function planRecord(
   if (!known("values")) {
     // Our own values may well stay. Other people's go, whatever the new ones are.
     const sure = edits.map((edit) => (edit.type === type ? { ...edit, absent: without(edit.absent, had) } : edit));
-    return [...steps, ...describeEdits(zone, sure, describing)];
+    return [...steps, ...describeEdits(zone, sure, describing), describeUnknownSet(zone, set, had, describing)];
   }
   observed.fqdn = set.name;
   const record = (values: string[]) => ({ domain, name, type, values });

@@ -13,7 +13,7 @@ import { LiveSet, Zone } from "../../dns/zone";
 import { massDelete } from "../../dns/zone-plan";
 import type { Inputs } from "./zone";
 import { declarationOf } from "./zone-declaration";
-import { Owned } from "./zone-state";
+import { Owned, RowTest } from "./zone-state";
 
 const MOST_LINES_IN_A_REFUSAL = 100;
 
@@ -23,6 +23,11 @@ export interface ZoneChange {
   describing: Describing;
   /** The rows that would go, and that the program never declared. */
   undeclared: Zone;
+}
+
+export function undeclaredRemovals(zone: Zone, edits: Edit[], isOurs: RowTest): Zone {
+  const rows = edits.flatMap((edit) => removals(zone, edit).filter(({ meaning }) => !isOurs(edit, meaning)));
+  return new Zone(zone.domain, rows);
 }
 
 function listed(lines: string[], indent = "  "): string {

@@ -5,13 +5,11 @@ import { keptComment } from "../../dns/kept-rows";
 import { fullName, relativeName } from "../../dns/names";
 import { RecordSet, setKey } from "../../dns/record-set";
 import { rowText } from "../../dns/row-text";
-import { describeEdits, unlessZoneGone, zoneReader } from "../../dns/steps";
+import { unlessZoneGone, zoneReader } from "../../dns/steps";
 import { Zone } from "../../dns/zone";
 import { otherTtl } from "../../dns/zone-plan";
 import { Context } from "../../framework/context";
-import { sameMeaning, sameValue } from "../../framework/field";
-import { announce } from "../../framework/plan";
-import { outputsOf } from "../../framework/state";
+import { sameValue } from "../../framework/field";
 import type { Inputs } from "./zone";
 import { declarationOf, DeclaredZone } from "./zone-declaration";
 import { editsToward } from "./zone-edits";
@@ -74,17 +72,7 @@ export async function readZone(context: Context, state: ZoneState): Promise<bool
   const editsFor = await editsToward(context, declared, state, view);
   const zone = await reader.viewShowing((read) => editsFor(read).length === 0);
   const edits = editsFor(zone);
-  const before = outputsOf(state);
   const found = edits.length > 0 ? asFound(declared, zone, edits) : {};
   Object.assign(observed, { records: undefined, zonefile: undefined, ...found, currentRecords: zone.toRecords() });
-  const isNews = (key: string) => !sameMeaning(context.resource.inputs, key, before, outputsOf(state));
-  if (Object.keys(found).some(isNews)) {
-    const isOurs = () => false;
-    const says = `${zone.domain} was changed from outside. Undoing that takes these changes.`;
-    announce(context, [
-      { says },
-      ...describeEdits(zone, edits, { isOurs, secret: context.isSecret("records", "zonefile") }),
-    ]);
-  }
   return true;
 }

@@ -1,5 +1,4 @@
 import { MijnHostClient } from "../../api/client";
-import { Edit, removals } from "../../dns/edits";
 import { setKey } from "../../dns/record-set";
 import { rowText } from "../../dns/row-text";
 import { describeEdits, describeOldRows, writeEdits, zoneToPlanOn } from "../../dns/steps";
@@ -10,18 +9,14 @@ import { Context } from "../../framework/context";
 import { Wanted } from "../../framework/lifecycle";
 import { NotCarriedOut, Step, warning } from "../../framework/plan";
 import type { Inputs, Outputs } from "./zone";
-import { consentTo } from "./zone-consent";
+import { consentTo, undeclaredRemovals } from "./zone-consent";
 import { declarationOf, ZoneDeclaration } from "./zone-declaration";
 import { editsToward } from "./zone-edits";
-import { Owned, ownRows, RowTest, ZoneState } from "./zone-state";
+import { previewPartlyKnown } from "./zone-preview";
+import { Owned, ownRows, ZoneState } from "./zone-state";
 
 export const MOST_REMOVED_ROWS = 1000;
 export const MOST_REMOVED_CHARACTERS = 500_000;
-
-function undeclaredRemovals(zone: Zone, edits: Edit[], isOurs: RowTest): Zone {
-  const rows = edits.flatMap((edit) => removals(zone, edit).filter(({ meaning }) => !isOurs(edit, meaning)));
-  return new Zone(zone.domain, rows);
-}
 
 /** `removedRecords` with these rows at its end, and how many of them do not fit. */
 function withRemoved(earlier: string[] = [], removed: Zone): { lines: string[]; dropped: number } {
@@ -44,13 +39,14 @@ function noteRoundedTtls({ log }: Context, { sets }: ZoneDeclaration, { owned }:
 
 export async function planWholeZone(
   context: Context,
-  { inputs, known }: Wanted<Inputs, Outputs>,
+  wanted: Wanted<Inputs, Outputs>,
   state: ZoneState,
 ): Promise<Step<Owned>[]> {
+  const { inputs, known } = wanted;
   const { domain } = inputs;
   const { owned, observed } = state;
   if (domain === undefined || !known("records", "zonefile", "ignoreRecords", "undeclaredRecords"))
-    return [{ says: "Some records are not known yet, so the rows that would change are named only when they are." }];
+    return previewPartlyKnown(context, wanted, state);
   const declaration = declarationOf(inputs);
   const zone = await zoneToPlanOn(context, domain);
   if (!(zone instanceof Zone)) return zone;

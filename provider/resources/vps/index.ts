@@ -17,7 +17,7 @@ import { isRespelt, planSpecs } from "./specs";
 
 async function planAdoption(context: Context, wanted: VpsWanted, state: VpsState): Promise<VpsStep[]> {
   const { adoptId, reinstallCount = 0 } = wanted.inputs;
-  if (adoptId === undefined) return [{ says: "Adopts a server whose id is not known yet." }];
+  if (adoptId === undefined) return [{ says: "Adopts a server whose id is not known yet.", unknown: true }];
   const server = await context.api.vps.find(adoptId);
   if (!server)
     return [{ refusal: `This account has no server ${adoptId}. Correct adoptId, or remove it to order a new server.` }];
