@@ -3,6 +3,7 @@ import { MijnHostClient } from "../../provider/api/client";
 import { ignoring, isApiError } from "../../provider/api/errors";
 import { Fact } from "../../provider/api/readings/table";
 import { isIssued, isDead, publicKeyOf } from "../../provider/x509/certificate";
+import { countsYears } from "../../provider/orders/prices";
 
 /** A finding's text is fixed here and never holds a value from the account. */
 export interface Finding {
@@ -78,7 +79,7 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
     const products = await api.certificates.products();
     return lacking({
       "at least one product": products.length,
-      "durations in years": products.every(({ durationType = "year" }) => /^(y|jaa?r|annual)/i.test(durationType)),
+      "durations in years": products.every(countsYears),
     });
   },
 

@@ -102,7 +102,10 @@ function tidy(value: string | number | boolean | undefined): string | undefined 
 
 function readKey(key: string | undefined): string {
   if (key === undefined)
-    throw invalid("apiKey", "is not set. Export MIJNHOST_API_KEY, or run `pulumi config set --secret mijnhost:apiKey`.");
+    throw invalid(
+      "apiKey",
+      "is not set. Export MIJNHOST_API_KEY, or run `pulumi config set --secret mijnhost:apiKey`.",
+    );
   if (!/^[\x21-\x7e]+$/.test(key))
     throw invalid("apiKey", "holds a space, line break or other character that no key has. Copy the key again.");
   return key;

@@ -98,7 +98,12 @@ function describeEdit(zone: Zone, edit: Edit, { isOurs, secret }: Describing): S
 }
 
 /** The line for a set whose new values are not known yet. */
-export function describeUnknownSet(zone: Zone, set: SetName, olds: string[], { isOurs, secret }: Describing): Step<never> {
+export function describeUnknownSet(
+  zone: Zone,
+  set: SetName,
+  olds: string[],
+  { isOurs, secret }: Describing,
+): Step<never> {
   const before = olds.length > 0 ? `${secret ? "[secret]" : olds.join(", ")} -> ` : "";
   return {
     says: `${zone.domain}: ${before ? "~" : "+"} ${relativeName(set.name, zone.domain)} ${set.type} ${before}(not known yet)`,

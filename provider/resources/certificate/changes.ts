@@ -43,7 +43,7 @@ export async function describeUnknownChange(
       ...describeStaleRows(state),
     ];
   const unknown = `The ${known("csrPem") ? "product" : "CSR"} is not known yet. If it turns out to change,`;
-  if (inputs.changesWaitForRenewal) return [{ says: `${unknown} it is used at the next renewal.` }];
+  if (inputs.changesWaitForRenewal) return [{ says: `${unknown} it is used at the next renewal.`, unknown: true }];
   return [
     warning(
       `${unknown} it needs the purchase of a new certificate, and \`pulumi up\` will refuse that. To allow it, set allowRepurchase: "${id}"; to wait for the next renewal, set changesWaitForRenewal: true.`,

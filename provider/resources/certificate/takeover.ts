@@ -21,7 +21,8 @@ export async function adopt(
   state: CertificateState,
 ): Promise<CertificateStep[]> {
   const { adoptId, product } = inputs;
-  if (adoptId === undefined) return [{ says: "Adopts a certificate package whose id is not known yet.", unknown: true }];
+  if (adoptId === undefined)
+    return [{ says: "Adopts a certificate package whose id is not known yet.", unknown: true }];
   const found = await context.api.certificates.find(adoptId);
   if (!found)
     return [

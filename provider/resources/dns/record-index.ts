@@ -9,7 +9,7 @@ import { printableLine } from "../../framework/printable";
 import { SIGNATURE_KEY } from "../../framework/secrets";
 import { UNKNOWN } from "../../framework/wire";
 import { RecordSetInput } from "../common-fields";
-import { readableDeclaration } from "./declarations";
+import { readableDeclaration } from "./zone-declaration";
 
 /** The engine cannot read back a path whose key ends in a backslash, and takes one key for the mark of a secret. */
 const asKey = (text: string) => printableLine(text) + (text.endsWith("\\") || text === SIGNATURE_KEY ? " " : "");

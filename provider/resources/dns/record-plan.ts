@@ -5,7 +5,8 @@ import { excerpt } from "../../dns/names";
 import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
 import {
   describeEdits,
-  describeOldRows, describeUnknownSet,
+  describeOldRows,
+  describeUnknownSet,
   removeValues,
   unlessZoneGone,
   writeEdits,

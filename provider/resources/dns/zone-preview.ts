@@ -14,7 +14,8 @@ import { consentTo, undeclaredRemovals } from "./zone-consent";
 import { editsToward } from "./zone-edits";
 import { ownRows, ZoneState } from "./zone-state";
 
-const NEEDS_TOKEN = "This change needs confirmChange. Its token is only known once all records are, so `up` will stop here and give it.";
+const NEEDS_TOKEN =
+  "This change needs confirmChange. Its token is only known once all records are, so `up` will stop here and give it.";
 
 export async function previewPartlyKnown(
   context: Context,
@@ -23,9 +24,19 @@ export async function previewPartlyKnown(
 ): Promise<Step<never>[]> {
   const { domain, adopt, ignoreRecords = [] } = inputs;
   const given = partlyKnownSets(partlyKnown.records);
-  if (!domain || !given?.every(({ name, type }) => name !== undefined && type) || !known("ignoreRecords", "undeclaredRecords", "adopt")) {
+  if (
+    !domain ||
+    !given?.every(({ name, type }) => name !== undefined && type) ||
+    !known("ignoreRecords", "undeclaredRecords", "adopt")
+  ) {
     const loses = Boolean(state.owned.zone || adopt);
-    return [{ says: `The records are not known yet${loses ? ", so any record of the zone may be removed" : ""}.`, unknown: true, loses }];
+    return [
+      {
+        says: `The records are not known yet${loses ? ", so any record of the zone may be removed" : ""}.`,
+        unknown: true,
+        loses,
+      },
+    ];
   }
   const sets = given as RecordSet[];
   const nameOf = (set: RecordSet) => ({ name: fullName(set.name, domain), type: set.type });
@@ -33,7 +44,10 @@ export async function previewPartlyKnown(
   const knownPart = {
     ...inputs,
     records: sets.filter((set) => !open.has(setKey(nameOf(set)))),
-    ignoreRecords: [...ignoreRecords, ...[...open.values()].map(({ name, type }) => ({ name: `${literalPattern(name)}.`, type }))],
+    ignoreRecords: [
+      ...ignoreRecords,
+      ...[...open.values()].map(({ name, type }) => ({ name: `${literalPattern(name)}.`, type })),
+    ],
   };
   const zone = await zoneToPlanOn(context, domain);
   if (!(zone instanceof Zone)) return zone;
