@@ -79,7 +79,7 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
     const products = await api.certificates.products();
     return lacking({
       "at least one product": products.length,
-      "durations in years": products.every(countsYears),
+      "durations in years": products.every(({ durationType }) => countsYears(durationType)),
     });
   },
 
