@@ -1,10 +1,9 @@
-import Table from "cli-table3";
 import { Command } from "commander";
 import { MijnHostClient } from "../provider/api/client";
 import { messageOf, MijnHostError } from "../provider/api/errors";
 import { CertificateProduct, VpsCatalogue, VpsImage, VpsSoftware } from "../provider/api/types";
-import { printableLine } from "../provider/framework/printable";
 import { money } from "../provider/orders/prices";
+import { Cell, printable, printableJson, table } from "./terminal";
 
 interface Catalogue {
   vps?: VpsCatalogue;
@@ -12,14 +11,8 @@ interface Catalogue {
   certificates?: CertificateProduct[];
 }
 
-type Cell = string | number | undefined;
-
-function table(title: string, head: string[], rows: Cell[][]): string {
-  if (rows.length === 0) return `${title}\nNone is on offer.`;
-  const drawn = new Table({ head, style: { head: [], border: [], compact: true } });
-  drawn.push(...rows.map((row) => row.map((cell) => printableLine(String(cell ?? "")))));
-  return `${title}\n${drawn.toString()}`;
-}
+const offers = (title: string, head: string[], rows: Cell[][]) =>
+  `${title}\n${rows.length > 0 ? table(head, rows) : "None is on offer."}`;
 
 function softwareRows(software: VpsSoftware): Cell[][] {
   const { id, name, price, unmanagedPrice, compatibleImages, compatibleProductIds, storagePrice } = software;
@@ -38,7 +31,7 @@ function softwareRows(software: VpsSoftware): Cell[][] {
 }
 
 const vpsTables = (vps: VpsCatalogue) => [
-  table(
+  offers(
     "Servers (product)",
     ["Id", "Name", "Cores", "RAM", "Disk", "IPv4", "Snapshots", "Traffic", "Managed", "Per month"],
     vps.products.map(({ productId, name, cores, ram, disk, ipv4, snapshots, traffic, managed, price, offerPrice }) => [
@@ -47,17 +40,17 @@ const vpsTables = (vps: VpsCatalogue) => [
       offerPrice === undefined ? money(price) : `${money(offerPrice)} (normally ${money(price)})`,
     ]),
   ),
-  table(
+  offers(
     "Larger servers (customizations)",
     ["Key", "Step", "Largest total", "Per step, per month"],
     vps.customizations.map(({ key, step, unit, maxTotal, price }) => [key, `${step} ${unit}`, maxTotal, money(price)]),
   ),
-  table(
+  offers(
     "Software (extraSoftware)",
     ["Id", "Name", "Per month", "Products", "Images"],
     vps.extraSoftware.flatMap(softwareRows),
   ),
-  table(
+  offers(
     "Network (uplinkSpeed, ddosProtection)",
     ["Input", "Id", "Name", "Per month"],
     (["uplinkSpeed", "ddosProtection"] as const).flatMap((input) =>
@@ -67,14 +60,14 @@ const vpsTables = (vps: VpsCatalogue) => [
 ];
 
 const imageTable = (images: VpsImage[]) =>
-  table(
+  offers(
     "Images (image)",
     ["Id", "Slug", "Name"],
     images.map(({ id, slug, name }) => [id, slug, name]),
   );
 
 const certificateTable = (products: CertificateProduct[]) =>
-  table(
+  offers(
     "Certificates (product)",
     ["Id", "Name", "Period", "Per period", "Durations"],
     products.map(({ productId, name, durationType, price, durationOptions }) => [
@@ -106,7 +99,7 @@ async function showCatalogue({ json }: { json?: boolean }): Promise<void> {
   ]);
   if (!vps && !images && !certificates) throw new MijnHostError(failures[0]);
   const catalogue = { vps, images, certificates };
-  console.log(json ? JSON.stringify(catalogue, undefined, 2) : asText(catalogue));
+  console.log(json ? printableJson(catalogue) : asText(catalogue));
   if (failures.length > 0) throw new MijnHostError(failures.join("\n"));
 }
 

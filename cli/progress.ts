@@ -1,7 +1,6 @@
 // Progress of a command that reads a whole account. It goes to stderr, so that stdout can be piped.
 import { clearLine, cursorTo } from "node:readline";
 import PQueue from "p-queue";
-import { messageOf, MijnHostError } from "../provider/api/errors";
 import { printable } from "./terminal";
 
 const READS_AT_ONCE = 6;
@@ -50,12 +49,10 @@ export class Progress {
     return queue.addAll(reads).finally(() => queue.clear());
   }
 
-  /** Ends the progress with the work. An error may quote the API, so it is made printable. */
+  /** Ends the progress with the work. */
   async during<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await work();
-    } catch (error) {
-      throw new MijnHostError(messageOf(error).split("\n").map(printable).join("\n"), { cause: error });
     } finally {
       this.clear();
       this.isOver = true;

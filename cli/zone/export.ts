@@ -1,7 +1,6 @@
 // `mijnhost zone export`. It only reads.
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import PQueue from "p-queue";
 import { MijnHostClient } from "../../provider/api/client";
 import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
 import { ZoneRow } from "../../provider/api/types";
@@ -12,9 +11,9 @@ import { zoneText } from "../../provider/dns/zone-text";
 import { isHeld } from "../../provider/resources/domain/status";
 import { literal } from "../import/literals";
 import { choice } from "../options";
+import { Progress } from "../progress";
+import { printable } from "../terminal";
 import { steadyRows } from "./read";
-
-const ZONES_AT_ONCE = 4;
 
 function program(domain: string, rows: ZoneRow[]): string {
   const { records, ignoreRecords } = declarationOf(new Zone(domain, rows));
@@ -57,22 +56,28 @@ export async function exportZones(
     );
   mkdirSync(out, { recursive: true });
 
+  const progress = new Progress();
+  const say = (line: string) => {
+    progress.clear();
+    console.log(printable(line));
+  };
+
   async function save(domain: string): Promise<"saved" | "skipped" | "failed"> {
     try {
       const rows = await steadyRows(api, domain);
       const file = join(out, domain + suffix);
       writeFileSync(file, render(domain, rows), { flag: "wx" });
-      console.log(`${file}: ${rows.length} ${rows.length === 1 ? "record" : "records"}`);
+      say(`${file}: ${rows.length} ${rows.length === 1 ? "record" : "records"}`);
       return "saved";
     } catch (error) {
       const skipped = named.length === 0 && (await hasNoZone(api, domain, error));
-      if (skipped) console.log(`${domain} is left out: mijn.host does not host its zone.`);
-      else console.error(`${domain} was not saved. ${messageOf(error)}`);
+      if (skipped) say(`${domain} is left out: mijn.host does not host its zone.`);
+      else progress.warn(`${domain} was not saved. ${messageOf(error)}`);
       return skipped ? "skipped" : "failed";
     }
   }
 
-  const results = await new PQueue({ concurrency: ZONES_AT_ONCE }).addAll(chosen.map((domain) => () => save(domain)));
+  const results = await progress.during(() => progress.each(chosen, (domain) => domain, save));
   const saved = results.filter((result) => result === "saved").length;
   console.log(`Saved ${saved} ${saved === 1 ? "zone" : "zones"} to ${out}.`);
   return results.includes("failed") ? 1 : 0;

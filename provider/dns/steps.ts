@@ -141,5 +141,5 @@ export function describeOldRows(
     ),
   );
   const heading = `; These rows of ${zone.domain} are about to be removed or overwritten:`;
-  return lines.length > 0 ? [{ says: [heading, ...lines].join("\n") }] : [];
+  return lines.length > 0 ? [heading, ...lines].map((says) => ({ says })) : [];
 }

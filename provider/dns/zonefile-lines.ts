@@ -30,7 +30,7 @@ export const lineError = (line: number, problem: string): MijnHostError =>
   new MijnHostError(`zonefile line ${line}: ${problem}`);
 
 /** Enough for the longest TXT value with every byte escaped. */
-export const LONGEST_LINE = 300_000;
+const LONGEST_LINE = 300_000;
 
 const STRAIGHT = String.raw`"(?:[^"\\]|\\.)*"`;
 const CURLY = String.raw`["${CURLY_QUOTES}](?:[^"${CURLY_QUOTES}\\]|\\.)*["${CURLY_QUOTES}]`;
@@ -101,16 +101,6 @@ export function* scanEntries(text: string): Generator<Entry> {
     }
     yield entry;
   }
-}
-
-/** The entries that hold words. It throws at the first fault. */
-export function readEntries(text: string): Entry[] {
-  const entries: Entry[] = [];
-  for (const entry of scanEntries(text)) {
-    if (entry.fault) throw lineError(entry.fault.line, entry.fault.message);
-    if (entry.words.length > 0) entries.push(entry);
-  }
-  return entries;
 }
 
 /** The words of one value, which may span lines. Undefined when it is not zone text. */

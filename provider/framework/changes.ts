@@ -7,7 +7,7 @@ import type { Step } from "./plan";
 /** DNS records by set, and then by value, each with its TTL or `true`. A part that is not known yet is the engine's unknown. */
 export type RecordIndex = Record<string, Record<string, number | true> | string>;
 
-export interface RecordChange {
+interface RecordChange {
   set: string;
   removed: string[];
   added: string[];
@@ -17,7 +17,7 @@ export interface RecordChange {
 
 const valuesIn = (set: RecordIndex[string] | undefined) => (typeof set === "object" ? set : {});
 
-export function recordChanges(olds: RecordIndex, news: RecordIndex): RecordChange[] {
+function recordChanges(olds: RecordIndex, news: RecordIndex): RecordChange[] {
   return [...new Set([...Object.keys(olds), ...Object.keys(news)])].flatMap((set) => {
     const [before, after] = [valuesIn(olds[set]), valuesIn(news[set])];
     const lacking = (some: object, others: object) =>

@@ -61,6 +61,7 @@ const REMEDIES = [
       !(/set adoptId to/i.test(scene.message) && deliveredUnseen(scene)) &&
       input("retryOrder", `checked-${scene.user.ran.length}`)(scene),
   ],
+  [/set confirmChange: "([\w-]+)"/i, (scene, token) => input("confirmChange", token)(scene)],
   [/set adopt: true/i, input("adopt", true)],
   [/set mijnhost:adoptMatching to "?true/i, () => ({ says: "set adoptMatching", settings: { adoptMatching: true } })],
   [

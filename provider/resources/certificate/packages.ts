@@ -59,7 +59,7 @@ export const uncoveredNames = (found: CertificatePackage, csr: ParsedCsr): strin
   csr.hostNames.filter((name) => !namesOf(found).includes(name));
 
 /** Authorities add `www.` or a wildcard's apex on their own. */
-export function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean {
+function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean {
   const bare = (name: string) => name.replace(/^(www|\*)\./, "");
   const added = namesOf(found).filter((name) => !csr.hostNames.includes(name));
   return (
