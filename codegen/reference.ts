@@ -32,11 +32,11 @@ export function resourceReference(resources: ResourceModel[]): string {
     HEADER,
     "# Resources",
     contents(resources.map(({ kind }) => kind)),
-    "Every resource also outputs its inputs. An optional input without a default is not managed while it is omitted: it is neither written nor compared. Ids are strings, and prices are euros without VAT.",
-    "Waits honour `customTimeouts`. The default is 60 minutes for orders and issuance, and 10 for the rest.",
+    "Every input is also an output. If you omit an optional input that has no default, the provider leaves that setting as it is, and reports no drift for it. Ids are strings, and prices are in euros without VAT. [Terms](terms.md) explains words such as adopt, package and set.",
+    "The `customTimeouts` option sets how long a resource waits. By default, it waits 60 minutes for an order or a certificate, and 10 minutes for most other things.",
     "## Settings",
     list(
-      "Each is a stack config key under `mijnhost:` and an argument of `Provider`. Stack config wins over the environment.",
+      "You can give each setting in stack config, as in `mijnhost:apiKey`, as an argument of a `Provider`, or in its environment variable. Stack config wins over the environment. The `mijnhost` command reads only the environment.",
       SETTING_PROPERTIES,
       true,
     ),
@@ -58,7 +58,7 @@ export function functionReference(functions: FunctionModel[]): string {
     HEADER,
     "# Data sources",
     contents(functions.map(({ name }) => name)),
-    "Each comes as `getX(args, opts)`, which returns a promise, and as `getXOutput(args, opts)`, which takes and returns outputs. Lists are read to their last page. Pass `{ provider }` to read another account.",
+    "A data source, which Pulumi also calls a provider function, reads from the account and changes nothing. Each comes as `getX(args, opts)`, which returns a promise, and as `getXOutput(args, opts)`, which takes and returns outputs. Lists are read to their last page. Pass `{ provider }` to read another account.",
     ...functions.flatMap((source) => [
       `## ${source.name}`,
       source.secret ? `${source.description} The \`Output\` form gives it as a secret.` : source.description,

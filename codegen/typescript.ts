@@ -22,8 +22,8 @@ export function inputDescription({ description, default: fallback, replaces, fix
   const notes = [
     fallback !== undefined && `Default: \`${JSON.stringify(fallback)}\`.`,
     replaces && !description.includes("replaces") && "Changing it replaces the resource.",
-    fixedAtOrder && "It cannot change once ordered.",
-    secret && "Kept secret.",
+    fixedAtOrder && "It cannot be changed after the order.",
+    secret && "It is stored as a secret.",
   ];
   return [description, ...notes].filter(Boolean).join(" ");
 }

@@ -8,26 +8,28 @@ export const SETTINGS = {
     env: "MIJNHOST_BASE_URL",
     type: "string",
     secret: false,
-    description: "The API's address, by default `https://mijn.host/api/v2`. Plain http is allowed to loopback only.",
+    description:
+      "The API's address, by default `https://mijn.host/api/v2`. Plain http is allowed only for a loopback address, such as the sandbox's.",
   },
   pollInterval: {
     env: "MIJNHOST_POLL_INTERVAL",
     type: "number",
     secret: false,
     description:
-      "Seconds between polls; it also scales retry and settle waits. By default polls back off from 1 to 16 seconds.",
+      "The number of seconds between two looks at something that the provider waits for, such as an order. It also scales the waits before a retry and between reads of a zone. By default, the interval grows from 1 to 16 seconds.",
   },
   requestTimeout: {
     env: "MIJNHOST_REQUEST_TIMEOUT",
     type: "number",
     secret: false,
-    description: "Seconds to wait for one answer, by default 60.",
+    description: "The number of seconds to wait for one response. The default is 60.",
   },
   readOnly: {
     env: "MIJNHOST_READ_ONLY",
     type: "boolean",
     secret: false,
-    description: "Send nothing but GET. It holds when either the config or the environment says true.",
+    description:
+      "If true, the provider sends only GET requests, and so changes nothing. It is on when either the config or the environment sets it to true.",
   },
   proxyUrl: {
     env: "MIJNHOST_PROXY_URL",
@@ -39,13 +41,15 @@ export const SETTINGS = {
     env: "MIJNHOST_IGNORE_ORDERS",
     type: "string",
     secret: false,
-    description: "Comma-separated ids of open orders and unused certificate packages that are not this stack's.",
+    description:
+      "The ids of open orders and unused certificate packages that do not belong to this stack, with commas between them. An order that may duplicate one of these is otherwise refused.",
   },
   requestsPerMinute: {
     env: "MIJNHOST_REQUESTS_PER_MINUTE",
     type: "number",
     secret: false,
-    description: "The most requests to send in a minute, evenly spaced. By default the pace drops only after a 429.",
+    description:
+      "The most requests to send in a minute, evenly spaced. By default, the provider slows down only after the API answers 429.",
   },
   responseMap: {
     env: "MIJNHOST_RESPONSE_MAP",

@@ -90,14 +90,14 @@ export interface VpsAddress {
 export interface VpsInstance {
   vpsId: string;
   hostname?: string;
-  /** The API's own word. */
+  /** The API's own word for the status. */
   status?: string;
   powerState?: "running" | "stopped";
   productId?: string;
   /** The id, slug and name of the installed image, as far as they are given. */
   image: string[];
   addresses: VpsAddress[];
-  /** The server is locked or has a task running. */
+  /** Whether the server is locked or has a task running. */
   busy: boolean;
   cancelled?: boolean;
   /** The end of its billing period, as `YYYY-MM-DD`. */
@@ -113,7 +113,7 @@ export interface VpsBackup {
   key: string;
   /** Absent when the API gives no state, and `unknown` when its word is not known. */
   state?: "finished" | "running" | "failed" | "unknown";
-  /** The API's undescribed row. */
+  /** The backup as the API gives it. Its form is not documented. */
   raw: unknown;
 }
 
@@ -147,7 +147,7 @@ export interface CertificatePackage {
   requested: boolean;
   commonName?: string;
   hostNames: string[];
-  /** `REQ` while being validated, `ACT` once issued. */
+  /** The status is `REQ` while the certificate is being validated, and `ACT` once it is issued. */
   certificateStatus?: string;
   validationMethod?: string;
   issueDate?: string;
@@ -213,7 +213,7 @@ export interface DomainDetails {
   dnssecKeys: DnssecKey[];
   dnssecDs: DnssecDs[];
   nameservers: string[];
-  /** The zone is served by mijn.host. */
+  /** Whether mijn.host serves the domain's zone. */
   managedDns: boolean;
   whitelabelNs: boolean;
   /** The contact profile id of each role. */
@@ -313,7 +313,7 @@ export interface DnsTemplateSummary {
 
 /** One value of a DNS template. */
 export interface DnsTemplateRow {
-  /** Relative; empty for the apex. */
+  /** The relative name, which is empty for the domain itself. */
   name: string;
   type: string;
   value: string;
@@ -329,11 +329,11 @@ export interface DnsTemplateDetails {
   records: DnsTemplateRow[];
 }
 
-/** An order. The API does not describe this answer, so it is read by its words. */
+/** An order. The API does not document this response, so its state is inferred from the words in it. */
 export interface OrderDetails {
   orderId: string;
   state: "open" | "done" | "failed";
-  /** The API's own word. */
+  /** The API's own word for the status. */
   status?: string;
   errors: string[];
   /** What the order says it is for. */

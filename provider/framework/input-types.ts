@@ -51,6 +51,6 @@ export const asSet = (values: unknown[]): string[] => [...new Set(values.map((va
 export const adopt = (what: string) =>
   field(
     bool.optional(),
-    `Lets the create take over ${what}. From then on it is treated like a created one, on destroy too.`,
+    `If true, creating the resource may take over ${what}. Afterwards the resource behaves as if it had created the object, also when it is deleted.`,
     { neverDiffs: true },
   );

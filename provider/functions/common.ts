@@ -27,7 +27,7 @@ export function listSource<A extends z.ZodObject, T extends z.ZodType>(
   list: (api: MijnHostClient, args: z.output<A>) => Promise<z.output<T>[]>,
 ): DataSource {
   const { key, item, ...rest } = declared;
-  const result = z.object({ [key]: field(z.array(item), "The whole list.") });
+  const result = z.object({ [key]: field(z.array(item), "The complete list, from all pages.") });
   return defineDataSource({ ...rest, result, read: async (api, args) => ({ [key]: await list(api, args) }) });
 }
 

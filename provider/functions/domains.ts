@@ -12,7 +12,7 @@ import { domainArg, found, listSource, searchArg, undescribed } from "./common";
 const example = { domain: "example.com" };
 
 const DnsRecordSet = shape("DnsRecordSet", "All values of one name and type.", {
-  name: z.string().describe("Relative; `@` for the apex."),
+  name: z.string().describe("The relative name, which is `@` for the domain itself."),
   fqdn: z.string(),
   type: z.string(),
   values: z.array(z.string()),
@@ -50,7 +50,12 @@ export default [
     {
       name: "getDomains",
       description: "The account's domains.",
-      args: z.object({ tags: field(z.array(text.transform(lowerCase)).optional(), "Only domains with these tags.") }),
+      args: z.object({
+        tags: field(
+          z.array(text.transform(lowerCase)).optional(),
+          "If set, only the domains with these tags are returned.",
+        ),
+      }),
       key: "domains",
       item: shapes.DomainSummary,
     },
@@ -78,8 +83,8 @@ export default [
       name: "getDnsRecords",
       description: "The record sets of a zone, sorted, with values in their canonical spelling.",
       args: domainArg.extend({
-        name: field(maybeEmpty.optional(), "Only this name."),
-        type: field(parsed(parseType).optional(), "Only this type."),
+        name: field(maybeEmpty.optional(), "If set, only the records with this name are returned."),
+        type: field(parsed(parseType).optional(), "If set, only the records of this type are returned."),
       }),
       example,
       key: "records",

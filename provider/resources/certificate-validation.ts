@@ -16,7 +16,7 @@ export default defineResource({
   kind: "CertificateValidation",
   description:
     "Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation.",
-  onDelete: "Forgets it.",
+  onDelete: "Removes the resource from state, and changes nothing in the account.",
   idForm: "the API's id of an issued certificate.",
   example: { certificateId: "${certificate.certificateId}" },
   slow: true,

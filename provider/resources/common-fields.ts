@@ -10,7 +10,7 @@ export const hostName = parsed(parseHostName);
 
 export const retryOrder = field(
   text.optional(),
-  "After a failed or unclear order, any new string here orders again. At other times it does nothing.",
+  "To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing.",
   { neverDiffs: true },
 );
 
@@ -26,10 +26,13 @@ export const recordValues = z
 export const ttl = int(1, LONGEST_TTL);
 
 export const RecordSetInput = nested("RecordSet", "All values of one name and type.", {
-  name: field(recordName, 'Relative, `@` or `""` for the apex, or in full.'),
+  name: field(recordName, 'The record name, either relative or in full. For the domain itself, give `@` or `""`.'),
   type: field(recordType, "The record type, such as `A` or `MX`."),
   values: field(recordValues, "The values, in any order. An MX or SRV value starts with its priority."),
-  ttl: field(ttl.optional(), "Seconds. Omitted: 900 for a new set, and otherwise left as it is."),
+  ttl: field(
+    ttl.optional(),
+    "The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL.",
+  ),
 });
 
 /** The id of an import or `get`, for objects that the API numbers. */

@@ -19,7 +19,7 @@ const callingCode = parsed((value) => {
 });
 const isDate = (value: string) => value === "" || z.iso.date().safeParse(value).success;
 
-const FIXED = "It cannot be updated: changing it replaces the profile, which needs a new `alias`.";
+const FIXED = "The API cannot update it, so changing it replaces the profile, and you must then change `alias` too.";
 const optional = (description: string, secret = false) =>
   field(maybeEmpty.optional(), description, { secret, verbatim: true });
 
@@ -56,7 +56,9 @@ const inputs = z.object({
 });
 
 const outputs = z.object({
-  profileId: field(output, "The API's id, for a `Domain` or `Certificate`.", { staysKnown: true }),
+  profileId: field(output, "The API's id of the profile. Pass it to a `Domain` or a `Certificate`.", {
+    staysKnown: true,
+  }),
 });
 
 type Inputs = z.output<typeof inputs>;
@@ -82,7 +84,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   kind: "ContactProfile",
   description:
     "A person or company that domains and certificates are registered to. The API cannot clear a field once it is set.",
-  onDelete: "Deletes the profile. One that a domain still uses is forgotten, with a warning.",
+  onDelete: "Deletes the profile. If a domain still uses it, it is only removed from state, with a warning.",
   idForm: "the API's profile id.",
   example: {
     alias: "office",

@@ -24,10 +24,14 @@ const inputs = z.object({
     ),
     "The main host name, such as `example.com` or `*.example.com`.",
   ),
-  dnsNames: field(z.array(certificateName).max(250).optional(), "Further host names, at most 250.", {
-    omissionCounts: true,
-    meaning: asSet,
-  }),
+  dnsNames: field(
+    z.array(certificateName).max(250).optional(),
+    "The other host names that the certificate should cover. You can give at most 250.",
+    {
+      omissionCounts: true,
+      meaning: asSet,
+    },
+  ),
   organization: subjectPart(maybeEmpty, "organization"),
   unit: subjectPart(maybeEmpty, "unit"),
   email: subjectPart(
@@ -41,16 +45,18 @@ const inputs = z.object({
     int(2048)
       .refine((bits) => [2048, 3072, 4096].includes(bits), "must be 2048, 3072 or 4096")
       .default(2048),
-    "The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one.",
+    "The key size: 2048, 3072 or 4096. Changing it makes a new key, and changing it back restores the earlier key.",
   ),
   keyVersion: field(
     text.optional(),
-    "Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key.",
+    "To make a new key, set this to any new string. The last five keys are kept, so going back to an earlier string restores its key. Removing the input restores the key that was made without it, if that key is still kept, and otherwise keeps the present key.",
   ),
 });
 
 const outputs = z.object({
-  csrPem: field(output, "The request, for a `Certificate`.", { changesWith: Object.keys(inputs.shape) }),
+  csrPem: field(output, "The certificate signing request in PEM format. Pass it to a `Certificate`.", {
+    changesWith: Object.keys(inputs.shape),
+  }),
   privateKeyPem: field(output, "The private key, as PKCS #8. It exists only in state.", {
     secret: true,
     changesWith: ["rsaBits", "keyVersion"],
@@ -115,8 +121,8 @@ async function sign(wanted: Inputs, privateKeyPem: string): Promise<z.output<typ
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Csr",
   description:
-    "A private key and a certificate signing request, made locally. The key stays when the subject or names change.",
-  onDelete: "Forgets its keys.",
+    "A private key and a certificate signing request, which are made on your own machine. The key stays when the subject or names change.",
+  onDelete: "Removes its private keys from state, which holds the only copy.",
   example: { commonName: "example.com", dnsNames: ["www.example.com"] },
   local: true,
   inputs,

@@ -33,7 +33,7 @@ const inputs = z.object({
   adopt: adopt("the profile with this alias"),
 });
 
-const outputs = z.object({ alias: field(output, "The profile's name, for a `Domain`.") });
+const outputs = z.object({ alias: field(output, "The profile's name. Pass it to a `Domain` as `nameserverProfile`.") });
 
 type Inputs = z.output<typeof inputs>;
 

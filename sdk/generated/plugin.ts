@@ -19,7 +19,7 @@ export class Vps extends PluginResource {
 }
 
 export interface Csr extends types.CsrOutputs {}
-/** A private key and a certificate signing request, made locally. The key stays when the subject or names change. On delete: Forgets its keys. */
+/** A private key and a certificate signing request, which are made on your own machine. The key stays when the subject or names change. On delete: Removes its private keys from state, which holds the only copy. */
 export class Csr extends PluginResource {
   constructor(name: string, args: types.CsrArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.Csr, name, args, opts);
@@ -27,7 +27,7 @@ export class Csr extends PluginResource {
 }
 
 export interface Certificate extends types.CertificateOutputs {}
-/** A paid TLS certificate: bought, requested, validated and awaited. Renewal and repurchase are updates, so dependants follow in the same run. On delete: Removes its validation records and forgets it. The API cannot revoke or refund. */
+/** A paid TLS certificate. Creating one buys a package, which is the right to a certificate for a year or more. It then requests the certificate, validates its names and waits until it is issued. A renewal is an update, so the resources that depend on it are updated in the same run. On delete: Removes the validation records, and removes the certificate from state. The API cannot revoke or refund a certificate. */
 export class Certificate extends PluginResource {
   constructor(name: string, args: types.CertificateArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.Certificate, name, args, opts);
@@ -40,7 +40,7 @@ export class Certificate extends PluginResource {
 }
 
 export interface CertificateValidation extends types.CertificateValidationOutputs {}
-/** Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation. On delete: Forgets it. */
+/** Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation. On delete: Removes the resource from state, and changes nothing in the account. */
 export class CertificateValidation extends PluginResource {
   constructor(name: string, args: types.CertificateValidationArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.CertificateValidation, name, args, opts);
@@ -53,7 +53,7 @@ export class CertificateValidation extends PluginResource {
 }
 
 export interface DnsRecord extends types.DnsRecordOutputs {}
-/** The values of one name and type in a zone. On delete: Removes only its own values. */
+/** The values of one name and type in a zone. On delete: Removes only the values that the resource wrote or adopted. */
 export class DnsRecord extends PluginResource {
   constructor(name: string, args: types.DnsRecordArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.DnsRecord, name, args, opts);
@@ -66,7 +66,7 @@ export class DnsRecord extends PluginResource {
 }
 
 export interface DnsZone extends types.DnsZoneOutputs {}
-/** A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records. On delete: Forgets the zone; its records stay. */
+/** A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records. On delete: Removes the zone from state. Its records stay in place. */
 export class DnsZone extends PluginResource {
   constructor(name: string, args: types.DnsZoneArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.DnsZone, name, args, opts);
@@ -79,7 +79,7 @@ export class DnsZone extends PluginResource {
 }
 
 export interface ContactProfile extends types.ContactProfileOutputs {}
-/** A person or company that domains and certificates are registered to. The API cannot clear a field once it is set. On delete: Deletes the profile. One that a domain still uses is forgotten, with a warning. */
+/** A person or company that domains and certificates are registered to. The API cannot clear a field once it is set. On delete: Deletes the profile. If a domain still uses it, it is only removed from state, with a warning. */
 export class ContactProfile extends PluginResource {
   constructor(name: string, args: types.ContactProfileArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.ContactProfile, name, args, opts);
@@ -92,7 +92,7 @@ export class ContactProfile extends PluginResource {
 }
 
 export interface Domain extends types.DomainOutputs {}
-/** A domain: registered, transferred in, or already held, and its settings at the registry. On delete: Forgets the domain, which keeps renewing, unless `cancelOnDelete` is set. */
+/** A domain and its settings at the registry. The resource can register the domain, transfer it in, or manage one that the account already holds. On delete: Removes the domain from state. It stays registered and keeps renewing, unless `cancelOnDelete` is set. */
 export class Domain extends PluginResource {
   constructor(name: string, args: types.DomainArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.Domain, name, args, opts);

@@ -27,25 +27,25 @@ import {
 
 /** What is omitted comes from the stack config, and then from the environment. */
 export interface ProviderArgs {
-  /** The API key of the account. Environment: `MIJNHOST_API_KEY`. Kept secret. */
+  /** The API key of the account. Its environment variable is `MIJNHOST_API_KEY`. It is stored as a secret. */
   apiKey?: pulumi.Input<string>;
-  /** The API's address, by default `https://mijn.host/api/v2`. Plain http is allowed to loopback only. Environment: `MIJNHOST_BASE_URL`. */
+  /** The API's address, by default `https://mijn.host/api/v2`. Plain http is allowed only for a loopback address, such as the sandbox's. Its environment variable is `MIJNHOST_BASE_URL`. */
   baseUrl?: pulumi.Input<string>;
-  /** Seconds between polls; it also scales retry and settle waits. By default polls back off from 1 to 16 seconds. Environment: `MIJNHOST_POLL_INTERVAL`. */
+  /** The number of seconds between two looks at something that the provider waits for, such as an order. It also scales the waits before a retry and between reads of a zone. By default, the interval grows from 1 to 16 seconds. Its environment variable is `MIJNHOST_POLL_INTERVAL`. */
   pollInterval?: pulumi.Input<number>;
-  /** Seconds to wait for one answer, by default 60. Environment: `MIJNHOST_REQUEST_TIMEOUT`. */
+  /** The number of seconds to wait for one response. The default is 60. Its environment variable is `MIJNHOST_REQUEST_TIMEOUT`. */
   requestTimeout?: pulumi.Input<number>;
-  /** Send nothing but GET. It holds when either the config or the environment says true. Environment: `MIJNHOST_READ_ONLY`. */
+  /** If true, the provider sends only GET requests, and so changes nothing. It is on when either the config or the environment sets it to true. Its environment variable is `MIJNHOST_READ_ONLY`. */
   readOnly?: pulumi.Input<boolean>;
-  /** An HTTP proxy to tunnel through. By default `HTTPS_PROXY` and `NO_PROXY` apply. Environment: `MIJNHOST_PROXY_URL`. Kept secret. */
+  /** An HTTP proxy to tunnel through. By default `HTTPS_PROXY` and `NO_PROXY` apply. Its environment variable is `MIJNHOST_PROXY_URL`. It is stored as a secret. */
   proxyUrl?: pulumi.Input<string>;
-  /** Comma-separated ids of open orders and unused certificate packages that are not this stack's. Environment: `MIJNHOST_IGNORE_ORDERS`. */
+  /** The ids of open orders and unused certificate packages that do not belong to this stack, with commas between them. An order that may duplicate one of these is otherwise refused. Its environment variable is `MIJNHOST_IGNORE_ORDERS`. */
   ignoreOrders?: pulumi.Input<string>;
-  /** The most requests to send in a minute, evenly spaced. By default the pace drops only after a 429. Environment: `MIJNHOST_REQUESTS_PER_MINUTE`. */
+  /** The most requests to send in a minute, evenly spaced. By default, the provider slows down only after the API answers 429. Its environment variable is `MIJNHOST_REQUESTS_PER_MINUTE`. */
   requestsPerMinute?: pulumi.Input<number>;
-  /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Environment: `MIJNHOST_RESPONSE_MAP`. */
+  /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Its environment variable is `MIJNHOST_RESPONSE_MAP`. */
   responseMap?: pulumi.Input<string>;
-  /** Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed. Environment: `MIJNHOST_ADOPT_MATCHING`. */
+  /** Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
   adoptMatching?: pulumi.Input<boolean>;
 }
 
@@ -75,23 +75,23 @@ export interface VpsReverseDns {
 
 /** All values of one name and type. */
 export interface RecordSet {
-  /** Relative, `@` or `""` for the apex, or in full. */
+  /** The record name, either relative or in full. For the domain itself, give `@` or `""`. */
   name: string;
   /** The record type, such as `A` or `MX`. */
   type: string;
   /** The values, in any order. An MX or SRV value starts with its priority. */
   values: string[];
-  /** Seconds. Omitted: 900 for a new set, and otherwise left as it is. */
+  /** The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL. */
   ttl?: number;
 }
 
-/** Records that are somebody else's. */
+/** A pattern for records that someone else manages. */
 export interface IgnoredRecords {
   /** A record name, in which `*` stands for any text and `\*` for a star. */
   name: string;
-  /** Omitted: every type. */
+  /** The record type. If you omit it, the pattern matches every type. */
   type?: string;
-  /** A pattern like `name`. It also spares these values in a declared set. Omitted: every value. */
+  /** A record value, with the same wildcards as `name`. Matching values are left alone even in a set that the zone declares. If you omit it, the pattern matches every value. */
   value?: string;
 }
 
@@ -111,9 +111,9 @@ export interface DomainContacts {
 
 /** DNSSEC at the registry. Give a key only for outside nameservers. */
 export interface DomainDnssec {
-  /** False removes all keys. */
+  /** Whether DNSSEC is on. Setting it to false removes all keys. */
   enabled: boolean;
-  /** 256 or 257. */
+  /** The key's flags, which are 256 or 257. */
   flags?: number;
   /** The algorithm's number. */
   alg?: number;
@@ -127,7 +127,7 @@ export interface DomainForwarder {
   enabled: boolean;
   /** The HTTP status: 301, 302 or 303. */
   type: number;
-  /** Where to. */
+  /** The URL to redirect to. */
   url?: string;
 }
 
@@ -143,7 +143,7 @@ export interface Nameserver {
 
 /** All values of one name and type. */
 export interface DnsRecordSet {
-  /** Relative; `@` for the apex. */
+  /** The relative name, which is `@` for the domain itself. */
   name: string;
   fqdn: string;
   type: string;
@@ -177,23 +177,23 @@ export interface VpsReverseDnsArgs {
 
 /** All values of one name and type. */
 export interface RecordSetArgs {
-  /** Relative, `@` or `""` for the apex, or in full. */
+  /** The record name, either relative or in full. For the domain itself, give `@` or `""`. */
   name: pulumi.Input<string>;
   /** The record type, such as `A` or `MX`. */
   type: pulumi.Input<string>;
   /** The values, in any order. An MX or SRV value starts with its priority. */
   values: pulumi.Input<pulumi.Input<string>[]>;
-  /** Seconds. Omitted: 900 for a new set, and otherwise left as it is. */
+  /** The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL. */
   ttl?: pulumi.Input<number>;
 }
 
-/** Records that are somebody else's. */
+/** A pattern for records that someone else manages. */
 export interface IgnoredRecordsArgs {
   /** A record name, in which `*` stands for any text and `\*` for a star. */
   name: pulumi.Input<string>;
-  /** Omitted: every type. */
+  /** The record type. If you omit it, the pattern matches every type. */
   type?: pulumi.Input<string>;
-  /** A pattern like `name`. It also spares these values in a declared set. Omitted: every value. */
+  /** A record value, with the same wildcards as `name`. Matching values are left alone even in a set that the zone declares. If you omit it, the pattern matches every value. */
   value?: pulumi.Input<string>;
 }
 
@@ -213,9 +213,9 @@ export interface DomainContactsArgs {
 
 /** DNSSEC at the registry. Give a key only for outside nameservers. */
 export interface DomainDnssecArgs {
-  /** False removes all keys. */
+  /** Whether DNSSEC is on. Setting it to false removes all keys. */
   enabled: pulumi.Input<boolean>;
-  /** 256 or 257. */
+  /** The key's flags, which are 256 or 257. */
   flags?: pulumi.Input<number>;
   /** The algorithm's number. */
   alg?: pulumi.Input<number>;
@@ -229,7 +229,7 @@ export interface DomainForwarderArgs {
   enabled?: pulumi.Input<boolean>;
   /** The HTTP status: 301, 302 or 303. Default: `301`. */
   type?: pulumi.Input<number>;
-  /** Where to. */
+  /** The URL to redirect to. */
   url?: pulumi.Input<string>;
 }
 
@@ -247,23 +247,23 @@ export interface NameserverArgs {
 export interface VpsArgs {
   /** The server's full host name, which an order needs. Changing it renames the server. */
   hostname?: pulumi.Input<string>;
-  /** The plan's name or id, which an order needs. It cannot be changed after the order. It cannot change once ordered. */
+  /** The plan's name or id, which an order needs. It cannot be changed after the order. */
   product?: pulumi.Input<string>;
   /** The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too. */
   image?: pulumi.Input<string>;
   /** The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one. */
   sshKeyId?: pulumi.Input<string>;
-  /** The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`. Kept secret. */
+  /** The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`. It is stored as a secret. */
   rootPassword?: pulumi.Input<string>;
-  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. It cannot be changed after the order. It cannot change once ordered. */
+  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. It cannot be changed after the order. */
   customizations?: pulumi.Input<VpsCustomizationsArgs>;
-  /** The names or ids of software to order with the server. It cannot be changed after the order. It cannot change once ordered. */
+  /** The names or ids of software to order with the server. It cannot be changed after the order. */
   extraSoftware?: pulumi.Input<pulumi.Input<string>[]>;
-  /** The amount of storage for the backup software in `extraSoftware`. It cannot be changed after the order. It cannot change once ordered. */
+  /** The amount of storage for the backup software in `extraSoftware`. It cannot be changed after the order. */
   backupStorage?: pulumi.Input<number>;
-  /** The name or id of the uplink speed. It cannot be changed after the order. It cannot change once ordered. */
+  /** The name or id of the uplink speed. It cannot be changed after the order. */
   uplinkSpeed?: pulumi.Input<string>;
-  /** The name or id of the DDoS protection. It cannot be changed after the order. It cannot change once ordered. */
+  /** The name or id of the DDoS protection. It cannot be changed after the order. */
   ddosProtection?: pulumi.Input<string>;
   /** Whether the server should run. If you omit it, the server is never started or stopped. */
   powerState?: pulumi.Input<"running" | "stopped">;
@@ -277,7 +277,7 @@ export interface VpsArgs {
   reinstallCount?: pulumi.Input<number>;
   /** If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped. */
   backupBeforeReinstall?: pulumi.Input<boolean>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   retryOrder?: pulumi.Input<string>;
   /** The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored. */
   adoptId?: pulumi.Input<string>;
@@ -285,7 +285,7 @@ export interface VpsArgs {
 
 /** The outputs of a `Vps`, its inputs among them. */
 export interface VpsOutputs {
-  /** The plan's name or id, which an order needs. It cannot be changed after the order. */
+  /** The plan's name or id, which an order needs. */
   readonly product: pulumi.Output<string | undefined>;
   /** The slug, name or id of the operating system image, which an order needs. Changing it wipes the disk, so you must raise `reinstallCount` too. */
   readonly image: pulumi.Output<string | undefined>;
@@ -293,15 +293,15 @@ export interface VpsOutputs {
   readonly sshKeyId: pulumi.Output<string | undefined>;
   /** The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`. */
   readonly rootPassword: pulumi.Output<string | undefined>;
-  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. It cannot be changed after the order. */
+  /** Enlarges the plan. Give the totals that you want, and not the extras above the plan. */
   readonly customizations: pulumi.Output<VpsCustomizations | undefined>;
-  /** The names or ids of software to order with the server. It cannot be changed after the order. */
+  /** The names or ids of software to order with the server. */
   readonly extraSoftware: pulumi.Output<string[] | undefined>;
-  /** The amount of storage for the backup software in `extraSoftware`. It cannot be changed after the order. */
+  /** The amount of storage for the backup software in `extraSoftware`. */
   readonly backupStorage: pulumi.Output<number | undefined>;
-  /** The name or id of the uplink speed. It cannot be changed after the order. */
+  /** The name or id of the uplink speed. */
   readonly uplinkSpeed: pulumi.Output<string | undefined>;
-  /** The name or id of the DDoS protection. It cannot be changed after the order. */
+  /** The name or id of the DDoS protection. */
   readonly ddosProtection: pulumi.Output<string | undefined>;
   /** Whether the server should run. If you omit it, the server is never started or stopped. */
   readonly powerState: pulumi.Output<"running" | "stopped" | undefined>;
@@ -315,7 +315,7 @@ export interface VpsOutputs {
   readonly reinstallCount: pulumi.Output<number>;
   /** If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped. */
   readonly backupBeforeReinstall: pulumi.Output<boolean | undefined>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;
   /** The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored. */
   readonly adoptId: pulumi.Output<string | undefined>;
@@ -347,7 +347,7 @@ export interface VpsOutputs {
 export interface CsrArgs {
   /** The main host name, such as `example.com` or `*.example.com`. */
   commonName: pulumi.Input<string>;
-  /** Further host names, at most 250. */
+  /** The other host names that the certificate should cover. You can give at most 250. */
   dnsNames?: pulumi.Input<pulumi.Input<string>[]>;
   /** The subject's organization. */
   organization?: pulumi.Input<string>;
@@ -361,9 +361,9 @@ export interface CsrArgs {
   state?: pulumi.Input<string>;
   /** The subject's city. */
   locality?: pulumi.Input<string>;
-  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one. Default: `2048`. */
+  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, and changing it back restores the earlier key. Default: `2048`. */
   rsaBits?: pulumi.Input<number>;
-  /** Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key. */
+  /** To make a new key, set this to any new string. The last five keys are kept, so going back to an earlier string restores its key. Removing the input restores the key that was made without it, if that key is still kept, and otherwise keeps the present key. */
   keyVersion?: pulumi.Input<string>;
 }
 
@@ -371,7 +371,7 @@ export interface CsrArgs {
 export interface CsrOutputs {
   /** The main host name, such as `example.com` or `*.example.com`. */
   readonly commonName: pulumi.Output<string>;
-  /** Further host names, at most 250. */
+  /** The other host names that the certificate should cover. You can give at most 250. */
   readonly dnsNames: pulumi.Output<string[] | undefined>;
   /** The subject's organization. */
   readonly organization: pulumi.Output<string | undefined>;
@@ -385,11 +385,11 @@ export interface CsrOutputs {
   readonly state: pulumi.Output<string | undefined>;
   /** The subject's city. */
   readonly locality: pulumi.Output<string | undefined>;
-  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, or restores an earlier one. */
+  /** The key size: 2048, 3072 or 4096. Changing it makes a new key, and changing it back restores the earlier key. */
   readonly rsaBits: pulumi.Output<number>;
-  /** Any new string here makes a new key, and an earlier one restores its key, of the last five. Removing it restores the key that was made without one, or else keeps the key. */
+  /** To make a new key, set this to any new string. The last five keys are kept, so going back to an earlier string restores its key. Removing the input restores the key that was made without it, if that key is still kept, and otherwise keeps the present key. */
   readonly keyVersion: pulumi.Output<string | undefined>;
-  /** The request, for a `Certificate`. */
+  /** The certificate signing request in PEM format. Pass it to a `Certificate`. */
   readonly csrPem: pulumi.Output<string>;
   /** The private key, as PKCS #8. It exists only in state. */
   readonly privateKeyPem: pulumi.Output<string>;
@@ -397,97 +397,97 @@ export interface CsrOutputs {
 
 /** The inputs of a `Certificate`. */
 export interface CertificateArgs {
-  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
+  /** The name or id of the certificate product, which an order needs. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   product?: pulumi.Input<string>;
-  /** One of the product's `durationOptions`. A change counts from the next purchase. Default: `1`. */
+  /** The number of years to buy, which must be one of the product's `durationOptions`. Changing it affects only the next purchase. Default: `1`. */
   durationYears?: pulumi.Input<number>;
-  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
+  /** The certificate signing request, which an order needs. Take it from a `Csr`, or give your own. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   csrPem?: pulumi.Input<string>;
-  /** The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API. Kept secret. */
+  /** The private key of `csrPem`. Set it to get the output `matchingPrivateKeyPem`. It is never sent to the API. It is stored as a secret. */
   privateKeyPem?: pulumi.Input<string>;
-  /** The contact profile to request it for. Required for an order. A change counts from the next purchase. */
+  /** The id of the contact profile in whose name the certificate is requested, which an order needs. Changing it affects only the next purchase. */
   contactProfileId?: pulumi.Input<string>;
-  /** Who approves email validation; by default `admin@` the domain. A change counts from the next purchase. */
+  /** The address that approves a validation by email. The default is `admin@` at the domain. Changing it affects only the next purchase. */
   approverEmail?: pulumi.Input<string>;
-  /** How control of the names is proven. A wildcard needs `dns` or `email`. A change counts from the next purchase. Default: `"dns"`. */
+  /** How you prove that you control the names. A wildcard needs `dns` or `email`. Changing it affects only the next purchase. Default: `"dns"`. */
   validationMethod?: pulumi.Input<"dns" | "http" | "https" | "email">;
-  /** The zone in this account to write the validation records to. Omitted: you place them, from `validations`. */
+  /** The domain in this account whose zone gets the validation records. If you omit it, you must create the records or files in `validations` yourself. */
   validationZone?: pulumi.Input<string>;
-  /** Wait until the certificate is issued. Set it to false when other resources do the validation. Default: `true`. */
+  /** Whether to wait until the certificate is issued. Set it to false when other resources do the validation. Default: `true`. */
   waitForIssuance?: pulumi.Input<boolean>;
-  /** Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry. */
+  /** How many days before its expiry the certificate is due for renewal, up to half its lifetime. From then on, `pulumi up` buys a new package. If the present package is paid for more than 60 days past the expiry, that purchase needs `renewByPurchase`. Without it, `pulumi up` warns, and fails from 7 days before the expiry. */
   renewBeforeDays?: pulumi.Input<number>;
-  /** Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days. */
+  /** If true, a renewal buys a new package even though the present one is still paid for. `maxPrice` limits the price. Without `renewBeforeDays`, the renewal is due 30 days before the expiry. */
   renewByPurchase?: pulumi.Input<boolean>;
-  /** Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal. */
+  /** If true, a `product` or `csrPem` that does not fit the present certificate buys nothing now, and is used at the next renewal. */
   changesWaitForRenewal?: pulumi.Input<boolean>;
-  /** Refuses a purchase or renewal that costs more, in euros without VAT. */
+  /** The most that you want to pay for a purchase or renewal, in euros without VAT. One that costs more is refused. */
   maxPrice?: pulumi.Input<number>;
   /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
   allowRepurchase?: pulumi.Input<string>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   retryOrder?: pulumi.Input<string>;
-  /** Takes over this package instead of ordering. It counts once, when a package is needed. */
+  /** The id of an existing certificate package to use instead of ordering one. It is used only once, at the moment that the resource needs a package. */
   adoptId?: pulumi.Input<string>;
 }
 
 /** The outputs of a `Certificate`, its inputs among them. */
 export interface CertificateOutputs {
-  /** The package's name or id. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
+  /** The name or id of the certificate product, which an order needs. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   readonly product: pulumi.Output<string | undefined>;
-  /** One of the product's `durationOptions`. A change counts from the next purchase. */
+  /** The number of years to buy, which must be one of the product's `durationOptions`. Changing it affects only the next purchase. */
   readonly durationYears: pulumi.Output<number>;
-  /** The signing request, from a `Csr` or your own. Required for an order. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
+  /** The certificate signing request, which an order needs. Take it from a `Csr`, or give your own. Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`. */
   readonly csrPem: pulumi.Output<string | undefined>;
-  /** The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API. */
+  /** The private key of `csrPem`. Set it to get the output `matchingPrivateKeyPem`. It is never sent to the API. */
   readonly privateKeyPem: pulumi.Output<string | undefined>;
-  /** The contact profile to request it for. Required for an order. A change counts from the next purchase. */
+  /** The id of the contact profile in whose name the certificate is requested, which an order needs. Changing it affects only the next purchase. */
   readonly contactProfileId: pulumi.Output<string | undefined>;
-  /** Who approves email validation; by default `admin@` the domain. A change counts from the next purchase. */
+  /** The address that approves a validation by email. The default is `admin@` at the domain. Changing it affects only the next purchase. */
   readonly approverEmail: pulumi.Output<string | undefined>;
-  /** How control of the names is proven. A wildcard needs `dns` or `email`. A change counts from the next purchase. */
+  /** How you prove that you control the names. A wildcard needs `dns` or `email`. Changing it affects only the next purchase. */
   readonly validationMethod: pulumi.Output<"dns" | "http" | "https" | "email">;
-  /** The zone in this account to write the validation records to. Omitted: you place them, from `validations`. */
+  /** The domain in this account whose zone gets the validation records. If you omit it, you must create the records or files in `validations` yourself. */
   readonly validationZone: pulumi.Output<string | undefined>;
-  /** Wait until the certificate is issued. Set it to false when other resources do the validation. */
+  /** Whether to wait until the certificate is issued. Set it to false when other resources do the validation. */
   readonly waitForIssuance: pulumi.Output<boolean>;
-  /** Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry. */
+  /** How many days before its expiry the certificate is due for renewal, up to half its lifetime. From then on, `pulumi up` buys a new package. If the present package is paid for more than 60 days past the expiry, that purchase needs `renewByPurchase`. Without it, `pulumi up` warns, and fails from 7 days before the expiry. */
   readonly renewBeforeDays: pulumi.Output<number | undefined>;
-  /** Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days. */
+  /** If true, a renewal buys a new package even though the present one is still paid for. `maxPrice` limits the price. Without `renewBeforeDays`, the renewal is due 30 days before the expiry. */
   readonly renewByPurchase: pulumi.Output<boolean | undefined>;
-  /** Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal. */
+  /** If true, a `product` or `csrPem` that does not fit the present certificate buys nothing now, and is used at the next renewal. */
   readonly changesWaitForRenewal: pulumi.Output<boolean | undefined>;
-  /** Refuses a purchase or renewal that costs more, in euros without VAT. */
+  /** The most that you want to pay for a purchase or renewal, in euros without VAT. One that costs more is refused. */
   readonly maxPrice: pulumi.Output<number | undefined>;
   /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
   readonly allowRepurchase: pulumi.Output<string | undefined>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;
-  /** Takes over this package instead of ordering. It counts once, when a package is needed. */
+  /** The id of an existing certificate package to use instead of ordering one. It is used only once, at the moment that the resource needs a package. */
   readonly adoptId: pulumi.Output<string | undefined>;
   /** The API's id of the current package. */
   readonly certificateId: pulumi.Output<string>;
-  /** The order that bought it; absent for an adopted package. */
+  /** The id of the order that bought the package. An adopted package has none. */
   readonly orderId: pulumi.Output<string | undefined>;
-  /** `REQ` while being validated, `ACT` once issued. */
+  /** The status is `REQ` while the certificate is being validated, and `ACT` once it is issued. */
   readonly certificateStatus: pulumi.Output<string>;
-  /** What the authority expects, sorted and without duplicates. */
+  /** The records or files that the certificate authority expects as proof, sorted and without duplicates. */
   readonly validations: pulumi.Output<ValidationEntry[]>;
-  /** The certificate. Empty until it is issued. */
+  /** The certificate. It is empty until the certificate is issued. */
   readonly certificatePem: pulumi.Output<string>;
-  /** The intermediate certificate. Empty until it is issued. */
+  /** The intermediate certificate. It is empty until the certificate is issued. */
   readonly intermediatePem: pulumi.Output<string>;
-  /** The root certificate. Empty until it is issued. */
+  /** The root certificate. It is empty until the certificate is issued. */
   readonly rootPem: pulumi.Output<string>;
-  /** The certificate and the intermediate, as a web server wants them. Empty until it is issued. */
+  /** The certificate and the intermediate, as a web server wants them. It is empty until the certificate is issued. */
   readonly fullChainPem: pulumi.Output<string>;
-  /** The last day of validity, as `YYYY-MM-DD`. Empty until it is issued. */
+  /** The last day of validity, as `YYYY-MM-DD`. It is empty until the certificate is issued. */
   readonly expirationDate: pulumi.Output<string>;
-  /** The key that fits `certificatePem`, also while a certificate for a new key is awaited. Empty unless `privateKeyPem` is set and has held that key. */
+  /** The private key that fits `certificatePem`, even while a certificate for a new key is not issued yet. It is empty if the input `privateKeyPem` has never held that key. */
   readonly matchingPrivateKeyPem: pulumi.Output<string>;
-  /** The day to which the package is paid. */
+  /** The date until which the package is paid for. */
   readonly packageEndDate: pulumi.Output<string>;
-  /** The estimate at ordering, in euros without VAT; absent for an adopted package. */
+  /** The price that was estimated for the order, in euros without VAT. An adopted package has none. */
   readonly price: pulumi.Output<number | undefined>;
 }
 
@@ -501,55 +501,55 @@ export interface CertificateValidationArgs {
 export interface CertificateValidationOutputs {
   /** The `certificateId` of a `Certificate` with `waitForIssuance: false`. */
   readonly certificateId: pulumi.Output<string>;
-  /** The certificate. Empty until it is issued. */
+  /** The certificate. It is empty until the certificate is issued. */
   readonly certificatePem: pulumi.Output<string>;
-  /** The intermediate certificate. Empty until it is issued. */
+  /** The intermediate certificate. It is empty until the certificate is issued. */
   readonly intermediatePem: pulumi.Output<string>;
-  /** The root certificate. Empty until it is issued. */
+  /** The root certificate. It is empty until the certificate is issued. */
   readonly rootPem: pulumi.Output<string>;
-  /** The certificate and the intermediate, as a web server wants them. Empty until it is issued. */
+  /** The certificate and the intermediate, as a web server wants them. It is empty until the certificate is issued. */
   readonly fullChainPem: pulumi.Output<string>;
-  /** The last day of validity, as `YYYY-MM-DD`. Empty until it is issued. */
+  /** The last day of validity, as `YYYY-MM-DD`. It is empty until the certificate is issued. */
   readonly expirationDate: pulumi.Output<string>;
 }
 
 /** The inputs of a `DnsRecord`. */
 export interface DnsRecordArgs {
-  /** The zone, such as `example.com`. Changing it replaces the resource. */
+  /** The domain whose zone it is, such as `example.com`. Changing it replaces the resource. */
   domain: pulumi.Input<string>;
-  /** Relative (`www`, `*`), `@` or `""` for the apex, or in full. Changing it replaces the resource. */
+  /** The record name, either relative, such as `www` or `*`, or in full. For the domain itself, give `@` or `""`. Changing it replaces the resource. */
   name: pulumi.Input<string>;
   /** The record type, such as `A` or `MX`. Changing it replaces the resource. */
   type: pulumi.Input<string>;
-  /** The values, in any order. An MX or SRV value starts with its priority; a TXT value is one string of any length. */
+  /** The values, in any order. An MX or SRV value starts with its priority. Give a TXT value as one string, without splitting it. */
   values: pulumi.Input<pulumi.Input<string>[]>;
-  /** Seconds. Omitted: 900 for a new set, and otherwise left as it is. */
+  /** The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL. */
   ttl?: pulumi.Input<number>;
-  /** Own only these values, and leave the set's other values and its TTL alone. Default: `false`. */
+  /** If true, the resource manages only these values, and leaves the set's other values and its TTL alone. Default: `false`. */
   shared?: pulumi.Input<boolean>;
-  /** Lets the create take over an existing set of this name and type, and remove a type that conflicts with it. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the existing records of this name and type, and remove records that conflict with them. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 /** The outputs of a `DnsRecord`, its inputs among them. */
 export interface DnsRecordOutputs {
-  /** The zone, such as `example.com`. */
+  /** The domain whose zone it is, such as `example.com`. */
   readonly domain: pulumi.Output<string>;
-  /** Relative (`www`, `*`), `@` or `""` for the apex, or in full. */
+  /** The record name, either relative, such as `www` or `*`, or in full. For the domain itself, give `@` or `""`. */
   readonly name: pulumi.Output<string>;
   /** The record type, such as `A` or `MX`. */
   readonly type: pulumi.Output<string>;
-  /** The values, in any order. An MX or SRV value starts with its priority; a TXT value is one string of any length. */
+  /** The values, in any order. An MX or SRV value starts with its priority. Give a TXT value as one string, without splitting it. */
   readonly values: pulumi.Output<string[]>;
-  /** Seconds. Omitted: 900 for a new set, and otherwise left as it is. */
+  /** The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL. */
   readonly ttl: pulumi.Output<number | undefined>;
-  /** Own only these values, and leave the set's other values and its TTL alone. */
+  /** If true, the resource manages only these values, and leaves the set's other values and its TTL alone. */
   readonly shared: pulumi.Output<boolean>;
-  /** Lets the create take over an existing set of this name and type, and remove a type that conflicts with it. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the existing records of this name and type, and remove records that conflict with them. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   readonly ignoreChecks: pulumi.Output<string[] | undefined>;
   /** The full name, in lower case and without the final dot. */
   readonly fqdn: pulumi.Output<string>;
@@ -557,47 +557,47 @@ export interface DnsRecordOutputs {
 
 /** The inputs of a `DnsZone`. */
 export interface DnsZoneArgs {
-  /** The zone, such as `example.com`. Changing it replaces the resource. */
+  /** The domain whose zone it is, such as `example.com`. Changing it replaces the resource. */
   domain: pulumi.Input<string>;
   /** Every record set of the zone. Give this or `zonefile`. */
   records?: pulumi.Input<pulumi.Input<RecordSetArgs>[]>;
   /** The zone as BIND text. Give this or `records`. */
   zonefile?: pulumi.Input<string>;
-  /** Records to leave alone, unless they are declared here. */
+  /** Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same. */
   ignoreRecords?: pulumi.Input<pulumi.Input<IgnoredRecordsArgs>[]>;
   /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
   undeclaredRecords?: pulumi.Input<"remove" | "refuse" | "keep">;
-  /** The token that a refusal gives. It consents to that one change, and does nothing afterwards. */
+  /** When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program. */
   confirmChange?: pulumi.Input<string>;
   /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
   allowMassDelete?: pulumi.Input<boolean>;
-  /** Lets the create take over a zone in which it would remove or alter records. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over a zone in which it would remove or alter records. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 /** The outputs of a `DnsZone`, its inputs among them. */
 export interface DnsZoneOutputs {
-  /** The zone, such as `example.com`. */
+  /** The domain whose zone it is, such as `example.com`. */
   readonly domain: pulumi.Output<string>;
   /** Every record set of the zone. Give this or `zonefile`. */
   readonly records: pulumi.Output<RecordSet[] | undefined>;
   /** The zone as BIND text. Give this or `records`. */
   readonly zonefile: pulumi.Output<string | undefined>;
-  /** Records to leave alone, unless they are declared here. */
+  /** Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same. */
   readonly ignoreRecords: pulumi.Output<IgnoredRecords[] | undefined>;
   /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
   readonly undeclaredRecords: pulumi.Output<"remove" | "refuse" | "keep" | undefined>;
-  /** The token that a refusal gives. It consents to that one change, and does nothing afterwards. */
+  /** When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program. */
   readonly confirmChange: pulumi.Output<string | undefined>;
   /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
   readonly allowMassDelete: pulumi.Output<boolean | undefined>;
-  /** Lets the create take over a zone in which it would remove or alter records. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over a zone in which it would remove or alter records. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   readonly ignoreChecks: pulumi.Output<string[] | undefined>;
-  /** All that the zone holds, ignored records included. */
+  /** All record sets of the zone, including the ignored ones. */
   readonly currentRecords: pulumi.Output<RecordSet[]>;
   /** The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last 1000, within 500000 characters. */
   readonly removedRecords: pulumi.Output<string[]>;
@@ -607,11 +607,11 @@ export interface DnsZoneOutputs {
 export interface ContactProfileArgs {
   /** The profile's name in the account. */
   alias: pulumi.Input<string>;
-  /** The first name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The first name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   firstName: pulumi.Input<string>;
-  /** The last name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The last name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   lastName: pulumi.Input<string>;
-  /** The company name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The company name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   company?: pulumi.Input<string>;
   /** The street. */
   street: pulumi.Input<string>;
@@ -641,15 +641,15 @@ export interface ContactProfileArgs {
   companyRegistrationNumber?: pulumi.Input<string>;
   /** The company's website. */
   companyUrl?: pulumi.Input<string>;
-  /** The social security number, which some registries ask for. Kept secret. */
+  /** The social security number, which some registries ask for. It is stored as a secret. */
   socialSecurityNumber?: pulumi.Input<string>;
-  /** The passport number, which some registries ask for. Kept secret. */
+  /** The passport number, which some registries ask for. It is stored as a secret. */
   passportNumber?: pulumi.Input<string>;
-  /** The birth date, as `YYYY-MM-DD`. Kept secret. */
+  /** The birth date, as `YYYY-MM-DD`. It is stored as a secret. */
   birthDate?: pulumi.Input<string>;
   /** The roles in which new domains get this profile. */
   defaultFor?: pulumi.Input<pulumi.Input<"owner" | "admin" | "tech" | "billing" | "reseller">[]>;
-  /** Lets the create take over the profile with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
 }
 
@@ -657,11 +657,11 @@ export interface ContactProfileArgs {
 export interface ContactProfileOutputs {
   /** The profile's name in the account. */
   readonly alias: pulumi.Output<string>;
-  /** The first name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The first name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   readonly firstName: pulumi.Output<string>;
-  /** The last name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The last name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   readonly lastName: pulumi.Output<string>;
-  /** The company name. It cannot be updated: changing it replaces the profile, which needs a new `alias`. */
+  /** The company name. The API cannot update it, so changing it replaces the profile, and you must then change `alias` too. */
   readonly company: pulumi.Output<string | undefined>;
   /** The street. */
   readonly street: pulumi.Output<string>;
@@ -699,9 +699,9 @@ export interface ContactProfileOutputs {
   readonly birthDate: pulumi.Output<string | undefined>;
   /** The roles in which new domains get this profile. */
   readonly defaultFor: pulumi.Output<("owner" | "admin" | "tech" | "billing" | "reseller")[] | undefined>;
-  /** Lets the create take over the profile with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** The API's id, for a `Domain` or `Certificate`. */
+  /** The API's id of the profile. Pass it to a `Domain` or a `Certificate`. */
   readonly profileId: pulumi.Output<string>;
 }
 
@@ -711,33 +711,33 @@ export interface DomainArgs {
   domainName: pulumi.Input<string>;
   /** How to get the domain. Omit it for one that the account already holds. */
   orderType?: pulumi.Input<"register" | "transfer">;
-  /** The code from the current registrar. Kept secret. */
+  /** The code from the current registrar that authorizes a transfer. It is stored as a secret. */
   transferCode?: pulumi.Input<string>;
-  /** Wait until a transfer has completed. Otherwise the settings are applied by an `up --refresh` after it has. Default: `false`. */
+  /** Whether to wait until a transfer has completed. If you do not wait, run `pulumi up --refresh` after the transfer to apply the domain's settings. Default: `false`. */
   waitForTransfer?: pulumi.Input<boolean>;
-  /** The exact price of a premium domain, which its order needs. */
+  /** To order a premium domain, set this to its exact price. */
   acceptPremiumPrice?: pulumi.Input<number>;
-  /** Refuses an order that costs more, in euros without VAT. */
+  /** The most that you want to pay for the order, in euros without VAT. An order that costs more is refused. */
   maxPrice?: pulumi.Input<number>;
-  /** The contact profiles. An order takes the account's defaults for the rest. */
+  /** The contact profile for each role. An order uses the account's default profile for a role that you omit. */
   contacts?: pulumi.Input<DomainContactsArgs>;
-  /** The alias of a nameserver profile; `default-mijnhost` for mijn.host's own. */
+  /** The alias of a nameserver profile. For mijn.host's own nameservers, give `default-mijnhost`. */
   nameserverProfile?: pulumi.Input<string>;
-  /** The DNS template that the zone starts with. It counts only for the order. */
+  /** The id of the DNS template that the zone starts with. It is sent only with the order, so changing it later does nothing. */
   dnsTemplateId?: pulumi.Input<string>;
-  /** The transfer lock, where the extension has one. */
+  /** Whether the domain is locked against transfers. Not every extension has such a lock. */
   locked?: pulumi.Input<boolean>;
-  /** DNSSEC. */
+  /** The domain's DNSSEC settings at the registry. */
   dnssec?: pulumi.Input<DomainDnssecArgs>;
-  /** A web redirect. */
+  /** A redirect that sends the domain's web visitors to another URL. */
   forwarder?: pulumi.Input<DomainForwarderArgs>;
-  /** All its tags; `[]` clears them. */
+  /** All tags of the domain. An empty list removes them. */
   tags?: pulumi.Input<pulumi.Input<string>[]>;
-  /** False cancels the domain at the end of its period; true undoes that. */
+  /** If false, the domain is cancelled and ends with its current period. Setting it to true undoes a cancellation. */
   autoRenew?: pulumi.Input<boolean>;
-  /** Cancel the domain when the resource is removed. Default: `false`. */
+  /** If true, deleting the resource cancels the domain. Default: `false`. */
   cancelOnDelete?: pulumi.Input<boolean>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   retryOrder?: pulumi.Input<string>;
 }
 
@@ -747,39 +747,39 @@ export interface DomainOutputs {
   readonly domainName: pulumi.Output<string>;
   /** How to get the domain. Omit it for one that the account already holds. */
   readonly orderType: pulumi.Output<"register" | "transfer" | undefined>;
-  /** The code from the current registrar. */
+  /** The code from the current registrar that authorizes a transfer. */
   readonly transferCode: pulumi.Output<string | undefined>;
-  /** Wait until a transfer has completed. Otherwise the settings are applied by an `up --refresh` after it has. */
+  /** Whether to wait until a transfer has completed. If you do not wait, run `pulumi up --refresh` after the transfer to apply the domain's settings. */
   readonly waitForTransfer: pulumi.Output<boolean>;
-  /** The exact price of a premium domain, which its order needs. */
+  /** To order a premium domain, set this to its exact price. */
   readonly acceptPremiumPrice: pulumi.Output<number | undefined>;
-  /** Refuses an order that costs more, in euros without VAT. */
+  /** The most that you want to pay for the order, in euros without VAT. An order that costs more is refused. */
   readonly maxPrice: pulumi.Output<number | undefined>;
-  /** The contact profiles. An order takes the account's defaults for the rest. */
+  /** The contact profile for each role. An order uses the account's default profile for a role that you omit. */
   readonly contacts: pulumi.Output<DomainContacts | undefined>;
-  /** The alias of a nameserver profile; `default-mijnhost` for mijn.host's own. */
+  /** The alias of a nameserver profile. For mijn.host's own nameservers, give `default-mijnhost`. */
   readonly nameserverProfile: pulumi.Output<string | undefined>;
-  /** The DNS template that the zone starts with. It counts only for the order. */
+  /** The id of the DNS template that the zone starts with. It is sent only with the order, so changing it later does nothing. */
   readonly dnsTemplateId: pulumi.Output<string | undefined>;
-  /** The transfer lock, where the extension has one. */
+  /** Whether the domain is locked against transfers. Not every extension has such a lock. */
   readonly locked: pulumi.Output<boolean | undefined>;
-  /** DNSSEC. */
+  /** The domain's DNSSEC settings at the registry. */
   readonly dnssec: pulumi.Output<DomainDnssec | undefined>;
-  /** A web redirect. */
+  /** A redirect that sends the domain's web visitors to another URL. */
   readonly forwarder: pulumi.Output<DomainForwarder | undefined>;
-  /** All its tags; `[]` clears them. */
+  /** All tags of the domain. An empty list removes them. */
   readonly tags: pulumi.Output<string[] | undefined>;
-  /** False cancels the domain at the end of its period; true undoes that. */
+  /** If false, the domain is cancelled and ends with its current period. Setting it to true undoes a cancellation. */
   readonly autoRenew: pulumi.Output<boolean | undefined>;
-  /** Cancel the domain when the resource is removed. */
+  /** If true, deleting the resource cancels the domain. */
   readonly cancelOnDelete: pulumi.Output<boolean>;
-  /** After a failed or unclear order, any new string here orders again. At other times it does nothing. */
+  /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;
-  /** The order that bought it; absent for a domain that was already held. */
+  /** The id of the order that bought the domain. A domain that the account already held has none. */
   readonly orderId: pulumi.Output<string | undefined>;
-  /** The estimate at ordering, in euros without VAT. */
+  /** The price that was estimated for the order, in euros without VAT. */
   readonly price: pulumi.Output<number | undefined>;
-  /** The API's own word, in lower case. */
+  /** The API's own word for the domain's status, in lower case. */
   readonly status: pulumi.Output<string>;
   /** The end of the current period, as `YYYY-MM-DD`. */
   readonly renewalDate: pulumi.Output<string>;
@@ -797,7 +797,7 @@ export interface NameserverProfileArgs {
   nameservers: pulumi.Input<pulumi.Input<NameserverArgs>[]>;
   /** Whether new domains get this profile. */
   isDefault?: pulumi.Input<boolean>;
-  /** Lets the create take over the profile with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
 }
 
@@ -807,9 +807,9 @@ export interface NameserverProfileOutputs {
   readonly nameservers: pulumi.Output<Nameserver[]>;
   /** Whether new domains get this profile. */
   readonly isDefault: pulumi.Output<boolean | undefined>;
-  /** Lets the create take over the profile with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** The profile's name, for a `Domain`. */
+  /** The profile's name. Pass it to a `Domain` as `nameserverProfile`. */
   readonly alias: pulumi.Output<string>;
 }
 
@@ -821,9 +821,9 @@ export interface DnsTemplateArgs {
   records: pulumi.Input<pulumi.Input<RecordSetArgs>[]>;
   /** Whether new domains get this template. */
   isDefault?: pulumi.Input<boolean>;
-  /** Lets the create take over the template with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the template with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
@@ -835,11 +835,11 @@ export interface DnsTemplateOutputs {
   readonly records: pulumi.Output<RecordSet[]>;
   /** Whether new domains get this template. */
   readonly isDefault: pulumi.Output<boolean | undefined>;
-  /** Lets the create take over the template with this alias. From then on it is treated like a created one, on destroy too. */
+  /** If true, creating the resource may take over the template with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** The names of DNS checks not to warn of, such as `spf-all`. */
+  /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   readonly ignoreChecks: pulumi.Output<string[] | undefined>;
-  /** The API's id, for a `Domain`. */
+  /** The API's id of the template. Pass it to a `Domain` as `dnsTemplateId`. */
   readonly templateId: pulumi.Output<string>;
 }
 
@@ -854,7 +854,7 @@ export type GetVpsImagesArgs = Record<string, never>;
 export type GetVpsImagesOutputArgs = Record<string, never>;
 
 export interface GetVpsImagesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   images: VpsImage[];
 }
 
@@ -863,7 +863,7 @@ export type GetVpsInstancesArgs = Record<string, never>;
 export type GetVpsInstancesOutputArgs = Record<string, never>;
 
 export interface GetVpsInstancesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   instances: VpsSummary[];
 }
 
@@ -894,7 +894,7 @@ export interface GetVpsBackupsOutputArgs {
 }
 
 export interface GetVpsBackupsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   backups: VpsBackup[];
 }
 
@@ -903,7 +903,7 @@ export type GetCertificateProductsArgs = Record<string, never>;
 export type GetCertificateProductsOutputArgs = Record<string, never>;
 
 export interface GetCertificateProductsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   products: CertificateProduct[];
 }
 
@@ -912,7 +912,7 @@ export type GetCertificatesArgs = Record<string, never>;
 export type GetCertificatesOutputArgs = Record<string, never>;
 
 export interface GetCertificatesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   certificates: CertificatePackage[];
 }
 
@@ -939,7 +939,7 @@ export interface GetDomainExtensionsOutputArgs {
 }
 
 export interface GetDomainExtensionsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   extensions: DomainExtension[];
 }
 
@@ -971,17 +971,17 @@ export interface GetDomainAvailabilityOutputArgs {
 export type GetDomainAvailabilityResult = DomainAvailability;
 
 export interface GetDomainsArgs {
-  /** Only domains with these tags. */
+  /** If set, only the domains with these tags are returned. */
   tags?: string[];
 }
 
 export interface GetDomainsOutputArgs {
-  /** Only domains with these tags. */
+  /** If set, only the domains with these tags are returned. */
   tags?: pulumi.Input<pulumi.Input<string>[]>;
 }
 
 export interface GetDomainsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   domains: DomainSummary[];
 }
 
@@ -1015,23 +1015,23 @@ export interface GetDomainAuthCodeResult {
 export interface GetDnsRecordsArgs {
   /** The domain, such as `example.com`. */
   domain: string;
-  /** Only this name. */
+  /** If set, only the records with this name are returned. */
   name?: string;
-  /** Only this type. */
+  /** If set, only the records of this type are returned. */
   type?: string;
 }
 
 export interface GetDnsRecordsOutputArgs {
   /** The domain, such as `example.com`. */
   domain: pulumi.Input<string>;
-  /** Only this name. */
+  /** If set, only the records with this name are returned. */
   name?: pulumi.Input<string>;
-  /** Only this type. */
+  /** If set, only the records of this type are returned. */
   type?: pulumi.Input<string>;
 }
 
 export interface GetDnsRecordsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   records: DnsRecordSet[];
 }
 
@@ -1055,7 +1055,7 @@ export type GetContactProfilesArgs = Record<string, never>;
 export type GetContactProfilesOutputArgs = Record<string, never>;
 
 export interface GetContactProfilesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   profiles: ContactSummary[];
 }
 
@@ -1102,7 +1102,7 @@ export type GetNameserverProfilesArgs = Record<string, never>;
 export type GetNameserverProfilesOutputArgs = Record<string, never>;
 
 export interface GetNameserverProfilesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   profiles: NameserverProfileDetails[];
 }
 
@@ -1123,7 +1123,7 @@ export type GetDnsTemplatesArgs = Record<string, never>;
 export type GetDnsTemplatesOutputArgs = Record<string, never>;
 
 export interface GetDnsTemplatesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   templates: DnsTemplateSummary[];
 }
 
@@ -1154,7 +1154,7 @@ export type GetOrdersArgs = Record<string, never>;
 export type GetOrdersOutputArgs = Record<string, never>;
 
 export interface GetOrdersResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   orders: OrderDetails[];
 }
 
@@ -1184,7 +1184,7 @@ export type GetPaymentMethodsArgs = Record<string, never>;
 export type GetPaymentMethodsOutputArgs = Record<string, never>;
 
 export interface GetPaymentMethodsResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   paymentMethods: PaymentMethod[];
 }
 
@@ -1199,7 +1199,7 @@ export interface GetInvoicesOutputArgs {
 }
 
 export interface GetInvoicesResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   invoices: unknown[];
 }
 
@@ -1226,7 +1226,7 @@ export interface GetUsersOutputArgs {
 }
 
 export interface GetUsersResult {
-  /** The whole list. */
+  /** The complete list, from all pages. */
   users: AccountUser[];
 }
 

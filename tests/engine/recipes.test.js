@@ -1,30 +1,10 @@
-// The steps of docs/recipes.md and docs/plugin.md that no example covers.
-const { execFile } = require("node:child_process");
-const fs = require("node:fs");
-const path = require("node:path");
-const { promisify } = require("node:util");
-const tar = require("tar");
+// The steps of docs/recipes.md and docs/plugin.md that no example covers. manual.test.js type-checks their code.
 const ts = require("typescript");
 const { configFor, stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
+const { codeBlocks } = require("../support/manual");
 const { javascript, openProject, projectFor } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
-
-/** The TypeScript under a heading of docs/recipes.md. */
-const recipe = (heading) =>
-  /```ts\n([^]*?)```/.exec(
-    fs.readFileSync(require.resolve("../../docs/recipes.md"), "utf8").split(`## ${heading}\n`)[1],
-  )[1];
-
-function typeErrors(project, source) {
-  project.write({ "recipe/index.ts": source });
-  const { options } = ts.convertCompilerOptionsFromJson(
-    { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true, types: [] },
-    project.folder,
-  );
-  const program = ts.createProgram([path.join(project.folder, "recipe/index.ts")], options);
-  return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
-}
 
 test("moving to a bigger server", async () => {
   const sandbox = await sandboxWith();
@@ -67,9 +47,7 @@ test("handing a domain over", async () => {
 
 test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH", async () => {
   const sandbox = await sandboxWith();
-  const [, plugins] = /```yaml\n(plugins:[^`]*)```/.exec(
-    fs.readFileSync(require.resolve("../../docs/plugin.md"), "utf8"),
-  );
+  const [plugins] = codeBlocks("docs/plugin.md", "yaml");
   const resources = { www: { type: "mijnhost:index:DnsRecord", properties: record("www", "A", "192.0.2.1") } };
   const files = { "Pulumi.yaml": `name: project\nruntime: yaml\n${plugins}resources: ${JSON.stringify(resources)}\n` };
   const project = await projectFor(sandbox, { files, pluginOnPath: false });
@@ -77,22 +55,10 @@ test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH",
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
 });
 
-test("the program that delivers a certificate to nginx has no type error", async () => {
-  const project = openProject(await sandboxWith());
-  // Not a dev dependency: Pulumi would fetch its plugin for every project that uses the checkout's node_modules.
-  const cwd = path.join(project.folder, "recipe/node_modules/@pulumi/command");
-  fs.mkdirSync(cwd, { recursive: true });
-  const pack = ["pack", "@pulumi/command@1.2.1", "--prefer-offline", "--ignore-scripts", "--pack-destination", cwd];
-  await promisify(execFile)("npm", pack, { cwd });
-  await tar.extract({ file: path.join(cwd, "pulumi-command-1.2.1.tgz"), cwd, strip: 1 });
-  expect(typeErrors(project, recipe("From a server to a site"))).toEqual([]);
-});
-
 test("staging beside production", async () => {
   const sandbox = await sandboxWith();
-  const source = recipe("Staging beside production");
+  const [source] = codeBlocks("docs/recipes.md", "ts", "Staging beside production");
   const project = openProject(sandbox);
-  expect(typeErrors(project, source)).toEqual([]);
   project.write(javascript(ts.transpile(source, { module: "commonjs", target: "es2022" })));
   // Staging goes first, so that the zone is written while its record is there.
   for (const stack of ["staging", "production"]) {

@@ -3,11 +3,11 @@ import { amount, count, flag, list, shape, text } from "./decode";
 
 export const OrderDetails = shape(
   "OrderDetails",
-  "An order. The API does not describe this answer, so it is read by its words.",
+  "An order. The API does not document this response, so its state is inferred from the words in it.",
   {
     orderId: text,
     state: z.enum(["open", "done", "failed"]),
-    status: text.optional().describe("The API's own word."),
+    status: text.optional().describe("The API's own word for the status."),
     errors: list(text),
     kinds: list(z.enum(["vps", "certificate", "domain", "hosting"])).describe("What the order says it is for."),
     names: list(text).describe("The host and domain names in it."),

@@ -33,7 +33,9 @@ export const CertificatePackage = shape(
     requested: flag,
     commonName: text.optional(),
     hostNames: list(text),
-    certificateStatus: text.optional().describe("`REQ` while being validated, `ACT` once issued."),
+    certificateStatus: text
+      .optional()
+      .describe("The status is `REQ` while the certificate is being validated, and `ACT` once it is issued."),
     validationMethod: text.optional(),
     issueDate: date.optional(),
     expirationDate: date.optional(),

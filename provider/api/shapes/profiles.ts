@@ -55,7 +55,7 @@ export const DnsTemplateSummary = shape("DnsTemplateSummary", "A row of the DNS 
 });
 
 export const DnsTemplateRow = shape("DnsTemplateRow", "One value of a DNS template.", {
-  name: blank.describe("Relative; empty for the apex."),
+  name: blank.describe("The relative name, which is empty for the domain itself."),
   type: text,
   value: text,
   ttl: count.optional(),

@@ -72,12 +72,12 @@ export const VpsInstance = shape(
   {
     vpsId: text,
     hostname: text.optional(),
-    status: text.optional().describe("The API's own word."),
+    status: text.optional().describe("The API's own word for the status."),
     powerState: z.enum(["running", "stopped"]).optional(),
     productId: text.optional(),
     image: list(text).describe("The id, slug and name of the installed image, as far as they are given."),
     addresses: list(VpsAddress),
-    busy: flag.describe("The server is locked or has a task running."),
+    busy: flag.describe("Whether the server is locked or has a task running."),
     cancelled: flag.optional(),
     renewalDate: text.optional().describe("The end of its billing period, as `YYYY-MM-DD`."),
     keys: list(text).describe("The key names of the API's answer."),
@@ -91,5 +91,5 @@ export const VpsBackup = shape("VpsBackup", "A backup of a server.", {
     .enum(["finished", "running", "failed", "unknown"])
     .optional()
     .describe("Absent when the API gives no state, and `unknown` when its word is not known."),
-  raw: z.unknown().describe("The API's undescribed row."),
+  raw: z.unknown().describe("The backup as the API gives it. Its form is not documented."),
 });

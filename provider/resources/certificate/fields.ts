@@ -12,60 +12,72 @@ import { parsePrivateKey } from "../../x509/key";
 import { hostName, output, retryOrder } from "../common-fields";
 
 const REBUYS = "Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`.";
-const NEXT_TIME = "A change counts from the next purchase.";
+const NEXT_TIME = "Changing it affects only the next purchase.";
 
 export const inputs = z.object({
-  product: field(text.optional(), `The package's name or id. Required for an order. ${REBUYS}`, { meaning: lowerCase }),
-  durationYears: field(int(1, 10).default(1), `One of the product's \`durationOptions\`. ${NEXT_TIME}`),
+  product: field(text.optional(), `The name or id of the certificate product, which an order needs. ${REBUYS}`, {
+    meaning: lowerCase,
+  }),
+  durationYears: field(
+    int(1, 10).default(1),
+    `The number of years to buy, which must be one of the product's \`durationOptions\`. ${NEXT_TIME}`,
+  ),
   csrPem: field(
     parsed((pem) => parseCsr(pem).pem, textUpTo(100_000)).optional(),
-    `The signing request, from a \`Csr\` or your own. Required for an order. ${REBUYS}`,
+    `The certificate signing request, which an order needs. Take it from a \`Csr\`, or give your own. ${REBUYS}`,
     {
       meaning: (pem) => parseCsr(pem).fingerprint,
     },
   ),
   privateKeyPem: field(
     parsed(parsePrivateKey, textUpTo(100_000)).optional(),
-    "The key of `csrPem`, for `matchingPrivateKeyPem`. It is never sent to the API.",
+    "The private key of `csrPem`. Set it to get the output `matchingPrivateKeyPem`. It is never sent to the API.",
     { secret: true, omissionCounts: true },
   ),
-  contactProfileId: field(id.optional(), `The contact profile to request it for. Required for an order. ${NEXT_TIME}`),
+  contactProfileId: field(
+    id.optional(),
+    `The id of the contact profile in whose name the certificate is requested, which an order needs. ${NEXT_TIME}`,
+  ),
   approverEmail: field(
     email.optional(),
-    `Who approves email validation; by default \`admin@\` the domain. ${NEXT_TIME}`,
+    `The address that approves a validation by email. The default is \`admin@\` at the domain. ${NEXT_TIME}`,
     { meaning: lowerCase },
   ),
   validationMethod: field(
     oneOf("dns", "http", "https", "email").default("dns"),
-    `How control of the names is proven. A wildcard needs \`dns\` or \`email\`. ${NEXT_TIME}`,
+    `How you prove that you control the names. A wildcard needs \`dns\` or \`email\`. ${NEXT_TIME}`,
   ),
   validationZone: field(
     hostName.optional(),
-    "The zone in this account to write the validation records to. Omitted: you place them, from `validations`.",
+    "The domain in this account whose zone gets the validation records. If you omit it, you must create the records or files in `validations` yourself.",
     { omissionCounts: true },
   ),
   waitForIssuance: field(
     bool.default(true),
-    "Wait until the certificate is issued. Set it to false when other resources do the validation.",
+    "Whether to wait until the certificate is issued. Set it to false when other resources do the validation.",
   ),
   renewBeforeDays: field(
     int(1, 3650).optional(),
-    "Opens the renewal window this many days before the expiry, at most half the lifetime. Inside it, `up` buys a new certificate. If the package is still paid for, that needs `renewByPurchase`; otherwise `up` warns, and fails from 7 days before the expiry.",
+    "How many days before its expiry the certificate is due for renewal, up to half its lifetime. From then on, `pulumi up` buys a new package. If the present package is paid for more than 60 days past the expiry, that purchase needs `renewByPurchase`. Without it, `pulumi up` warns, and fails from 7 days before the expiry.",
     { omissionCounts: true },
   ),
   renewByPurchase: field(
     bool.optional(),
-    "Buys a new package inside the renewal window even though the present one is still paid for, up to `maxPrice`. Without `renewBeforeDays`, the window is 30 days.",
+    "If true, a renewal buys a new package even though the present one is still paid for. `maxPrice` limits the price. Without `renewBeforeDays`, the renewal is due 30 days before the expiry.",
     { omissionCounts: true },
   ),
   changesWaitForRenewal: field(
     bool.optional(),
-    "Keeps the present certificate when `product` or `csrPem` does not fit it, and uses them at the next renewal.",
+    "If true, a `product` or `csrPem` that does not fit the present certificate buys nothing now, and is used at the next renewal.",
     { omissionCounts: true },
   ),
-  maxPrice: field(euros.optional(), "Refuses a purchase or renewal that costs more, in euros without VAT.", {
-    neverDiffs: true,
-  }),
+  maxPrice: field(
+    euros.optional(),
+    "The most that you want to pay for a purchase or renewal, in euros without VAT. One that costs more is refused.",
+    {
+      neverDiffs: true,
+    },
+  ),
   allowRepurchase: field(
     id.optional(),
     "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR.",
@@ -74,13 +86,13 @@ export const inputs = z.object({
   retryOrder,
   adoptId: field(
     id.optional(),
-    "Takes over this package instead of ordering. It counts once, when a package is needed.",
+    "The id of an existing certificate package to use instead of ordering one. It is used only once, at the moment that the resource needs a package.",
     { neverDiffs: true },
   ),
 });
 
 export function issuedFields(traits: Traits = {}) {
-  const pem = (what: string) => field(output, `${what} Empty until it is issued.`, traits);
+  const pem = (what: string) => field(output, `${what} It is empty until the certificate is issued.`, traits);
   return {
     certificatePem: pem("The certificate."),
     intermediatePem: pem("The intermediate certificate."),
@@ -96,23 +108,31 @@ const perPurchase = {
 
 export const outputs = z.object({
   certificateId: field(output, "The API's id of the current package.", perPurchase),
-  orderId: field(z.string().optional(), "The order that bought it; absent for an adopted package.", perPurchase),
-  certificateStatus: field(output, "`REQ` while being validated, `ACT` once issued.", perPurchase),
+  orderId: field(
+    z.string().optional(),
+    "The id of the order that bought the package. An adopted package has none.",
+    perPurchase,
+  ),
+  certificateStatus: field(
+    output,
+    "The status is `REQ` while the certificate is being validated, and `ACT` once it is issued.",
+    perPurchase,
+  ),
   validations: field(
     z.array(ValidationEntry).default([]),
-    "What the authority expects, sorted and without duplicates.",
+    "The records or files that the certificate authority expects as proof, sorted and without duplicates.",
     perPurchase,
   ),
   ...issuedFields(perPurchase),
   matchingPrivateKeyPem: field(
     output,
-    "The key that fits `certificatePem`, also while a certificate for a new key is awaited. Empty unless `privateKeyPem` is set and has held that key.",
+    "The private key that fits `certificatePem`, even while a certificate for a new key is not issued yet. It is empty if the input `privateKeyPem` has never held that key.",
     { secret: true, changesWith: [...perPurchase.changesWith, "privateKeyPem"] },
   ),
-  packageEndDate: field(output, "The day to which the package is paid.", perPurchase),
+  packageEndDate: field(output, "The date until which the package is paid for.", perPurchase),
   price: field(
     z.number().optional(),
-    "The estimate at ordering, in euros without VAT; absent for an adopted package.",
+    "The price that was estimated for the order, in euros without VAT. An adopted package has none.",
     perPurchase,
   ),
 });

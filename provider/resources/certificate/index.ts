@@ -20,8 +20,9 @@ import { checkValidationMethod, checkValidationZone, removeRows } from "./valida
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Certificate",
   description:
-    "A paid TLS certificate: bought, requested, validated and awaited. Renewal and repurchase are updates, so dependants follow in the same run.",
-  onDelete: "Removes its validation records and forgets it. The API cannot revoke or refund.",
+    "A paid TLS certificate. Creating one buys a package, which is the right to a certificate for a year or more. It then requests the certificate, validates its names and waits until it is issued. A renewal is an update, so the resources that depend on it are updated in the same run.",
+  onDelete:
+    "Removes the validation records, and removes the certificate from state. The API cannot revoke or refund a certificate.",
   idForm: "the API's certificate id.",
   example: {
     product: "Domain SSL",

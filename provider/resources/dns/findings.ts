@@ -20,7 +20,7 @@ export const ignoreChecks = field(
     .array(parsed((name) => loadChecks().parseCheckName(name)))
     .max(100)
     .optional(),
-  "The names of DNS checks not to warn of, such as `spf-all`.",
+  "The names of the DNS checks whose warnings you want to silence, such as `spf-all`.",
   { neverDiffs: true },
 );
 

@@ -17,16 +17,20 @@ import { indexRecord } from "./record-index";
 import { Owned, planRecord, planRecordDelete, RecordState } from "./record-plan";
 
 const inputs = z.object({
-  domain: field(hostName, "The zone, such as `example.com`.", { replaces: true }),
-  name: field(recordName, 'Relative (`www`, `*`), `@` or `""` for the apex, or in full.', {
-    replaces: true,
-    verbatim: true,
-    meaning: (name, { domain }) => fullName(name, String(domain)),
-  }),
+  domain: field(hostName, "The domain whose zone it is, such as `example.com`.", { replaces: true }),
+  name: field(
+    recordName,
+    'The record name, either relative, such as `www` or `*`, or in full. For the domain itself, give `@` or `""`.',
+    {
+      replaces: true,
+      verbatim: true,
+      meaning: (name, { domain }) => fullName(name, String(domain)),
+    },
+  ),
   type: field(recordType, "The record type, such as `A` or `MX`.", { replaces: true }),
   values: field(
     recordValues,
-    "The values, in any order. An MX or SRV value starts with its priority; a TXT value is one string of any length.",
+    "The values, in any order. An MX or SRV value starts with its priority. Give a TXT value as one string, without splitting it.",
     {
       verbatim: true,
       holdsRecords: true,
@@ -34,9 +38,15 @@ const inputs = z.object({
         asSet(values.map((value) => declaredMeaning(String(type), value, String(domain)))),
     },
   ),
-  ttl: field(ttl.optional(), "Seconds. Omitted: 900 for a new set, and otherwise left as it is."),
-  shared: field(bool.default(false), "Own only these values, and leave the set's other values and its TTL alone."),
-  adopt: adopt("an existing set of this name and type, and remove a type that conflicts with it"),
+  ttl: field(
+    ttl.optional(),
+    "The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL.",
+  ),
+  shared: field(
+    bool.default(false),
+    "If true, the resource manages only these values, and leaves the set's other values and its TTL alone.",
+  ),
+  adopt: adopt("the existing records of this name and type, and remove records that conflict with them"),
   ignoreChecks,
 });
 
@@ -75,7 +85,7 @@ async function readRecord(context: Context, state: RecordState): Promise<boolean
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "DnsRecord",
   description: "The values of one name and type in a zone.",
-  onDelete: "Removes only its own values.",
+  onDelete: "Removes only the values that the resource wrote or adopted.",
   idForm: "`example.com/www/A`, with `@` for the apex.",
   example: { domain: "example.com", name: "www", type: "A", values: ["192.0.2.10"] },
   inputs,

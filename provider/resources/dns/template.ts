@@ -38,7 +38,11 @@ const inputs = z.object({
   ignoreChecks,
 });
 
-const outputs = z.object({ templateId: field(output, "The API's id, for a `Domain`.", { staysKnown: true }) });
+const outputs = z.object({
+  templateId: field(output, "The API's id of the template. Pass it to a `Domain` as `dnsTemplateId`.", {
+    staysKnown: true,
+  }),
+});
 
 type Inputs = z.output<typeof inputs>;
 

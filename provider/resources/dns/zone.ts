@@ -17,12 +17,15 @@ import { followsDrift, importZone, readZone } from "./zone-drift";
 import { MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, planWholeZone } from "./zone-plan";
 import { Owned } from "./zone-state";
 
-const IgnoredRecords = nested("IgnoredRecords", "Records that are somebody else's.", {
+const IgnoredRecords = nested("IgnoredRecords", "A pattern for records that someone else manages.", {
   name: field(recordName, "A record name, in which `*` stands for any text and `\\*` for a star."),
-  type: field(parsed((type) => (type === "*" ? type : parseType(type))).optional(), "Omitted: every type."),
+  type: field(
+    parsed((type) => (type === "*" ? type : parseType(type))).optional(),
+    "The record type. If you omit it, the pattern matches every type.",
+  ),
   value: field(
     text.optional(),
-    "A pattern like `name`. It also spares these values in a declared set. Omitted: every value.",
+    "A record value, with the same wildcards as `name`. Matching values are left alone even in a set that the zone declares. If you omit it, the pattern matches every value.",
   ),
 });
 
@@ -36,7 +39,7 @@ const MASS_DELETE_HINT =
   "allowMassDelete allows every mass delete for as long as it is set. Remove it: a refusal then gives a token for confirmChange, which allows one change.";
 
 const inputs = z.object({
-  domain: field(hostName, "The zone, such as `example.com`.", { replaces: true }),
+  domain: field(hostName, "The domain whose zone it is, such as `example.com`.", { replaces: true }),
   records: field(
     z.array(RecordSetInput).max(MOST_ZONE_RECORDS).optional(),
     "Every record set of the zone. Give this or `zonefile`.",
@@ -49,7 +52,7 @@ const inputs = z.object({
   }),
   ignoreRecords: field(
     z.array(IgnoredRecords).max(MOST_IGNORE_PATTERNS).optional(),
-    "Records to leave alone, unless they are declared here.",
+    "Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same.",
     { omissionCounts: true, meaning: asSet },
   ),
   undeclaredRecords: field(
@@ -59,7 +62,7 @@ const inputs = z.object({
   ),
   confirmChange: field(
     maybeEmpty.optional(),
-    "The token that a refusal gives. It consents to that one change, and does nothing afterwards.",
+    "When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program.",
     { neverDiffs: true },
   ),
   allowMassDelete: field(
@@ -76,10 +79,14 @@ const inputs = z.object({
 const changesWith = ["records", "zonefile", "ignoreRecords", "undeclaredRecords"];
 
 const outputs = z.object({
-  currentRecords: field(z.array(RecordSetInput).default([]), "All that the zone holds, ignored records included.", {
-    holdsRecords: true,
-    changesWith,
-  }),
+  currentRecords: field(
+    z.array(RecordSetInput).default([]),
+    "All record sets of the zone, including the ignored ones.",
+    {
+      holdsRecords: true,
+      changesWith,
+    },
+  ),
   removedRecords: field(
     outputList,
     `The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last ${MOST_REMOVED_ROWS}, within ${MOST_REMOVED_CHARACTERS} characters.`,
@@ -94,7 +101,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "DnsZone",
   description:
     "A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records.",
-  onDelete: "Forgets the zone; its records stay.",
+  onDelete: "Removes the zone from state. Its records stay in place.",
   idForm: "the domain name.",
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
   inputs,

@@ -22,8 +22,8 @@ const DomainContacts = nested("DomainContacts", "Contact profile ids by role. An
 });
 
 const DomainDnssec = nested("DomainDnssec", "DNSSEC at the registry. Give a key only for outside nameservers.", {
-  enabled: field(bool, "False removes all keys."),
-  flags: field(among(256, 257).optional(), "256 or 257."),
+  enabled: field(bool, "Whether DNSSEC is on. Setting it to false removes all keys."),
+  flags: field(among(256, 257).optional(), "The key's flags, which are 256 or 257."),
   alg: field(among(6, 8, 10, 12, 13, 15, 16).optional(), "The algorithm's number."),
   pubKey: field(
     textUpTo(10_000)
@@ -46,7 +46,7 @@ const DomainForwarder = nested("DomainForwarder", "A web redirect for the domain
         "must be a URL that starts with https:// or http://",
       )
       .optional(),
-    "Where to.",
+    "The URL to redirect to.",
   ),
 }).refine(({ enabled, url }) => !enabled || url !== undefined, "needs a url, or enabled: false");
 
@@ -61,47 +61,65 @@ export const inputs = z.object({
     "How to get the domain. Omit it for one that the account already holds.",
     forOrder,
   ),
-  transferCode: field(text.optional(), "The code from the current registrar.", {
+  transferCode: field(text.optional(), "The code from the current registrar that authorizes a transfer.", {
     ...forOrder,
     secret: true,
     verbatim: true,
   }),
   waitForTransfer: field(
     bool.default(false),
-    "Wait until a transfer has completed. Otherwise the settings are applied by an `up --refresh` after it has.",
+    "Whether to wait until a transfer has completed. If you do not wait, run `pulumi up --refresh` after the transfer to apply the domain's settings.",
     forOrder,
   ),
-  acceptPremiumPrice: field(euros.optional(), "The exact price of a premium domain, which its order needs.", forOrder),
-  maxPrice: field(euros.optional(), "Refuses an order that costs more, in euros without VAT.", forOrder),
+  acceptPremiumPrice: field(euros.optional(), "To order a premium domain, set this to its exact price.", forOrder),
+  maxPrice: field(
+    euros.optional(),
+    "The most that you want to pay for the order, in euros without VAT. An order that costs more is refused.",
+    forOrder,
+  ),
   contacts: field(
     DomainContacts.optional(),
-    "The contact profiles. An order takes the account's defaults for the rest.",
+    "The contact profile for each role. An order uses the account's default profile for a role that you omit.",
   ),
   nameserverProfile: field(
     text.optional(),
-    "The alias of a nameserver profile; `default-mijnhost` for mijn.host's own.",
+    "The alias of a nameserver profile. For mijn.host's own nameservers, give `default-mijnhost`.",
     { meaning: lowerCase },
   ),
   dnsTemplateId: field(
     id.optional(),
-    "The DNS template that the zone starts with. It counts only for the order.",
+    "The id of the DNS template that the zone starts with. It is sent only with the order, so changing it later does nothing.",
     forOrder,
   ),
-  locked: field(bool.optional(), "The transfer lock, where the extension has one."),
-  dnssec: field(DomainDnssec.optional(), "DNSSEC.", { meaning: (dnssec) => dnssec.enabled && dnssec }),
-  forwarder: field(DomainForwarder.optional(), "A web redirect.", {
+  locked: field(
+    bool.optional(),
+    "Whether the domain is locked against transfers. Not every extension has such a lock.",
+  ),
+  dnssec: field(DomainDnssec.optional(), "The domain's DNSSEC settings at the registry.", {
+    meaning: (dnssec) => dnssec.enabled && dnssec,
+  }),
+  forwarder: field(DomainForwarder.optional(), "A redirect that sends the domain's web visitors to another URL.", {
     meaning: ({ enabled, type, url = "" }) => enabled && [type, new URL(url).href],
   }),
-  tags: field(z.array(tag).max(100).optional(), "All its tags; `[]` clears them.", { verbatim: true, meaning: asSet }),
-  autoRenew: field(bool.optional(), "False cancels the domain at the end of its period; true undoes that."),
-  cancelOnDelete: field(bool.default(false), "Cancel the domain when the resource is removed."),
+  tags: field(z.array(tag).max(100).optional(), "All tags of the domain. An empty list removes them.", {
+    verbatim: true,
+    meaning: asSet,
+  }),
+  autoRenew: field(
+    bool.optional(),
+    "If false, the domain is cancelled and ends with its current period. Setting it to true undoes a cancellation.",
+  ),
+  cancelOnDelete: field(bool.default(false), "If true, deleting the resource cancels the domain."),
   retryOrder,
 });
 
 export const outputs = z.object({
-  orderId: field(z.string().optional(), "The order that bought it; absent for a domain that was already held."),
-  price: field(z.number().optional(), "The estimate at ordering, in euros without VAT."),
-  status: field(output, "The API's own word, in lower case.", { changesWith: ["autoRenew"] }),
+  orderId: field(
+    z.string().optional(),
+    "The id of the order that bought the domain. A domain that the account already held has none.",
+  ),
+  price: field(z.number().optional(), "The price that was estimated for the order, in euros without VAT."),
+  status: field(output, "The API's own word for the domain's status, in lower case.", { changesWith: ["autoRenew"] }),
   renewalDate: field(output, "The end of the current period, as `YYYY-MM-DD`."),
   nameservers: field(outputList, "The nameservers, sorted.", { changesWith: ["nameserverProfile"] }),
   dnssecDs: field(z.array(DnssecDs).default([]), "The DS records at the registry.", {

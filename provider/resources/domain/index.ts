@@ -75,8 +75,9 @@ async function plan(context: Context, wanted: DomainWanted, state: DomainState):
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "Domain",
-  description: "A domain: registered, transferred in, or already held, and its settings at the registry.",
-  onDelete: "Forgets the domain, which keeps renewing, unless `cancelOnDelete` is set.",
+  description:
+    "A domain and its settings at the registry. The resource can register the domain, transfer it in, or manage one that the account already holds.",
+  onDelete: "Removes the domain from state. It stays registered and keeps renewing, unless `cancelOnDelete` is set.",
   idForm: "the domain name.",
   example: { domainName: "example.nl", orderType: "register", maxPrice: 15, tags: ["production"] },
   slow: true,

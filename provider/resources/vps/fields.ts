@@ -9,7 +9,6 @@ import { State } from "../../framework/state";
 import { OwnedOrder } from "../../orders/order";
 import { hostName, output, outputList, retryOrder } from "../common-fields";
 
-const FIXED = "It cannot be changed after the order.";
 const fixed = { fixedAtOrder: true };
 const total = (what: string) => field(int(0).optional(), `The total ${what}.`);
 
@@ -42,7 +41,7 @@ export const inputs = z.object({
     hostName.optional(),
     "The server's full host name, which an order needs. Changing it renames the server.",
   ),
-  product: field(text.optional(), `The plan's name or id, which an order needs. ${FIXED}`, {
+  product: field(text.optional(), "The plan's name or id, which an order needs.", {
     ...fixed,
     meaning: lowerCase,
   }),
@@ -67,24 +66,16 @@ export const inputs = z.object({
   ),
   customizations: field(
     VpsCustomizations.optional(),
-    `Enlarges the plan. Give the totals that you want, and not the extras above the plan. ${FIXED}`,
+    "Enlarges the plan. Give the totals that you want, and not the extras above the plan.",
     fixed,
   ),
-  extraSoftware: field(
-    z.array(text).max(100).optional(),
-    `The names or ids of software to order with the server. ${FIXED}`,
-    {
-      ...fixed,
-      meaning: (names) => asSet(names.map(lowerCase)),
-    },
-  ),
-  backupStorage: field(
-    int(0).optional(),
-    `The amount of storage for the backup software in \`extraSoftware\`. ${FIXED}`,
-    fixed,
-  ),
-  uplinkSpeed: field(text.optional(), `The name or id of the uplink speed. ${FIXED}`, { ...fixed, meaning: lowerCase }),
-  ddosProtection: field(text.optional(), `The name or id of the DDoS protection. ${FIXED}`, {
+  extraSoftware: field(z.array(text).max(100).optional(), "The names or ids of software to order with the server.", {
+    ...fixed,
+    meaning: (names) => asSet(names.map(lowerCase)),
+  }),
+  backupStorage: field(int(0).optional(), "The amount of storage for the backup software in `extraSoftware`.", fixed),
+  uplinkSpeed: field(text.optional(), "The name or id of the uplink speed.", { ...fixed, meaning: lowerCase }),
+  ddosProtection: field(text.optional(), "The name or id of the DDoS protection.", {
     ...fixed,
     meaning: lowerCase,
   }),
