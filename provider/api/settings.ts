@@ -62,7 +62,7 @@ export const SETTINGS = {
     type: "boolean",
     secret: false,
     description:
-      "Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed.",
+      "If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile` and `DnsTemplate` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed.",
   },
 } as const;
 

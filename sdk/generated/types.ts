@@ -45,7 +45,7 @@ export interface ProviderArgs {
   requestsPerMinute?: pulumi.Input<number>;
   /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Its environment variable is `MIJNHOST_RESPONSE_MAP`. */
   responseMap?: pulumi.Input<string>;
-  /** Lets every DnsRecord take over an existing set that already equals its declaration. Set it for one run, after a run that was killed. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
+  /** If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile` and `DnsTemplate` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
   adoptMatching?: pulumi.Input<boolean>;
 }
 

@@ -55,8 +55,11 @@ test("Pulumi knows each command and flag in the manual", async () => {
   const calls = new Map(PAGES.flatMap((page) => allCalls(page, "pulumi")).map((args) => [shapeOf(args), args]));
   expect([...calls.keys()]).toContain("state move --source --dest");
   for (const args of calls.values()) {
-    const command = args.slice(0, /^[a-z-]+$/.test(args[1] ?? "") && args[1][0] !== "-" ? 2 : 1).join(" ");
-    expect((await project.pulumi(...args, "--help")).stdout).toMatch(new RegExp(`^ +pulumi ${command}\\b`, "m"));
+    const { stdout } = await project.pulumi(...args, "--help");
+    // An unknown subcommand gives its parent's help, in which it is neither the usage nor an alias.
+    const [usage] = /^Usage:\n[^]*?(?=^(Examples|Available Commands|Flags):)/m.exec(stdout);
+    const command = args.slice(0, 2).findLast((arg) => /^[a-z][a-z-]*$/.test(arg));
+    expect(usage.split(/[\s,]+/)).toContain(command);
   }
 });
 
