@@ -1,5 +1,7 @@
 // A small certificate authority, which nobody trusts.
 import { createHash, webcrypto } from "node:crypto";
+// The X.509 library needs it, and does not load it.
+import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { DAY_MS, isoDate } from "./dates";
 import { SandboxCertificate } from "./objects";

@@ -35,9 +35,10 @@ export class CustomerSite extends pulumi.ComponentResource {
       {
         product: "Domain SSL",
         csrPem: csr.csrPem,
+        privateKeyPem: csr.privateKeyPem,
         contactProfileId,
         validationZone: domain,
-        renewBeforeDays: 30,
+        renewByPurchase: true,
         maxPrice: 20,
       },
       child,
@@ -45,7 +46,7 @@ export class CustomerSite extends pulumi.ComponentResource {
 
     this.ipv4Address = server.ipv4Address;
     this.fullChainPem = certificate.fullChainPem;
-    this.privateKeyPem = csr.privateKeyPem;
+    this.privateKeyPem = certificate.matchingPrivateKeyPem;
     this.registerOutputs({ ipv4Address: this.ipv4Address });
   }
 }

@@ -1,4 +1,6 @@
 import { createHash, createPrivateKey, createPublicKey, webcrypto } from "node:crypto";
+// The X.509 library needs it, and does not load it.
+import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";

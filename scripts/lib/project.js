@@ -13,9 +13,9 @@ class Project {
   }
 
   /** Runs any command in the project's folder. With `shown`, its output goes to the terminal instead of the result. */
-  async exec(command, args, { shown = false, input } = {}) {
+  async exec(command, args, { shown = false, input, env: more } = {}) {
     const output = shown ? "inherit" : "pipe";
-    const env = { ...process.env, ...this.env };
+    const env = { ...process.env, ...this.env, ...more };
     const child = spawn(command, args, { cwd: this.folder, env, stdio: ["pipe", output, output] });
     child.stdin.on("error", () => {}).end(input);
     const result = { stdout: "", stderr: "" };
@@ -26,8 +26,12 @@ class Project {
   }
 
   /** Runs `pulumi`, and gives `{ code, stdout, stderr, text }` whether it succeeds or not. */
-  attempt(...args) {
-    return this.exec(this.workspace.cli, ["--non-interactive", ...args]);
+  async attempt(...args) {
+    // A type check takes longer than the rest of a command, so the same files get only one.
+    const env = this.typeChecked && { PULUMI_NODEJS_TRANSPILE_ONLY: "true" };
+    const result = await this.exec(this.workspace.cli, ["--non-interactive", ...args], { env });
+    this.typeChecked ||= result.code === 0 && ["preview", "up"].includes(args[0]);
+    return result;
   }
 
   async pulumi(...args) {
@@ -72,6 +76,7 @@ class Project {
 
   /** Takes `{ "index.ts": text }`. */
   write(files) {
+    this.typeChecked = false;
     for (const [file, text] of Object.entries(files)) {
       fs.mkdirSync(path.dirname(path.join(this.folder, file)), { recursive: true });
       fs.writeFileSync(path.join(this.folder, file), text);

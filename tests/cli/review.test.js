@@ -34,7 +34,13 @@ test.each([
   ["a key", "Csr", { id: "csr-1" }, [], true],
   ["a zone", "DnsZone", { id: "example.com" }, [], false],
   ["a record of secret values", "DnsRecord", { inputs: { values: "[secret]" } }, [], true],
-  ["a renamed template", "DnsTemplate", { inputs: { alias: "a" } }, [creation("DnsTemplate", "b", { alias: "A" })], false],
+  [
+    "a renamed template",
+    "DnsTemplate",
+    { inputs: { alias: "a" } },
+    [creation("DnsTemplate", "b", { alias: "A" })],
+    false,
+  ],
 ])("deleting %s", async (_, kind, state, others, loses) => {
   expect((await reviewed([deletion(kind, state), ...others])).losses).toHaveLength(loses ? 1 : 0);
 });
@@ -43,7 +49,9 @@ test("a replaced record is lost once, however its steps are listed", async () =>
   const old = { inputs: { domain: "example.com", dnsRecords: { "www A": { "192.0.2.1": true } } } };
   const steps = ["create-replacement", "replace", "delete-replaced"].map((op) => deletion("DnsRecord", old, op));
   for (const some of [steps, [steps[1]], [steps[2]]])
-    expect((await reviewed(some)).losses).toEqual([{ resource: "DnsRecord old", text: "example.com: - www A 192.0.2.1" }]);
+    expect((await reviewed(some)).losses).toEqual([
+      { resource: "DnsRecord old", text: "example.com: - www A 192.0.2.1" },
+    ]);
 });
 
 test("a price that is not known is said to be so, and counts as a charge", async () => {

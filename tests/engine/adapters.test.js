@@ -127,7 +127,9 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
       stack.workspace.pulumi("refresh", "--stack", "dev", "--preview-only", "--expect-no-changes");
     await detectDrift();
     sandbox.zone.records[0].value = "192.0.2.66";
-    await expect(detectDrift()).rejects.toMatchObject({ stdout: expect.stringContaining("~values") });
+    await expect(detectDrift()).rejects.toMatchObject({
+      stdout: expect.stringContaining("[drift] example.com: ~ www A 192.0.2.1 -> 192.0.2.66"),
+    });
   });
 });
 

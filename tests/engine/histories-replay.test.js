@@ -1,5 +1,6 @@
 // Holds the model of the engine against the real CLI: the same history must take the same steps, and leave the same
 // state and account. Each resource depends on the one before, so that a failure stops both at the same place.
+const { resourceOf } = require("../../dist/provider/resources");
 const { injectFaults } = require("../model/faults");
 const { Provenance } = require("../model/provenance");
 const { SANDBOX, furnish, prepareCsrs } = require("../model/resources");
@@ -68,11 +69,13 @@ const HISTORIES = {
 const sorted = (items) => items.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 
 function observe(command, { ok, steps }, stack, sandbox) {
-  const entries = stack.entries.map(({ name, inputs, outputs, external, pendingDelete, initError }) => ({
+  const entries = stack.entries.map(({ kind, name, inputs, outputs, external, pendingDelete, initError }) => ({
     name,
     marks: Object.entries({ external, pendingDelete, initError }).flatMap(([mark, isSet]) => (isSet ? mark : [])),
     held: outputs.vpsId ?? outputs.certificateId,
-    inputs: Object.fromEntries(Object.entries(external ? {} : inputs).filter(([key]) => !key.startsWith("__"))),
+    inputs: Object.fromEntries(
+      Object.entries(external ? {} : inputs).filter(([key]) => key in resourceOf(kind).inputs.shape),
+    ),
   }));
   return {
     command,

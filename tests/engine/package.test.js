@@ -31,12 +31,9 @@ async function init(flags = [], executable) {
   return { folder, stdout };
 }
 
-async function expectSite(sandbox, project) {
+function expectSite(sandbox) {
   expect(sandbox.ledger).toHaveLength(2);
   expect(sandbox.zone.values("@", "A")).toEqual([sandbox.account.servers[0].addresses[0].ip]);
-  await project.pulumi("preview", "--refresh", "--expect-no-changes");
-  await project.pulumi("destroy", "--yes", "--skip-preview");
-  expect(sandbox.zone.records).toEqual([]);
 }
 
 /** Types the commands that `init` printed for the sandbox. Gives what the last of them printed. */
@@ -50,7 +47,8 @@ async function followPrintedSteps({ folder, stdout }) {
     const args = step.trim().split(" ").slice(1);
     printed = await project.pulumi(...args, ...(args[0] === "up" ? ["--yes"] : []));
   }
-  await expectSite(sandbox, project);
+  expectSite(sandbox);
+  await project.pulumi("preview", "--refresh", "--expect-no-changes");
   return printed.stdout;
 }
 
@@ -62,7 +60,10 @@ async function deploy(folder, entry, nodeFolder) {
   const project = await projectFor(sandbox, { folder, config: CONFIG });
   if (nodeFolder) project.env.PATH = nodeFolder + path.delimiter + project.env.PATH;
   const { stdout } = await project.pulumi("up", "--yes", "--skip-preview");
-  await expectSite(sandbox, project);
+  expectSite(sandbox);
+  // A destroy runs the saved stub, and no program.
+  await project.pulumi("destroy", "--yes", "--skip-preview");
+  expect(sandbox.zone.records).toEqual([]);
   return stdout;
 }
 

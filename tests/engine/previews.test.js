@@ -58,9 +58,10 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
   test("the engine's diff holds only what changes, and says what a delete does", async () => {
     declare(LATER);
     const { stdout, stderr } = await project.pulumi("preview", "--diff");
-    for (const changed of ["10 b.example.net.", "old A", "zebra", "Cancels the server"]) expect(stdout).toContain(changed);
+    for (const changed of ["10 b.example.net.", "old A", "zebra", "Cancels the server"])
+      expect(stdout).toContain(changed);
     expect(stdout).not.toMatch(/h9|"z A"|z 300|first|10 mail/);
-    expect(stdout + stderr).toMatch(/- @ TXT a <\{\\% b .*<b>\n.*- @ TXT zebra/);
+    expect(stdout + stderr).toMatch(/- @ TXT a <\{\\% b .*<b>\n+.*- @ TXT zebra/);
     expect(stdout + stderr).not.toMatch(/\u202e|token-of-the-program(true|false)/);
   });
 
@@ -69,7 +70,8 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect(code).toBe(3);
     expect(input).toContain(SECRET);
     expect(stdout).not.toContain(SECRET);
-    expect(stdout).toMatchSnapshot();
+    // The servers are ordered at once, so either may get the first address.
+    expect(stdout.replace(/203\.0\.113\.\d+/g, "(address)")).toMatchSnapshot();
   });
 
   test("a saved plan holds, with an address that was not known", async () => {

@@ -115,6 +115,7 @@ const RESOURCES = {
       "a CNAME": () => ({ records: [APEX, MAIL, set("www", "CNAME", "edge.example.net.")] }),
       "a TTL": () => ({ records: [{ ...APEX, ttl: 330 }, MAIL] }),
       "no adopt": () => ({ adopt: undefined }),
+      refuse: () => ({ undeclaredRecords: "refuse" }),
     },
   },
   cert: certificate(),

@@ -9,6 +9,8 @@ class VirtualClock {
   #clock = FakeTimers.install({
     now: START,
     toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date"],
+    // gRPC's own housekeeping may end while a virtual clock is installed.
+    shouldClearNativeTimers: true,
   });
   #realWork = new Set();
 

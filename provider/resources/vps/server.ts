@@ -39,7 +39,7 @@ export function observe(server: VpsInstance, state: VpsState, wanted: Partial<In
   });
 }
 
-function planUndoCancel({ vpsId: id, cancelled }: VpsInstance, { owned }: VpsState): VpsStep[] {
+function planUndoCancel({ vpsId: id, cancelled }: VpsInstance, { owned, observed }: VpsState): VpsStep[] {
   if (cancelled !== undefined) owned.mayBeCancelled = undefined;
   if (!cancelled && !owned.mayBeCancelled) return [];
   const send = async ({ vps }: MijnHostClient) => {
@@ -48,7 +48,8 @@ function planUndoCancel({ vpsId: id, cancelled }: VpsInstance, { owned }: VpsSta
     owned.mayBeCancelled = undefined;
   };
   const says = `Undoes ${cancelled ? "the" : "any"} cancellation of the server ${id}, so that its billing continues.`;
-  return [{ says, write: { what: `undoing the cancellation of the server ${id}`, send } }];
+  const cost = cancelled ? ({ euros: observed.monthlyPrice, per: "month" } as const) : undefined;
+  return [{ says, cost, write: { what: `undoing the cancellation of the server ${id}`, send } }];
 }
 
 function planSettings(context: Context, server: VpsInstance, wanted: Partial<Inputs>, state: VpsState): VpsStep[] {
