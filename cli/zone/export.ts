@@ -57,9 +57,9 @@ export async function exportZones(
   mkdirSync(out, { recursive: true });
 
   const progress = new Progress();
-  const say = (line: string) => {
+  const say = (line: string, level: "log" | "error" = "log") => {
     progress.clear();
-    console.log(printable(line));
+    console[level](printable(line));
   };
 
   async function save(domain: string): Promise<"saved" | "skipped" | "failed"> {
@@ -72,7 +72,7 @@ export async function exportZones(
     } catch (error) {
       const skipped = named.length === 0 && (await hasNoZone(api, domain, error));
       if (skipped) say(`${domain} is left out: mijn.host does not host its zone.`);
-      else progress.warn(`${domain} was not saved. ${messageOf(error)}`);
+      else say(`${domain} was not saved. ${messageOf(error)}`, "error");
       return skipped ? "skipped" : "failed";
     }
   }

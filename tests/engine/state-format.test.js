@@ -168,3 +168,17 @@ describe.each(ADAPTERS)("version 1 state in the %s adapter", (adapter) => {
       }));
   });
 });
+
+describe.each(ADAPTERS)("version 2 state in the %s adapter", (adapter) => {
+  const fixtures = require(`./fixtures/state-v2-${adapter}.json`);
+
+  test("every kind opens with no change, and is destroyed", async () => {
+    const subject = await underCli(adapter, fixtures.finished);
+    expect(await stepsOf(subject.stack.up(subject.program, { refresh: true }))).toEqual([]);
+    expect(subject.sandbox.writes()).toEqual([]);
+    await expectAllDestroyed(subject);
+  });
+
+  test("pending orders finish with no second charge", () =>
+    inModel(fixtures.pending, (subject) => expectOrdersFinish(subject, subject.program, 0)));
+});
