@@ -59,7 +59,7 @@ export async function doctorCommand(args: string[]): Promise<number> {
   }
   const count = (verdict: Finding["verdict"]) => verdicts.filter((each) => each === verdict).length;
   console.log(
-    `\n${count("ok")} assumptions hold, ${count("open")} cannot be settled on this account, and ${count("MISMATCH")} do not hold.`,
+    `\n${count("ok")} assumptions hold, ${count("open")} cannot be settled on this account, and ${count("MISMATCH")} ${count("MISMATCH") === 1 ? "does" : "do"} not hold.`,
   );
   if (count("MISMATCH") > 0)
     console.log(

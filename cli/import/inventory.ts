@@ -8,7 +8,7 @@ import { Found, Item, leftOut, Reader, together } from "./reader";
 const SERVER_OPTIONS =
   "The API does not show a server's SSH key, root password, customizations, software, uplink or DDoS protection, so they are left out.";
 const CERTIFICATE_REQUESTS =
-  "The API does not show a certificate's key, CSR or contact, so they are left out, and no certificate is renewed. To renew one, add csrPem, contactProfileId, validationZone and renewBeforeDays.";
+  "The API does not show a certificate's key, CSR or contact, so they are left out, and no certificate is renewed. To renew one, add product, csrPem, contactProfileId, validationZone, renewByPurchase: true and changesWaitForRenewal: true.";
 
 const withNote = (found: Found, note: string) => (found.items.length > 0 ? together([found, leftOut(note)]) : found);
 

@@ -19,7 +19,7 @@ export const domainOf = ({ inputs }: ResourceState): string =>
   text(inputs.domain ?? inputs.domainName ?? inputs.validationZone);
 
 /** The index is absent when the values are secret. */
-function recordsOf({ inputs }: ResourceState): string[] {
+export function recordsOf({ inputs }: ResourceState): string[] {
   const index = inputs[RECORDS_INPUT];
   return Object.entries(isObject(index) ? index : {}).flatMap(([set, values]) =>
     Object.keys(isObject(values) ? values : {}).map((value) => text(`${set} ${value}`)),

@@ -2,7 +2,7 @@
 import { Cost, GONE } from "../../provider/framework/lines";
 import { printableLine } from "../../provider/framework/printable";
 import { toCents } from "../../provider/orders/prices";
-import { describeDelete, domainOf, Staying } from "./deletes";
+import { describeDelete, domainOf, recordsOf, Staying } from "./deletes";
 import { Diagnostic, Preview, PreviewStep } from "./preview";
 import { nameOf, resourcesIn, Reviewed, Said } from "./resources";
 
@@ -57,7 +57,12 @@ function linesOf(resource: Reviewed, staying: Staying[]): Said[] {
   const deletes = changingSteps(resource).flatMap(({ op, oldState }) =>
     kind && oldState && REMOVALS.includes(op) ? describeDelete(kind, oldState, staying) : [],
   );
-  return [...lines, ...deletes];
+  // The provider cannot compare new records with a zone that is not there yet.
+  const uncompared = lines.some(({ unknown }) => unknown) && !lines.some(({ says }) => /^\S+: [-+~] /.test(says));
+  const additions = changingSteps(resource).flatMap(({ op, newState }) =>
+    uncompared && op === "create" && newState ? recordsOf(newState).map((record) => ({ says: `+ ${record}` })) : [],
+  );
+  return [...lines, ...additions, ...deletes];
 }
 
 /** The program's errors, and other providers', may quote a secret. Ours do not. */
@@ -66,7 +71,7 @@ function errorOf({ urn, message }: Diagnostic): Finding {
   const own = message.replace(/^error: (\S+ resource '.*?' has a problem: )?/, "").trim();
   return {
     resource: BOOKKEEPING.test(label) ? "Pulumi" : label,
-    text: kind ? printableLine(own.replace(/\s*\n\s*/g, " ")) : "Run `pulumi preview` to read this error.",
+    text: kind ? printableLine(own.replace(/\s*\n\s*/g, " ")) : "Run the preview without --json to read this error.",
   };
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { MijnHostClient } from "../../provider/api/client";
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { ZoneRow } from "../../provider/api/types";
+import { checkRecords } from "../../provider/dns/checks";
 import { Edit, valuesHold } from "../../provider/dns/edits";
 import { fullName, parseHostName } from "../../provider/dns/names";
 import { setKey, SetName } from "../../provider/dns/record-set";
@@ -33,12 +34,13 @@ function editsFor(zone: Zone, { sets, rows, kept }: ZoneFile): Edit[] {
   return planZone(zone, { sets, ignores, spares: () => false }).filter((edit) => !isAsSaved(edit));
 }
 
-function describePlan(zone: Zone, edits: Edit[], { notices }: ZoneFile): string[] {
+function describePlan(zone: Zone, edits: Edit[], { notices, sets }: ZoneFile): string[] {
   const mass = massDelete(zone, edits);
   return [
     ...notices.slice(0, 20).map((notice) => `${notice}.`),
     ...describeEdits(zone, edits, { isOurs: () => false }).flatMap(({ says }) => says ?? []),
     ...sweepingChanges(zone, edits),
+    ...checkRecords(sets, zone.domain, { whole: true }).map(({ check, message }) => `warning: ${message} [${check}]`),
     ...(mass
       ? [`This removes ${mass.removed} of the ${mass.size} records of ${zone.domain}. Check that this is meant.`]
       : []),

@@ -14,6 +14,8 @@ import { Zone } from "./zone";
 
 const MOST_ADDITIONS_NAMED = 100;
 
+export const domainClaim = (domain: string): string => `the domain ${domain}`;
+
 function zoneWriters(api: MijnHostClient): (domain: string) => ZoneWriter {
   const writers = new Map<string, ZoneWriter>();
   return (domain) => {
@@ -69,7 +71,12 @@ export async function zoneToPlanOn(context: Context, domain: string): Promise<Zo
     return view && !view.isEmpty ? view : await reader.base();
   } catch (error) {
     if (!(error instanceof ZoneGone) && !isApiError(error, "dns-elsewhere")) throw error;
-    return [missingForNow(context, error.message)];
+    const ordered = context.claims
+      .holders(domainClaim(domain))
+      .some(({ step, inputs }) => step === "change" && inputs.orderType);
+    return ordered && !context.applying
+      ? [{ says: `${domain} is ordered in this run, so what its zone holds is not known yet.`, unknown: true }]
+      : [missingForNow(context, error.message)];
   }
 }
 
@@ -91,7 +98,11 @@ function describeEdit(zone: Zone, edit: Edit, { isOurs, secret }: Describing): S
   if (only !== undefined && leaving.length === 1 && arriving.length === 1)
     return [{ says: line("~", `${old(only)} -> ${arriving[0]}`), loses: !isOurs(edit, only) }, ...retimed];
   return [
-    ...leaving.map((value) => ({ says: line("-", old(value)), loses: true })),
+    // Values of ours that make way for at least as many new ones are changed, and not lost.
+    ...leaving.map((value) => ({
+      says: line("-", old(value)),
+      loses: arriving.length < leaving.length || !isOurs(edit, value),
+    })),
     ...arriving.map((value) => ({ says: line("+", value) })),
     ...retimed,
   ];

@@ -222,7 +222,7 @@ export class ZoneWriter {
     } catch {
       const lost = displaced.flatMap((edit) => removals(before, edit)).map(describeRow);
       const rows =
-        lost.length > 0 ? ` These rows may have made way for it, and could not be put back: ${lost.join("; ")}.` : "";
+        lost.length > 0 ? ` These rows may have made way for it, and could not be put back: ${lost.join("; ")}` : "";
       return new MijnHostError(message + rows);
     }
   }

@@ -44,7 +44,7 @@ class Application {
       const step = steps.find((each) => this.isOpen(each.write ?? each.wait));
       if (!step?.keepsLock) this.context.unlock();
       this.current = undefined;
-      throwRefusals(steps);
+      throwRefusals(this.context, steps);
       announce(this.context, steps);
       if (step?.write) await this.write(step, step.write, this.attemptAt(step.write));
       else if (step?.wait) await this.wait(step.wait, this.attemptAt(step.wait));

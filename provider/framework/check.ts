@@ -2,7 +2,7 @@
 import { messageOf, MijnHostError } from "../api/errors";
 import { claim } from "./claims";
 import { Context } from "./context";
-import { displayedInputs } from "./display";
+import { displayedInputs, recordInputs } from "./display";
 import { inputKeys, only, Props, sameValue } from "./field";
 import { parseInputs, unquotedNumberWarnings, wantedOf } from "./inputs";
 import { Refusal, Wanted } from "./lifecycle";
@@ -35,7 +35,7 @@ async function planCreate(context: Context, wanted: Wanted): Promise<Step[]> {
   claims.release(name);
   claim(context, wanted.inputs, state, "change");
   const steps = await resource.plan(context, wanted, state);
-  throwRefusals(steps);
+  throwRefusals(context, steps);
   return [...steps, ...(resource.warnings?.(wanted.inputs, state, context) ?? []).map(warning)];
 }
 
@@ -66,8 +66,12 @@ export async function check(context: Context, olds: Props, news: Props): Promise
   );
   const { inputs, refusals } = parseInputs(resource.inputs, given);
   const wanted = wantedOf(resource, inputs);
-  const faults = [...refusals, ...validationFailures(context, wanted)];
-  context.hideSecretsOf(given);
+  // A fault in a record quotes any part of it, which no search for the whole secret would find.
+  const quotesSecret = context.isSecret(...recordInputs(resource));
+  const faults = [...refusals, ...validationFailures(context, wanted)].map((fault) =>
+    quotesSecret ? fault.replace(/"(?:[^"\\]|\\.)*"/g, "[secret]") : fault,
+  );
+  context.hideSecretInputs(given);
   announce(context, unquotedNumberWarnings(resource.inputs, given, inputs).map(warning));
   memory.oldInputs = only(olds, inputKeys(resource));
   const waived = !creates && faults.length > 0 && isAsBefore(memory.oldInputs, given, inputs);
@@ -76,6 +80,6 @@ export async function check(context: Context, olds: Props, news: Props): Promise
   memory.checked = creates ? undefined : accepted;
   return {
     inputs: failures.length > 0 ? accepted : displayedInputs(context, accepted),
-    failures: failures.map(printable),
+    failures: failures.map((failure) => printable(context.hide(failure))),
   };
 }

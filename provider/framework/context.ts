@@ -11,6 +11,18 @@ import type { Memory, Run } from "./run";
 export const resourceName = (kind: string, name: string, parentTypes = ""): string =>
   `${kind} "${name}"${parentTypes && ` in ${parentTypes}`}`;
 
+/** A message may quote only the start of a long value. */
+const EXCERPT_LENGTH = 77;
+/** Hiding a shorter text would hide ordinary words too. */
+const SHORTEST_SECRET = 8;
+
+/** The texts in an input that the program gave as a secret. Of a record set, only the values count. */
+function valuesIn(value: unknown): string[] {
+  if (typeof value === "string") return value.length >= SHORTEST_SECRET ? [value] : [];
+  if (typeof value !== "object" || !value) return [];
+  return Object.values(("type" in value && "values" in value && value.values) || value).flatMap(valuesIn);
+}
+
 /** What an adapter knows of one call from the engine. */
 export interface Call {
   resource: Resource;
@@ -44,7 +56,7 @@ export class Context {
     readonly memory: Memory,
   ) {
     const { resource, name, log, timeoutSeconds } = call;
-    const say = (level: keyof Log) => (message: string) => log[level](printable(redact(message, this.secrets)));
+    const say = (level: keyof Log) => (message: string) => log[level](printable(this.hide(message)));
     this.resource = resource;
     this.name = name;
     this.log = { progress: say("progress"), notice: say("notice"), warn: say("warn") };
@@ -77,6 +89,17 @@ export class Context {
       const secret = traitsAt(inputs, key).secret || traitsAt(outputs, key).secret;
       if (secret && typeof value === "string" && value !== "") this.secrets.push(value);
     }
+  }
+
+  /** Also those that the program made secret. Outputs would not do, as they can hold other people's records. */
+  hideSecretInputs(inputs: Props): void {
+    this.hideSecretsOf(inputs);
+    for (const key of this.call.secretInputs ?? [])
+      for (const text of valuesIn(inputs[key])) this.secrets.push(text, text.slice(0, EXCERPT_LENGTH));
+  }
+
+  hide(message: string): string {
+    return redact(message, this.secrets);
   }
 
   startApplying(): void {

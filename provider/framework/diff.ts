@@ -52,7 +52,7 @@ export async function diff(context: Context, id: string, outputs: Props, news: P
   const state = stateToUpdate(context, id, outputs);
   const difference = compare(resource, state, news);
   const wanted = wantedOf(resource, checked, outputsOf(state));
-  context.hideSecretsOf(news);
+  context.hideSecretInputs(news);
   if (!hasWork(difference) && (await resource.findsWork?.(context, wanted.inputs, state)))
     difference.outstanding = true;
   const replaces = (memory.replaced = difference.replaces.length > 0);
@@ -63,7 +63,7 @@ export async function diff(context: Context, id: string, outputs: Props, news: P
     context.claims.release(context.name);
     await confirmAccount(context, state.account);
     const steps = await resource.plan(context, wanted, state);
-    throwRefusals(steps);
+    throwRefusals(context, steps);
     announce(context, steps);
   }
   announce(context, (resource.warnings?.(wanted.inputs, state, context) ?? []).map(warning));

@@ -5,7 +5,7 @@ import { hasUnknown } from "./inputs";
 import { Resource } from "./lifecycle";
 import { ON_DELETE_INPUT, RECORDS_INPUT, UNKNOWN } from "./wire";
 
-const recordInputs = (resource: Resource): string[] =>
+export const recordInputs = (resource: Resource): string[] =>
   inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).holdsRecords);
 
 /**

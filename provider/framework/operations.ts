@@ -39,7 +39,7 @@ async function converge(context: Context, draft: Saved, news: Props): Promise<Re
     olds,
     Object.keys(olds).filter((key) => !isManaged(key)),
   );
-  context.hideSecretsOf(inputs);
+  context.hideSecretInputs(inputs);
   context.claims.add({ name: context.name, resource, inputs, state: draft, step: "change" });
   const { account, proven } = await confirmAccount(context, draft.account);
   try {

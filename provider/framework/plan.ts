@@ -55,8 +55,8 @@ export const missingForNow = ({ applying }: Context, reason: string): Step<never
     ? { refusal: reason }
     : { ...warning(`Unless this run changes that first, it will fail: ${reason}`), unknown: true };
 
-export function throwRefusals(steps: Step[]): void {
-  const reasons = steps.flatMap(({ refusal }) => refusal ?? []);
+export function throwRefusals(context: Context, steps: Step[]): void {
+  const reasons = steps.flatMap(({ refusal }) => (refusal === undefined ? [] : context.hide(refusal)));
   if (reasons.length > 0) throw new Refusal(...reasons);
 }
 

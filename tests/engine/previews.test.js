@@ -96,7 +96,7 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
 
   test.each([
     ["inputs", /sshKeyId: must be[^]*image: "debian-1"[^]*product: "VPS X"/],
-    ["program", /Run `pulumi preview` to read this error/],
+    ["program", /Run the preview without --json to read this error/],
   ])("a preview that fails in its %s is never shown as no changes", async (broken, errors) => {
     declare({ ...LATER, broken });
     const { code, stdout } = await project.review();

@@ -101,10 +101,17 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     const { certificateId: id, rows = [] } = state.owned;
     const says =
       id &&
-      `The certificate package ${id} is no longer managed. It stays paid for and valid, as the API cannot revoke it.`;
+      `The certificate package ${id} is no longer managed. It stays paid for, as the API cannot revoke or refund it.`;
     const send = (api: MijnHostClient) => removeRows(context, api, rows);
     const named = rows.map((row) => rowKey(row, row.value)).join("; ");
     const ifHeld = named ? `These validation records stay, and are no longer managed: ${named}` : undefined;
-    return [...steps, { says, ifHeld, write: { what: "the validation records", send, confirmsItself: "last" } }];
+    const removal = named
+      ? [{ says: `Removes its validation records, unless another certificate needs them: ${named}` }]
+      : [];
+    return [
+      ...steps,
+      ...removal,
+      { says, ifHeld, write: { what: "the validation records", send, confirmsItself: "last" } },
+    ];
   },
 });

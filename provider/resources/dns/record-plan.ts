@@ -51,7 +51,7 @@ function refuseForeign(
 ): string {
   const { memory, api } = context;
   const hints = [
-    `Nothing was changed: ${setKey(set)} already exists with ${quoted(foreign)}, and may be someone else's.`,
+    `Nothing was changed: ${setKey(set)} already exists with ${context.isSecret("values") ? "[secret]" : quoted(foreign)}, and may be someone else's.`,
     `Set adopt: true to take it over${shared ? "" : ", or shared: true to own only your values"}.`,
     memory.replaced
       ? "It is your own if an earlier run moved this record away, and failed before it removed the old one."

@@ -4,6 +4,7 @@ import { isDeclarable } from "../../dns/declarable";
 import { additions, Edit, needsNewTtl, overwritten, removals } from "../../dns/edits";
 import { relativeName } from "../../dns/names";
 import { literalPattern } from "../../dns/patterns";
+import { setKey } from "../../dns/record-set";
 import { rowText } from "../../dns/row-text";
 import { describeEdits, Describing } from "../../dns/steps";
 import { txtText } from "../../dns/text-values";
@@ -42,14 +43,17 @@ function asCode(fields: Record<string, unknown>): string {
   return `{ ${given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")} },`;
 }
 
-function codeToPaste(inputs: Partial<Inputs>, undeclared: Zone): string {
-  const { valuesOf } = declarationOf(inputs);
+function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: ZoneChange): string {
+  const { valuesOf, sets: declared } = declarationOf(inputs);
   const nameOf = (set: LiveSet) => relativeName(set.name, undeclared.domain);
+  const { isOurs, secret } = describing;
+  /** The whole set, so that one rule fits a value that was added and one that took the place of ours. */
   const declaring = (set: LiveSet) => {
-    if (!inputs.records) return set.rows.map((row) => rowText({ ...row, value: row.meaning }));
-    // Entries of one name and type are merged, unless their TTLs differ.
-    const ttl = valuesOf(set) ? undefined : set.ttl || undefined;
-    return asCode({ name: nameOf(set), type: set.type, values: set.values, ttl });
+    const own = (valuesOf(set) ?? []).filter((value) => zone.valuesOf(set).includes(value) || !isOurs(set, value));
+    const values = [...(secret ? [] : own), ...set.values];
+    const ttl = valuesOf(set) ? declared.find((each) => setKey(each) === setKey(set))?.ttl : set.ttl || undefined;
+    if (inputs.records) return asCode({ name: nameOf(set), type: set.type, values, ttl });
+    return values.map((value) => rowText({ name: set.name, type: set.type, ttl: ttl ?? set.ttl, value }));
   };
   const ignoring = (set: LiveSet) =>
     (valuesOf(set) ? set.values : [undefined]).map((value) =>
@@ -66,7 +70,7 @@ function codeToPaste(inputs: Partial<Inputs>, undeclared: Zone): string {
   const indent = inputs.records ? "  " : "";
   return [
     fit.length > 0 &&
-      `\nTo keep them, add this to ${inputs.records ? "records" : "zonefile"}, in place of anything that it replaces:${listed(fit.flatMap(declaring), indent)}`,
+      `\nTo keep them, add this to ${inputs.records ? "records" : "zonefile"}, ${secret ? "beside what it declares" : "in place of what it declares for the same name and type"}:${listed(fit.flatMap(declaring), indent)}`,
     odd.size > 0 &&
       `\nTo keep those that cannot be declared, add this to ignoreRecords:${listed([...odd].flatMap(ignoring))}`,
   ]
@@ -117,11 +121,11 @@ export function consentTo(
   if (!guarded && !mass) return { refusals };
   const confirmed = confirmationOf(change, owned);
   if (confirmChange?.toLowerCase() === confirmed.token) return { refusals, confirmed };
-  const remedy = `set confirmChange: "${confirmed.token}".${confirmChange ? " The token that it holds now is for another change." : ""}`;
+  const remedy = `set confirmChange: "${confirmed.token}".${confirmChange ? " The token that it holds now is for another change, or has been used." : ""}`;
   // The code does not come last, as the dynamic host adds a colon to an error's last line.
   if (guarded)
     refusals.push(
-      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, undeclared)}\nTo remove them, ${remedy}`,
+      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, change)}\nTo remove them, ${remedy}`,
     );
   if (mass)
     refusals.push(

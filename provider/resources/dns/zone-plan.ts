@@ -18,6 +18,9 @@ import { Owned, ownRows, ZoneState } from "./zone-state";
 export const MOST_REMOVED_ROWS = 1000;
 export const MOST_REMOVED_CHARACTERS = 500_000;
 
+const SECRET_HIDES_ALL =
+  "One secret makes all values of this zone secret, so a reviewer cannot see them. Give the secret a DnsRecord of its own, and list it in ignoreRecords.";
+
 /** `removedRecords` with these rows at its end, and how many of them do not fit. */
 function withRemoved(earlier: string[] = [], removed: Zone): { lines: string[]; dropped: number } {
   const fresh = new Set(removed.sets.flatMap(({ rows }) => rows.map((row) => rowText({ ...row, value: row.meaning }))));
@@ -73,7 +76,9 @@ export async function planWholeZone(
   const note = { sent: [...new Set([...(owned.sent ?? []), ...sending])], ...(confirmed && { confirmed }) };
   const overflow = `${removed.dropped} of the removed rows do not fit in removedRecords. Keep this log, or first run \`mijnhost zone export\`.`;
   return [
-    ...declaration.notices.slice(0, 20).map((notice) => ({ says: `${notice}.` })),
+    ...(!owned.zone && inputs.adopt ? [{ says: `Adopts the zone ${domain}.` }] : []),
+    ...(describing.secret ? [] : declaration.notices.slice(0, 20).map((notice) => ({ says: `${notice}.` }))),
+    ...(describing.secret && edits.length > 0 ? [warning(SECRET_HIDES_ALL)] : []),
     ...[...clashes(zone, edits), ...refusals].map((refusal) => ({ refusal })),
     ...describeEdits(zone, edits, describing),
     ...[...sweepingChanges(zone, edits), ...(removed.dropped > 0 ? [overflow] : [])].map(warning),

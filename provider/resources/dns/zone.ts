@@ -137,8 +137,13 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   claims: ({ domain }) => (domain === undefined ? [] : [zoneClaim(domain)]),
   rivals: ({ claims }, declared) => rivalsOfZone(claims, declared),
   plan: planWholeZone,
-  planDelete: (_, { id }) =>
-    Promise.resolve([{ says: `The zone ${id} is no longer managed. Its records stay as they are.` }]),
+  planDelete: (_, { id, observed: { removedRecords = [] } }) =>
+    Promise.resolve(
+      [
+        `The zone ${id} is no longer managed. Its records stay as they are.`,
+        ...(removedRecords.length > 0 ? ["; Its removedRecords leave state with it:", ...removedRecords] : []),
+      ].map((says) => ({ says })),
+    ),
   read: (context, state) =>
     (state.declared.records ?? state.declared.zonefile) === undefined
       ? importZone(context, state)

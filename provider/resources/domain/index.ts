@@ -1,6 +1,7 @@
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
 import { parseHostName } from "../../dns/names";
+import { domainClaim } from "../../dns/steps";
 import { Context } from "../../framework/context";
 import { defineResource } from "../../framework/lifecycle";
 import { asksRetry, orderClaims, spendRetry } from "../../orders/order";
@@ -64,9 +65,10 @@ async function plan(context: Context, wanted: DomainWanted, state: DomainState):
       ];
   }
   const ordered = owned.order?.body.type;
-  const steps = await followDomainOrder(context, name, state, "go-on", orders ? retryOrder : undefined);
+  const steps = await followDomainOrder(context, name, state, "go-on", retryOrder);
   if (owned.domain !== undefined) return plan(context, wanted, state);
-  if (!owned.order) return [...steps, ...(await planOrder(context, wanted, state, name))];
+  if (!owned.order)
+    return [...steps, ...(await (orders ? planOrder(context, wanted, state, name) : plan(context, wanted, state)))];
   const edited = (orderType ?? ordered) !== ordered && steps.some(({ wait }) => wait);
   return edited
     ? [{ refusal: `An order for ${name} is still pending. Restore orderType until it has delivered.` }]
@@ -86,7 +88,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   claims({ domainName }, owned) {
     const name = domainName ?? owned.domain;
-    return [...(name ? [`the domain ${name}`] : []), ...orderClaims(owned)];
+    return [...(name ? [domainClaim(name)] : []), ...orderClaims(owned)];
   },
 
   warnings: (_, { id, observed: { status = "" } }) =>

@@ -106,7 +106,7 @@ function planReadiness(context: Context, server: VpsInstance, state: VpsState): 
     ...(unreadable.length > 0
       ? [
           warning(
-            `Cannot find ${unreadable.join(" or ")} in the details of the server ${id}; their keys are: ${server.keys.join(", ")}.`,
+            `Cannot find ${unreadable.join(" or ")} in the details of the server ${id}; their keys are: ${server.keys.join(", ")}. Run \`mijnhost doctor\`, which proposes a responseMap, and then \`pulumi up --refresh\`.`,
           ),
         ]
       : []),

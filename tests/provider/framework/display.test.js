@@ -1,4 +1,7 @@
 // What a preview says. tests/engine/previews.test.js reads the same under the real CLI.
+const { check } = require("../../../dist/provider/framework/check");
+const { Run } = require("../../../dist/provider/framework/run");
+const { resourceOf } = require("../../../dist/provider/resources");
 const { UNKNOWN } = require("../../../dist/provider/framework/wire");
 const { created, managed } = require("../../support/direct");
 const { CONTACT, record } = require("../../support/inputs");
@@ -82,4 +85,64 @@ describe("numbers where text is expected, as YAML gives them", () => {
     await expect(managed(sandbox, "DnsRecord").up(inputs)).rejects.toThrow(/values.*quotes/);
     expect(sandbox.writes()).toEqual([]);
   });
+});
+
+describe("a value that the program gives as a secret", () => {
+  const LONG = `hush-${"x".repeat(100)}`;
+
+  test.each([
+    ["DnsRecord", record("new", "TXT", "hush-a\nb")],
+    ["DnsRecord", record("new", "A", "hush")],
+    ["DnsRecord", record("new", "MX", "10 hush!")],
+    ["DnsRecord", record("there", "TXT", LONG)],
+    ["DnsZone", zoneOf([set("new", "TXT", `${LONG}\tb`)])],
+    ["DnsZone", zoneOf(undefined, { zonefile: "new 300 A hush" })],
+  ])("is not quoted by the refusal of a %s of %j", async (kind, inputs) => {
+    const sandbox = await sandboxWith();
+    sandbox.zone.add("there", "TXT", LONG);
+    const call = {
+      resource: resourceOf(kind),
+      name: "secret",
+      log: console,
+      secretInputs: ["values", "records", "zonefile"],
+    };
+    const { failures } = await check(new Run(sandbox.settings).context(call), {}, inputs);
+    expect(failures.join()).toContain("[secret]");
+    expect(failures.join()).not.toContain("hush");
+  });
+});
+
+test("moving mail to two servers is a change, and dropping one of them is a loss", async () => {
+  const mail = (...hosts) =>
+    record(
+      "@",
+      "MX",
+      hosts.map((host) => `10 ${host}.example.net.`),
+    );
+  const set = await created(await sandboxWith(), "DnsRecord", mail("a"));
+  expect((await linesOf(set, mail("b", "c"))).join()).not.toContain("[loss]");
+  await set.up(mail("b", "c"));
+  expect(await linesOf(set, mail("b"))).toEqual(["[loss] example.com: - @ MX 10 c.example.net."]);
+});
+
+test("the code that keeps undeclared rows gives each set as a whole", async () => {
+  const sandbox = await sandboxWith();
+  const inputs = zoneOf([set("@", "TXT", "v=spf1 -all"), KNOWN[1]], { undeclaredRecords: "refuse" });
+  const zone = await created(sandbox, "DnsZone", inputs);
+  sandbox.zone.add("@", "TXT", "added").remove("www", "A").add("www", "A", "192.0.2.22");
+  await zone.refresh();
+  const { message } = await zone.preview(inputs).catch((error) => error);
+  expect(message).toContain('{ name: "@", type: "TXT", values: ["v=spf1 -all","added"] },');
+  expect(message).toContain('{ name: "www", type: "A", values: ["192.0.2.22"] },');
+});
+
+test("an unclear domain order can be written off after orderType was omitted", async () => {
+  const sandbox = await sandboxWith();
+  const domain = managed(sandbox, "Domain");
+  const inputs = { domainName: "shop.example", orderType: "register" };
+  sandbox.inject({ path: "/domains/order", answer: { status: 502 } });
+  await expect(domain.up(inputs)).rejects.toThrow(/unclear/);
+  await expect(domain.up({ domainName: "shop.example", retryOrder: "1" })).rejects.toThrow(/set orderType/);
+  await domain.up({ ...inputs, retryOrder: "1" });
+  expect(sandbox.ledger).toHaveLength(1);
 });
