@@ -5,6 +5,14 @@ import { hasUnknown } from "./inputs";
 import { Resource } from "./lifecycle";
 import { ON_DELETE_INPUT, RECORDS_INPUT, UNKNOWN } from "./wire";
 
+/** The engine's time grows with the square of an object's keys. */
+const MOST_SETS_SHOWN = 2000;
+
+function shownIndex({ indexRecords }: Resource, inputs: Props): unknown {
+  const index = indexRecords?.(inputs);
+  return index && Object.keys(index).length > MOST_SETS_SHOWN ? "(too many to show)" : (index ?? UNKNOWN);
+}
+
 export const recordInputs = (resource: Resource): string[] =>
   inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).holdsRecords);
 
@@ -20,7 +28,7 @@ export function displayedInputs(context: Context, inputs: Props): Props {
   return {
     ...inputs,
     ...Object.fromEntries(unknown.map((key) => [key, UNKNOWN])),
-    ...(indexed && { [RECORDS_INPUT]: resource.indexRecords?.(inputs) ?? UNKNOWN }),
+    ...(indexed && { [RECORDS_INPUT]: shownIndex(resource, inputs) }),
     // The preview of a delete calls no provider, and shows only the old inputs.
     [ON_DELETE_INPUT]: resource.onDelete,
   };

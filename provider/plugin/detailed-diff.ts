@@ -24,8 +24,11 @@ function differing(path: string, old: unknown, now: unknown): Entry[] {
 
 export function detailedDiff(resource: Resource, { changed, replaces }: Difference, olds: Props, news: Props): Entry[] {
   const byRecord = changed.filter((key) => traitsAt(resource.inputs, key).holdsRecords);
-  const index = news[RECORDS_INPUT] as RecordIndex | undefined;
-  const records = byRecord.length > 0 && index ? differing(RECORDS_INPUT, resource.indexRecords?.(olds), index) : [];
+  const index = news[RECORDS_INPUT] as RecordIndex | string | undefined;
+  const records =
+    byRecord.length > 0 && typeof index === "object"
+      ? differing(RECORDS_INPUT, resource.indexRecords?.(olds), index)
+      : [];
   const others = changed.filter((key) => records.length === 0 || !byRecord.includes(key));
   return [
     ...records,

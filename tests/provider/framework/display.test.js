@@ -146,3 +146,10 @@ test("an unclear domain order can be written off after orderType was omitted", a
   await domain.up({ ...inputs, retryOrder: "1" });
   expect(sandbox.ledger).toHaveLength(1);
 });
+
+test("the engine is not given the index of a very large zone", async () => {
+  const records = Array.from({ length: 2001 }, (_, n) => set(`host${n}`, "A", "192.0.2.1"));
+  const zone = await created(await sandboxWith(), "DnsZone", zoneOf(records));
+  expect(zone.state.inputs.dnsRecords).toBe("(too many to show)");
+  expect(await linesOf(zone, zoneOf(records.slice(1)))).toEqual(["[loss] example.com: - host0 A 192.0.2.1"]);
+});
