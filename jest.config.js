@@ -7,9 +7,10 @@ module.exports = {
   maxConcurrency: 18,
   testTimeout: 300_000,
   projects: [
-    { ...shared, displayName: "quick", testPathIgnorePatterns: ["/tests/engine/", "/tests/sweep/", "/tests/model/"] },
+    { ...shared, displayName: "quick", testPathIgnorePatterns: ["<rootDir>/tests/(engine|projects|sweep|model)/"] },
     { ...shared, displayName: "model", testMatch: ["<rootDir>/tests/model/*.test.js"] },
     { ...shared, displayName: "sweep", testMatch: ["<rootDir>/tests/sweep/*.test.js"] },
     { ...shared, displayName: "engine", testMatch: ["<rootDir>/tests/engine/*.test.js"] },
+    { ...shared, displayName: "projects", testMatch: ["<rootDir>/tests/projects/*.test.js"] },
   ],
 };

@@ -1,4 +1,4 @@
-// Previews that are hard to bring about. tests/engine/previews.test.js has the real ones.
+// Previews that are hard to bring about. tests/projects/previews.test.js has the real ones.
 const { formatLine, parseLine } = require("../../dist/provider/framework/lines");
 const { markdown } = require("../../dist/cli/review/markdown");
 const { readPreview } = require("../../dist/cli/review/preview");

@@ -1,4 +1,4 @@
-// The `mijnhost` commands of the manual. tests/engine/manual.test.js has its `pulumi` commands and its TypeScript.
+// The `mijnhost` commands of the manual. tests/projects/manual.test.js has its `pulumi` commands and its TypeScript.
 const fs = require("node:fs");
 const path = require("node:path");
 const { Project } = require("../../scripts/lib/project");
@@ -43,7 +43,7 @@ test("the README lists every command, and each flag that the manual mentions exi
   }
 });
 
-// tests/engine/package.test.js runs the steps that `init` prints.
+// tests/projects/package.test.js runs the steps that `init` prints.
 test("the first deployment in the manual is the one that `init` prints", async () => {
   const folder = tempFolder();
   const { stdout } = await mijnhost(await sandboxWith(), ["init", folder]);

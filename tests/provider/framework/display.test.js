@@ -1,4 +1,4 @@
-// What a preview says. tests/engine/previews.test.js reads the same under the real CLI.
+// What a preview says. tests/projects/previews.test.js reads the same under the real CLI.
 const { check } = require("../../../dist/provider/framework/check");
 const { Run } = require("../../../dist/provider/framework/run");
 const { resourceOf } = require("../../../dist/provider/resources");
