@@ -3,7 +3,7 @@ import { MijnHostClient } from "../provider/api/client";
 import { messageOf, MijnHostError } from "../provider/api/errors";
 import { CertificateProduct, VpsCatalogue, VpsImage, VpsSoftware } from "../provider/api/types";
 import { money } from "../provider/orders/prices";
-import { Cell, printable, printableJson, table } from "./terminal";
+import { Cell, printableJson, table } from "./terminal";
 
 interface Catalogue {
   vps?: VpsCatalogue;
