@@ -324,3 +324,18 @@ describe("charges and wipes", () => {
     );
   }
 });
+
+history("a paid order that was reverted does not send allowRepurchase round in a circle", async (h) => {
+  await h.up([certificate()]);
+  const { outputs } = h.stack.entry("cert");
+  const wildcard = certificate({ product: "Wildcard SSL", allowRepurchase: outputs.certificateId });
+  h.sandbox.behaviour.orderMs = Infinity;
+  await h.failingUp([wildcard]);
+  await h.up([certificate()]);
+  h.sandbox.behaviour.orderMs = 0;
+  h.sandbox.finishOrders();
+  const otherCsr = RESOURCES.cert.edits["another CSR"]();
+  const { error } = await h.preview([certificate(otherCsr)]);
+  await h.up([certificate({ ...otherCsr, allowRepurchase: /allowRepurchase: "(\d+)"/.exec(error)[1] })]);
+  expect(h.ledger).toHaveLength(3);
+});

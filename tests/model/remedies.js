@@ -37,7 +37,7 @@ function omit(key, scene) {
   const { goal, user } = scene;
   if (goal?.inputs[key] === undefined) return undefined;
   const isHeld = user.sandbox.account.domains.some(({ name }) => name === goal.inputs.domainName);
-  if (/if it delivered, omit orderType/i.test(scene.message) && !isHeld) return undefined;
+  if (/if it (has )?delivered, omit orderType/i.test(scene.message) && !isHeld) return undefined;
   const isToBeOrdered = !user.stack.entry(goal.name) && !goal.inputs.adoptId;
   return isToBeOrdered && ["product", "image"].includes(key) ? undefined : input(key, undefined)(scene);
 }

@@ -86,7 +86,11 @@ async function planFromPackage(
   if (!change && !abandoned && !renewing) return planToKeep(context, wanted, state, found);
   if (imported) return [warning(IMPORT_NEVER_BUYS)];
   if (asksAdoption(wanted, state)) return adopt(context, wanted, state);
-  if (change && !allowed && !(renewing && inputs.changesWaitForRenewal)) return [refuseChange(change, id)];
+  if (change && !allowed && !(renewing && inputs.changesWaitForRenewal)) {
+    // A package that is already paid for comes first. The consent to buy must then name that one.
+    await followCertificateOrder(context, state, "go-on", { csrPem: inputs.csrPem });
+    return owned.certificateId === id ? [refuseChange(change, id)] : [];
+  }
   const verb = renewing ? `Renews the certificate that expires on ${state.observed.expirationDate} with` : "Orders";
   return planPurchase(context, wanted, state, verb);
 }
