@@ -55,3 +55,10 @@ export function shows(zone: Zone, effect: Edit, base: Zone): boolean {
     valuesHold(base, effect) && needsNewTtl(zone, effect) && base.get(effect)?.ttl === zone.get(effect)?.ttl;
   return valuesHold(zone, effect) && !ttlUnmoved;
 }
+
+/** Whether every row of the set now has one TTL, which is not the one that it had. */
+export function hasMovedTtl(zone: Zone, effect: Edit, base: Zone): boolean {
+  const [now, before] = [zone.get(effect), base.get(effect)];
+  if (effect.ttl === undefined || !now || !before) return false;
+  return now.rows.every(({ ttl }) => ttl === now.ttl) && before.rows.every(({ ttl }) => ttl !== now.ttl);
+}

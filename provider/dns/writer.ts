@@ -7,7 +7,7 @@ import { NotCarriedOut } from "../framework/plan";
 import { changes, Edit, editedZone, removals, valuesHold } from "./edits";
 import { SETTLE_MS, ZoneReader } from "./reader";
 import { setKey } from "./record-set";
-import { displacing, planRequests, Request, shows } from "./requests";
+import { displacing, hasMovedTtl, planRequests, Request, shows } from "./requests";
 import { describeRow, Zone } from "./zone";
 
 const MOST_ROUNDS = 7;
@@ -174,7 +174,12 @@ export class ZoneWriter {
     try {
       const zone = await this.reader.readUntil((read) => effects.every((effect) => shows(read, effect, base)));
       for (const effect of effects) if (shows(zone, effect, base)) this.reader.remember(zone, effect);
-      for (const job of jobs) job.unconfirmed = false;
+      // A TTL that has moved needs no second try, whose read-back would take a stale read for another move.
+      const moved = effects.filter((effect) => hasMovedTtl(zone, effect, base));
+      for (const job of jobs) {
+        job.unconfirmed = false;
+        if (job.fault === undefined) for (const effect of moved) job.ttlTries.set(setKey(effect), TTL_TRIES);
+      }
       return zone;
     } catch (error) {
       this.reader.expire();

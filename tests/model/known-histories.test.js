@@ -3,6 +3,8 @@ const { IMAGES } = require("../../dist/sandbox/catalogue");
 const { FastStack } = require("../support/fast-stack");
 const { VPS, record } = require("../support/inputs");
 const { withVirtualSandbox } = require("../support/virtual-sandbox");
+const { play } = require("./play");
+const { historyAt } = require("./search");
 const { BROKEN, RESOURCES, SANDBOX, furnish, prepareCsrs } = require("./resources");
 
 const goal = (kind, name, inputs, options) => ({ kind, name, inputs, ...options });
@@ -49,7 +51,7 @@ function commandsOf(sandbox, stack) {
   };
 }
 
-const history = (name, play, behaviour) =>
+const history = (name, act, behaviour) =>
   test(name, () =>
     withVirtualSandbox({ ...SANDBOX, ...behaviour }, (sandbox) => {
       furnish(sandbox);
@@ -57,7 +59,7 @@ const history = (name, play, behaviour) =>
       const { account, ledger, zone } = sandbox;
       const orgZone = account.zone("example.org");
       const vpsId = () => String(account.servers[0].id);
-      return play({ ...commandsOf(sandbox, stack), sandbox, stack, account, ledger, zone, orgZone, vpsId });
+      return act({ ...commandsOf(sandbox, stack), sandbox, stack, account, ledger, zone, orgZone, vpsId });
     }),
   );
 
@@ -338,4 +340,8 @@ history("a paid order that was reverted does not send allowRepurchase round in a
   const { error } = await h.preview([certificate(otherCsr)]);
   await h.up([certificate({ ...otherCsr, allowRepurchase: /allowRepurchase: "(\d+)"/.exec(error)[1] })]);
   expect(h.ledger).toHaveLength(3);
+});
+
+test.each([4661, 6415])("a rounded TTL under lagging reads settles, as in the history of seed %d", async (seed) => {
+  expect((await play(historyAt(seed))).rule).toBeUndefined();
 });

@@ -81,7 +81,10 @@ const REMEDIES = [
   [/\b(?:correct|remove) adoptId|\bor adoptId\b/i, (scene) => omit("adoptId", scene)],
   [/\brestore (?:or omit )?(hostname|product|image|csrPem|orderType)\b/i, (scene, key) => restore(key, scene)],
   [/\brestore (?:them|it)\b/i, (scene) => restore("product", scene) ?? restore("csrPem", scene)],
-  [/\bset (image|product)\b|\b(image|product) is required/i, (scene, ...keys) => restore(keys.find(Boolean), scene)],
+  [
+    /\bset (image|product)\b|\b(image|product) is required|needs (product) to order/i,
+    (scene, ...keys) => restore(keys.find(Boolean), scene),
+  ],
   [
     /choose another hostname/i,
     (scene) => input("hostname", `${scene.goal?.slot}-${scene.user.ran.length}.example.com`)(scene),
