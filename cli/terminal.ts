@@ -1,6 +1,6 @@
 // Text from the API must not steer the terminal, so all that a command prints of it goes through here.
 import Table from "cli-table3";
-import { printableLine } from "../provider/framework/printable";
+import { printableLine, STEERING } from "../provider/framework/printable";
 
 export type Cell = string | number | undefined;
 
@@ -11,8 +11,8 @@ const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padSt
 
 /** JSON leaves some control characters as they are. Escaped in its own way, they parse to the same text. */
 export const printableJson = (value: unknown): string =>
-  JSON.stringify(value, undefined, 2).replace(/(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (char) =>
-    char.split("").map(escapeUnit).join(""),
+  JSON.stringify(value, undefined, 2).replace(STEERING, (char) =>
+    char === "\n" ? char : char.split("").map(escapeUnit).join(""),
   );
 
 export function table(head: string[], rows: Cell[][]): string {

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import { MijnHostError } from "../../provider/api/errors";
+import { printableJson } from "../terminal";
 import { markdown } from "./markdown";
 import { readPreview } from "./preview";
 import { Review, review } from "./review";
@@ -24,7 +25,7 @@ async function run({ json, failOn = [] }: { json?: boolean; failOn?: Gate[] }): 
   if (process.stdin.isTTY)
     throw new MijnHostError("It reads a preview from its input. Run `pulumi preview --json | npx mijnhost review`.");
   const result = review(await readPreview(process.stdin));
-  console.log(json ? JSON.stringify(result, null, 2) : markdown(result));
+  console.log(json ? printableJson(result) : markdown(result));
   if (result.failed) throw new MijnHostError("The preview failed. Correct its errors, and preview again.");
   for (const gate of new Set(failOn.filter((each) => GATES[each](result)))) {
     console.error(`mijnhost review: The preview holds a ${gate}, and --fail-on ${gate} is set.`);

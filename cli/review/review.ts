@@ -54,12 +54,13 @@ function changingSteps({ steps, label }: Reviewed): PreviewStep[] {
 function linesOf(resource: Reviewed, staying: Staying[]): Said[] {
   const { kind, lines } = resource;
   if (lines.some(({ drift, says }) => drift && says === GONE)) return lines;
-  const deletes = changingSteps(resource).flatMap(({ op, oldState }) =>
+  const steps = changingSteps(resource);
+  const deletes = steps.flatMap(({ op, oldState }) =>
     kind && oldState && REMOVALS.includes(op) ? describeDelete(kind, oldState, staying) : [],
   );
   // The provider cannot compare new records with a zone that is not there yet.
   const uncompared = lines.some(({ unknown }) => unknown) && !lines.some(({ says }) => /^\S+: [-+~] /.test(says));
-  const additions = changingSteps(resource).flatMap(({ op, newState }) =>
+  const additions = steps.flatMap(({ op, newState }) =>
     uncompared && op === "create" && newState ? recordsOf(newState).map((record) => ({ says: `+ ${record}` })) : [],
   );
   return [...lines, ...additions, ...deletes];

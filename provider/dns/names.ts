@@ -1,6 +1,7 @@
 import { messageOf, MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
 import { isPlainAscii, mendMarks } from "./marks";
+import { EXCERPT_LENGTH } from "../framework/printable";
 
 /** A service label may hold a plus, as `_sip+d2t` does. */
 const LABEL = /^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?|_[a-z0-9_+-]{0,61}[a-z0-9_])$/;
@@ -16,7 +17,8 @@ export const isDnsName = (name: string): boolean =>
 export const isWithin = (name: string, domain: string): boolean => name === domain || name.endsWith(`.${domain}`);
 
 /** Cuts a value down to what an error message can hold. */
-export const excerpt = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text);
+export const excerpt = (text: string): string =>
+  JSON.stringify(text.length > EXCERPT_LENGTH + "...".length ? `${text.slice(0, EXCERPT_LENGTH)}...` : text);
 
 /** A domain or host name: two labels or more. */
 export function parseHostName(text: string): string {

@@ -4,15 +4,13 @@ import { redact } from "../api/redact";
 import { Claims } from "./claims";
 import { Props, traitsAt } from "./field";
 import { Log, Resource } from "./lifecycle";
-import { printable } from "./printable";
+import { EXCERPT_LENGTH, printable } from "./printable";
 import type { Memory, Run } from "./run";
 
 /** Two resources can have the same kind and name, if their parents are of different types. */
 export const resourceName = (kind: string, name: string, parentTypes = ""): string =>
   `${kind} "${name}"${parentTypes && ` in ${parentTypes}`}`;
 
-/** A message may quote only the start of a long value. */
-const EXCERPT_LENGTH = 77;
 /** Hiding a shorter text would hide ordinary words too. */
 const SHORTEST_SECRET = 8;
 

@@ -5,7 +5,7 @@ import { hasUnknown } from "./inputs";
 import { Resource } from "./lifecycle";
 import { ON_DELETE_INPUT, RECORDS_INPUT, UNKNOWN } from "./wire";
 
-/** The engine's time grows with the square of an object's keys. */
+/** The engine is slow with an object of many thousands of keys. */
 const MOST_SETS_SHOWN = 2000;
 
 function shownIndex({ indexRecords }: Resource, inputs: Props): unknown {

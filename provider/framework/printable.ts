@@ -1,9 +1,12 @@
 // Text from users and from the API must not steer a terminal, or the engine's display.
 
 /** Control characters, and those that reorder or hide text. */
-const STEERING = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+export const STEERING = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 /** The engine reads this as the start of a colour, and drops what follows. */
 const COLOUR_MARK = /<\{%/g;
+
+/** A message quotes only this much of a long value. */
+export const EXCERPT_LENGTH = 77;
 
 const escape = (char: string) => `\\u${(char.codePointAt(0) ?? 0).toString(16).padStart(4, "0")}`;
 

@@ -47,11 +47,12 @@ function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: 
   const { valuesOf, sets: declared } = declarationOf(inputs);
   const nameOf = (set: LiveSet) => relativeName(set.name, undeclared.domain);
   const { isOurs, secret } = describing;
+  const declaredTtls = new Map(declared.map((set) => [setKey(set), set.ttl]));
   /** The whole set, so that one rule fits a value that was added and one that took the place of ours. */
   const declaring = (set: LiveSet) => {
     const own = (valuesOf(set) ?? []).filter((value) => zone.valuesOf(set).includes(value) || !isOurs(set, value));
     const values = [...(secret ? [] : own), ...set.values];
-    const ttl = valuesOf(set) ? declared.find((each) => setKey(each) === setKey(set))?.ttl : set.ttl || undefined;
+    const ttl = valuesOf(set) ? declaredTtls.get(setKey(set)) : set.ttl || undefined;
     if (inputs.records) return asCode({ name: nameOf(set), type: set.type, values, ttl });
     return values.map((value) => rowText({ name: set.name, type: set.type, ttl: ttl ?? set.ttl, value }));
   };
