@@ -60,7 +60,7 @@ function settleDoubt(image: string | undefined, { owned }: VpsState, server: Vps
 async function planImage(
   context: Context,
   wanted: VpsWanted,
-  { owned }: VpsState,
+  { owned, declared }: VpsState,
   server: VpsInstance | undefined,
   isNew: boolean,
   doubted: boolean,
@@ -71,8 +71,9 @@ async function planImage(
   const spelt = await spellingsOf(context, "image", [image]);
   const fits = runs(server, spelt) ?? (noted && sameEntries(noted, spelt));
   if (fits) owned.specs = { ...owned.specs, image: spelt };
-  const actual = server?.image[0] ?? noted?.[0]?.at(-1);
-  if (fits === undefined)
+  const actual = server?.image[0] ?? noted?.[0]?.at(-1) ?? declared.image;
+  // An image that was recorded without being checked is taken at its word, so another one still needs a reinstall.
+  if (fits === undefined && sameEntries([[actual ?? image]], spelt))
     return [warning("The API does not show the server's image, so image is recorded without being checked.")];
   if (fits) return [];
   if (isNew)
@@ -86,6 +87,18 @@ async function planImage(
     {
       refusal: `Changing image from "${actual}" wipes the disk. To consent, set reinstallCount to ${next}; otherwise restore or omit image.`,
     },
+  ];
+}
+
+/** A raised count that reinstalls nothing must not pass in silence. */
+function explainIdleCount(count: number, highest: number, { id, declared }: VpsState): VpsStep[] {
+  if (id === "" || count <= (declared.reinstallCount ?? 0)) return [];
+  return [
+    warning(
+      declared.reinstallCount === undefined
+        ? `The run that imports a server never reinstalls it, so reinstallCount is only recorded. To reinstall, raise it to ${count + 1} afterwards.`
+        : `reinstallCount ${count} has been used before, so it reinstalls nothing. To wipe the disk and reinstall, raise it to ${highest + 1}.`,
+    ),
   ];
 }
 
@@ -121,16 +134,10 @@ export async function planReinstall(
       : { steps: [], finished: true };
     return [...backup.steps, backup.finished ? reinstall : { ...reinstall, write: undefined }];
   }
-  const imported = isNew && state.id !== "" && count > 0;
   return [
     ...doubt,
-    ...(imported
-      ? [
-          warning(
-            `The run that imports a server never reinstalls it, so reinstallCount is only recorded. To reinstall, raise it to ${count + 1} afterwards.`,
-          ),
-        ]
-      : []),
+    // Once the reinstall of this very run is sent, its count is a used one too.
+    ...(context.applying || doubt.length > 0 ? [] : explainIdleCount(count, highest, state)),
     ...(await planImage(context, wanted, state, server, isNew, doubt.length > 0)),
   ];
 }

@@ -60,7 +60,7 @@ async function shownBy(context: Context, server: VpsInstance | undefined, path: 
 export async function planSpecs(
   context: Context,
   wanted: VpsWanted,
-  { owned }: VpsState,
+  { owned, declared }: VpsState,
   server?: VpsInstance,
 ): Promise<VpsStep[]> {
   const steps: VpsStep[] = [];
@@ -69,20 +69,23 @@ export async function planSpecs(
     const noted = owned.specs?.[path];
     if (isKnown(owned, path, asWritten(spec)) || (!noted && !wanted.changed(input))) continue;
     const spelt = await lookUp(context, spec);
-    const actual = (await shownBy(context, server, path, spelt)) ?? noted;
-    if (!actual)
-      steps.push(
-        warning(
-          `The API does not show the ${path} of a server, and cannot change it. It is recorded without being checked.`,
-        ),
-      );
-    else if (sameEntries(actual, spelt)) owned.specs = { ...owned.specs, [path]: spelt };
-    else
+    const proven = (await shownBy(context, server, path, spelt)) ?? noted;
+    // What was recorded without being checked is taken at its word, so a change to it is still a change.
+    const unchecked = specsOf(declared).find((earlier) => earlier.path === path);
+    const actual = proven ?? (unchecked && (await lookUp(context, unchecked)));
+    if (actual && !sameEntries(actual, spelt))
       steps.push({
         refusal:
           `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and the provider never replaces one. ` +
           `To move, declare a second Vps and remove this one afterwards. To follow an upgrade made in the control panel, omit ${input}.`,
       });
+    else if (proven) owned.specs = { ...owned.specs, [path]: spelt };
+    else
+      steps.push(
+        warning(
+          `The API does not show the ${path} of a server, and cannot change it. It is recorded without being checked.`,
+        ),
+      );
   }
   return steps;
 }

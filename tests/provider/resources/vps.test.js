@@ -70,6 +70,26 @@ test("an upgrade made outside is followed by omitting product", async () => {
   await vps.expectSettled({ ...VPS, product: "12" });
 });
 
+describe.each([
+  ["product", "VPS M", "11", /cannot change from "VPS S".*omit product/i],
+  ["image", "ubuntu-24-04", "Debian 12", /wipes the disk.*set reinstallCount to 1.*omit image/],
+])("the %s of an adopted server, where the API does not show it,", (key, other, respelt, refusal) => {
+  async function adopted() {
+    const sandbox = await sandboxWith({ dialect: "dutch" });
+    const inputs = { ...VPS, adoptId: String(sandbox.account.addServer(VPS.hostname).id) };
+    const vps = await created(sandbox, "Vps", inputs);
+    expect(vps.said).toMatch(/recorded without being checked/);
+    return { vps, inputs };
+  }
+
+  test("cannot be changed, but can be respelt", async () => {
+    const { vps, inputs } = await adopted();
+    await expect(vps.preview({ ...inputs, [key]: other })).rejects.toThrow(refusal);
+    await vps.up({ ...inputs, [key]: respelt });
+    await vps.expectSettled({ ...inputs, [key]: respelt });
+  });
+});
+
 describe("reinstalling", () => {
   const ubuntu = { ...VPS, image: "ubuntu-24-04", reinstallCount: 1 };
 
@@ -81,6 +101,7 @@ describe("reinstalling", () => {
     await vps.up(ubuntu);
     expect(server).toMatchObject({ reinstalls: 1, imageId: 2, rootPassword: vps.outputs.currentRootPassword });
     expect(vps.state.id).toBe(id);
+    expect(vps.said).not.toMatch(/used before/);
     await vps.expectSettled(ubuntu);
   });
 
@@ -91,6 +112,8 @@ describe("reinstalling", () => {
       await vps.refresh();
     }
     expect(server.reinstalls).toBe(1);
+    await vps.preview({ ...VPS, reinstallCount: 1 });
+    expect(vps.said).toMatch(/reinstallCount 1 has been used before, so it reinstalls nothing.*raise it to 2/);
     await expect(vps.preview(ubuntu)).rejects.toThrow(/set reinstallCount to 2/);
   });
 
