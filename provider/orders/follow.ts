@@ -80,6 +80,7 @@ async function gather<Body extends object>(
 
 const ORDER_AGAIN = "set retryOrder to any new string to order again";
 const FORGET = "remove the resource from state with `pulumi state delete`";
+const FORGET_IF_LOST = `it came to nothing, or another resource has taken what it delivered, ${FORGET}`;
 
 function stepsFor(
   action: Action,
@@ -89,8 +90,10 @@ function stepsFor(
 ): Step<OwnedOrder>[] {
   const what = `order${order.orderId ? ` ${order.orderId}` : ""} for ${subject.label}`;
   const unclear = `It is unclear whether the ${what} was placed: its answer was lost and nothing shows. Check the account's orders and invoices. If it is not there, ${ORDER_AGAIN}; if it delivered, ${subject.adoption()}.`;
-  const delivered = `The ${what} may well have delivered, but we cannot tell what, so it is not placed again. Check the account. If it delivered, ${subject.adoption(objectId)}; if it came to nothing, ${FORGET}.`;
-  const wait = { what: `the ${what}`, hint: [savedHint(subject), doubt].join(" ").trim() };
+  const delivered = `The ${what} may well have delivered, but we cannot tell what, so it is not placed again. Check the account. If it delivered, ${subject.adoption(objectId)}; if ${FORGET_IF_LOST}.`;
+  const vanished =
+    evidence === "nothing" && action === "wait" && `The API no longer shows the order. If ${FORGET_IF_LOST}.`;
+  const wait = { what: `the ${what}`, hint: [savedHint(subject), doubt, vanished].filter(Boolean).join(" ") };
   switch (action) {
     case "take":
       return [];

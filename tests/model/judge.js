@@ -107,6 +107,8 @@ class Judge {
       const reinstall = writes.findLast(({ path }) => path === `/vps/${entry?.outputs.vpsId}/reinstall`);
       if (reinstall && !result.killed && !REFUSALS.includes(reinstall.status))
         entry.lineage.sentCount = inputs.reinstallCount;
+      // The count that a server is created with is used up, also when that create does not finish.
+      if (entry && kind === "Vps") entry.lineage.highestCount ??= inputs.reinstallCount ?? 0;
       const before = result.steps.find((step) => step.name === name)?.old;
       const finished = result.steps.some((step) => step.name === name) && entry && entry !== before && !entry.initError;
       if (!finished) continue;

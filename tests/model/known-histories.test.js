@@ -345,3 +345,21 @@ history("a paid order that was reverted does not send allowRepurchase round in a
 test.each([4661, 6415])("a rounded TTL under lagging reads settles, as in the history of seed %d", async (seed) => {
   expect((await play(historyAt(seed))).rule).toBeUndefined();
 });
+
+history(
+  "an order that has vanished, and whose package another resource took, names a way out",
+  async (h) => {
+    h.sandbox.behaviour.orderMs = Infinity;
+    await h.failingUp([certificate()]);
+    h.sandbox.behaviour.orderMs = 0;
+    h.sandbox.finishOrders();
+    const otherCsr = RESOURCES.cert.edits["another CSR"]();
+    const taker = certificate({ ...otherCsr, adoptId: String(h.account.certificates[0].id) }, "taker");
+    const { error } = await h.failingUp([taker, certificate()]);
+    expect(error).toMatch(/no longer shows the order.*another resource has taken.*pulumi state delete/);
+    h.stack.stateDelete("cert");
+    await h.up([taker, certificate()]);
+    expect(h.ledger).toHaveLength(2);
+  },
+  { dialect: "nested" },
+);

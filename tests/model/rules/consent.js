@@ -17,14 +17,16 @@ class Consents {
     return [name, this.#departures.get(name), inputs.hostname, inputs.product, inputs.csrPem].join();
   }
 
-  #consentsTo(charge, { program, result }) {
+  #consentsTo(charge, { program, result }, { ignoreOrders = "" }) {
+    // A package of a killed run that another resource has adopted is that one's purchase. Passing it over buys anew.
+    const passedOver = ignoreOrders.split(",").filter((id) => program.some(({ inputs }) => inputs?.adoptId === id));
     return result.steps.flatMap(({ name, kind, op, old }) => {
       const goal = program.find((each) => each.name === name);
       if (kind !== CHARGED_KIND[charge.kind] || op === "delete") return [];
       const { hostname, allowRepurchase, product, csrPem } = goal.inputs;
       if (hostname && !charge.description.endsWith(` ${hostname}`)) return [];
       const first = op === "update" ? old.lineage.purchase : this.#purchaseOf(goal);
-      return allowRepurchase ? [first, [name, allowRepurchase, product, csrPem].join()] : [first];
+      return [first, ...(allowRepurchase ? [[name, allowRepurchase, product, csrPem].join()] : []), ...passedOver];
     });
   }
 
@@ -34,10 +36,10 @@ class Consents {
         this.#departures.set(name, (this.#departures.get(name) ?? 0) + 1);
   }
 
-  *judge({ run }) {
+  *judge({ run, settings }) {
     // A refresh within the run comes before its charges.
     this.noteDepartures(run.before, run.after);
-    for (const charge of run.charges) this.#charges.push({ charge, consents: this.#consentsTo(charge, run) });
+    for (const charge of run.charges) this.#charges.push({ charge, consents: this.#consentsTo(charge, run, settings) });
     for (const goal of run.program) {
       const lineage = run.after.find(({ name, pendingDelete }) => name === goal.name && !pendingDelete)?.lineage;
       if (lineage) lineage.purchase ??= this.#purchaseOf(goal);

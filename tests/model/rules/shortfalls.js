@@ -35,7 +35,7 @@ function* server({ inputs }, { outputs, lineage }, { sandbox, run }) {
   if (!found) return yield "its server does not exist";
   // An image that is there is never mended, so it counts only when it was ordered or changed.
   const last = lineage.finished;
-  const installs = last ? last.image !== undefined && last.image !== inputs.image : !inputs.adoptId;
+  const asksFor = (key) => (last ? last[key] !== undefined && last[key] !== inputs[key] : !inputs.adoptId);
   const showsDetails = sandbox.behaviour.dialect !== "dutch";
   // A reinstall whose answer was lost is not sent again, and only another image can show that it did not happen.
   const wasSent = lineage.sentCount !== undefined && lineage.sentCount === inputs.reinstallCount;
@@ -45,10 +45,13 @@ function* server({ inputs }, { outputs, lineage }, { sandbox, run }) {
     power: [inputs.powerState, found.running ? "running" : "stopped"],
     "reverse DNS": [inputs.reverseDns, found.addresses[0].reverse],
     image: [
-      installs && (showsDetails || !wasSent) ? inputs.image : undefined,
+      asksFor("image") && (showsDetails || !wasSent) ? inputs.image : undefined,
       byId(IMAGES, String(found.imageId)).slug,
     ],
-    product: [showsDetails ? productId(VPS_PRODUCTS, inputs.product) : undefined, found.productId],
+    product: [
+      showsDetails || (last && asksFor("product")) ? productId(VPS_PRODUCTS, inputs.product) : undefined,
+      found.productId,
+    ],
     "address output": [outputs.ipv4Address, found.addresses[0].ip],
   });
   if (last && !wasSent && inputs.reinstallCount > lineage.highestCount && found.reinstalls === lineage.reinstalls)
