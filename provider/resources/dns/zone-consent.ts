@@ -98,23 +98,29 @@ function confirmationOf(change: ZoneChange, { confirmations = 0, confirmed }: Pa
   return { token: `change-${digest.digest("hex").slice(0, 12)}`, parts };
 }
 
-/** Why the change may not be made, or else the confirmation that it uses up. */
-export function consentTo(
+const linesOf = ({ zone, describing }: ZoneChange, edits: Edit[]) =>
+  listed(describeEdits(zone, edits, describing).flatMap(({ says }) => says ?? []));
+
+/** The refusal of a change to other people's records, in a zone that is not ours yet. */
+export function missingAdoption(change: ZoneChange, { adopt }: Partial<Inputs>, owned: Partial<Owned>): string[] {
+  const { zone, edits, describing } = change;
+  const altersTheirs = (edit: Edit) => overwritten(zone, edit).some(({ meaning }) => !describing.isOurs(edit, meaning));
+  const needingAdopt = owned.zone || adopt ? [] : edits.filter(altersTheirs);
+  if (needingAdopt.length === 0) return [];
+  return [
+    `Nothing was changed: ${zone.domain} holds records that this would remove or alter. Declare them, list them in ignoreRecords, or set adopt: true.${linesOf(change, needingAdopt)}`,
+  ];
+}
+
+/** Why the change needs a token that the program lacks, or else the confirmation that it uses up. */
+export function confirm(
   change: ZoneChange,
   inputs: Partial<Inputs>,
   owned: Partial<Owned>,
 ): { refusals: string[]; confirmed?: Owned["confirmed"] } {
-  const { zone, edits, undeclared, describing } = change;
-  const { adopt, allowMassDelete, confirmChange, undeclaredRecords } = inputs;
-  const lines = (some: Edit[]) => listed(describeEdits(zone, some, describing).flatMap(({ says }) => says ?? []));
+  const { zone, edits, undeclared } = change;
+  const { allowMassDelete, confirmChange, undeclaredRecords } = inputs;
   const refusals: string[] = [];
-  const altersTheirs = (edit: Edit) => overwritten(zone, edit).some(({ meaning }) => !describing.isOurs(edit, meaning));
-  const needingAdopt = owned.zone || adopt ? [] : edits.filter(altersTheirs);
-  if (needingAdopt.length > 0)
-    refusals.push(
-      `Nothing was changed: ${zone.domain} holds records that this would remove or alter. Declare them, list them in ignoreRecords, or set adopt: true.${lines(needingAdopt)}`,
-    );
-
   // Under `keep`, only rows in the way of declared ones would go, and for a create `adopt` covers those.
   const guarded =
     !undeclared.isEmpty && (undeclaredRecords === "refuse" || (undeclaredRecords === "keep" && owned.zone));
@@ -128,9 +134,10 @@ export function consentTo(
     refusals.push(
       `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, change)}\nTo remove them, ${remedy}`,
     );
+  const overwriting = edits.filter((edit) => overwritten(zone, edit).length > 0);
   if (mass)
     refusals.push(
-      `Nothing was changed: this would remove ${mass.removed} of the ${mass.size} records of ${zone.domain}. If that is meant, ${remedy} (allowMassDelete: true allows this and every later one.)${lines(edits.filter((edit) => overwritten(zone, edit).length > 0))}`,
+      `Nothing was changed: this would remove ${mass.removed} of the ${mass.size} records of ${zone.domain}. If that is meant, ${remedy} (allowMassDelete: true allows this and every later one.)${linesOf(change, overwriting)}`,
     );
   return { refusals };
 }

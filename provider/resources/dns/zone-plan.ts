@@ -9,7 +9,7 @@ import { Context } from "../../framework/context";
 import { Wanted } from "../../framework/lifecycle";
 import { NotCarriedOut, Step, warning } from "../../framework/plan";
 import type { Inputs, Outputs } from "./zone";
-import { consentTo, undeclaredRemovals } from "./zone-consent";
+import { confirm, missingAdoption, undeclaredRemovals } from "./zone-consent";
 import { declarationOf, ZoneDeclaration } from "./zone-declaration";
 import { editsToward } from "./zone-edits";
 import { previewPartlyKnown } from "./zone-preview";
@@ -56,7 +56,8 @@ export async function planWholeZone(
   const edits = (await editsToward(context, inputs, state, zone))(zone);
   const describing = { isOurs: ownRows(state), secret: context.isSecret("records", "zonefile") };
   const undeclared = undeclaredRemovals(zone, edits, describing.isOurs);
-  const { refusals, confirmed } = consentTo({ zone, edits, undeclared, describing }, inputs, owned);
+  const change = { zone, edits, undeclared, describing };
+  const { refusals, confirmed } = confirm(change, inputs, owned);
   const earlier = observed.removedRecords;
   const removed = withRemoved(earlier, undeclared);
 
@@ -79,7 +80,9 @@ export async function planWholeZone(
     ...(!owned.zone && inputs.adopt ? [{ says: `Adopts the zone ${domain}.` }] : []),
     ...(describing.secret ? [] : declaration.notices.slice(0, 20).map((notice) => ({ says: `${notice}.` }))),
     ...(describing.secret && edits.length > 0 ? [warning(SECRET_HIDES_ALL)] : []),
-    ...[...clashes(zone, edits), ...refusals].map((refusal) => ({ refusal })),
+    ...[...clashes(zone, edits), ...missingAdoption(change, inputs, owned), ...refusals].map((refusal) => ({
+      refusal,
+    })),
     ...describeEdits(zone, edits, describing),
     ...[...sweepingChanges(zone, edits), ...(removed.dropped > 0 ? [overflow] : [])].map(warning),
     ...describeOldRows(context, zone, edits, describing),

@@ -10,7 +10,7 @@ import { Wanted } from "../../framework/lifecycle";
 import { Step, warning } from "../../framework/plan";
 import { partlyKnownSets } from "./record-index";
 import type { Inputs, Outputs } from "./zone";
-import { consentTo, undeclaredRemovals } from "./zone-consent";
+import { confirm, missingAdoption, undeclaredRemovals } from "./zone-consent";
 import { editsToward } from "./zone-edits";
 import { ownRows, ZoneState } from "./zone-state";
 
@@ -54,13 +54,11 @@ export async function previewPartlyKnown(
   const edits = (await editsToward(context, knownPart, state, zone))(zone);
   const describing = { isOurs: ownRows(state), secret: context.isSecret("records") };
   const change = { zone, edits, describing, undeclared: undeclaredRemovals(zone, edits, describing.isOurs) };
-  const refusalsWith = (more: Partial<Inputs>) => consentTo(change, { ...knownPart, ...more }, state.owned).refusals;
-  const needingAdopt = refusalsWith({ allowMassDelete: true, undeclaredRecords: "remove" });
-  const needsToken = !inputs.confirmChange && refusalsWith({}).length > needingAdopt.length;
+  const needsToken = !inputs.confirmChange && confirm(change, knownPart, state.owned).refusals.length > 0;
   // In a zone that is being adopted, the value may well turn out to be the one that is there.
   const isOurs: typeof describing.isOurs = state.owned.zone ? describing.isOurs : () => true;
   return [
-    ...needingAdopt.map((refusal) => ({ refusal })),
+    ...missingAdoption(change, knownPart, state.owned).map((refusal) => ({ refusal })),
     ...describeEdits(zone, edits, describing),
     ...[...open.values()].map((set) => describeUnknownSet(zone, set, zone.valuesOf(set), { ...describing, isOurs })),
     ...[...sweepingChanges(zone, edits), ...(needsToken ? [NEEDS_TOKEN] : [])].map(warning),
