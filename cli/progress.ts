@@ -1,7 +1,7 @@
 // Progress of a command that reads a whole account. It goes to stderr, so that stdout can be piped.
 import { clearLine, cursorTo } from "node:readline";
 import PQueue from "p-queue";
-import { printable } from "./terminal";
+import { printableLine } from "../provider/framework/printable";
 
 const READS_AT_ONCE = 6;
 
@@ -23,13 +23,13 @@ export class Progress {
     if (this.isOver) return;
     this.clear();
     // A line that wraps could not be erased.
-    if (this.isTerminal) this.stream.write(printable(message).slice(0, (this.stream.columns || 80) - 1));
-    else if (this.logged) this.stream.write(`${printable(message)}\n`);
+    if (this.isTerminal) this.stream.write(printableLine(message).slice(0, (this.stream.columns || 80) - 1));
+    else if (this.logged) this.stream.write(`${printableLine(message)}\n`);
   };
 
   readonly warn = (message: string): void => {
     this.clear();
-    this.stream.write(`${printable(message)}\n`);
+    this.stream.write(`${printableLine(message)}\n`);
   };
 
   /** Call it before printing anything else. */

@@ -1,11 +1,8 @@
-// Text from the API must not steer the terminal, so all that a command prints of it goes through here.
+// Tables and JSON in which text from the API cannot steer the terminal.
 import Table from "cli-table3";
 import { printableLine, STEERING } from "../provider/framework/printable";
 
 export type Cell = string | number | undefined;
-
-/** The text on one line. */
-export const printable = (text: Cell): string => printableLine(String(text ?? ""));
 
 const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
@@ -17,6 +14,6 @@ export const printableJson = (value: unknown): string =>
 
 export function table(head: string[], rows: Cell[][]): string {
   const drawn = new Table({ head, style: { head: [], border: [], compact: true } });
-  for (const row of rows) drawn.push(row.map(printable));
+  for (const row of rows) drawn.push(row.map((cell) => printableLine(String(cell ?? ""))));
   return drawn.toString();
 }

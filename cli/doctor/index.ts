@@ -5,7 +5,7 @@ import { ResponseMap } from "../../provider/api/readings/response-map";
 import { Fact } from "../../provider/api/readings/table";
 import { VERSION } from "../../provider/api/version";
 import { Progress } from "../progress";
-import { printable } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
 import { CHECKS, Finding } from "./checks";
 import { entriesOf, examine, findingOf, forCheck, readOnlyClient } from "./examine";
 import { detailLines, mapAdvice, verdictLine } from "./report";
@@ -52,7 +52,9 @@ export async function doctorCommand(args: string[]): Promise<number> {
     progress.show(`Checking ${name} (${index + 1} of ${checks.length})`);
     const examination = await examine(api, check);
     progress.clear();
-    console.log([verdictLine(name, examination.finding), ...detailLines(examination, told)].map(printable).join("\n"));
+    console.log(
+      [verdictLine(name, examination.finding), ...detailLines(examination, told)].map(printableLine).join("\n"),
+    );
     verdicts.push(examination.finding.verdict);
     for (const fact of examination.proposals.keys()) told.add(fact);
     Object.assign(proposed, entriesOf(examination.proposals));

@@ -4,7 +4,7 @@ import { MijnHostError } from "../../provider/api/errors";
 import { choice, domainNames, shellPath } from "../options";
 import { Progress } from "../progress";
 import { refuseOverwriting, writeFiles } from "../scaffold/files";
-import { printable } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
 import { takeInventory } from "./inventory";
 import { importFile, typescriptProject } from "./project";
 import { Found, leftOut, Reader } from "./reader";
@@ -31,7 +31,7 @@ async function importAccount(values: Options, { args: positionals }: Command): P
   const found = asProject ? withServerReferences(read) : read;
 
   writeFiles(folder, render(found));
-  for (const note of found.notes) console.log(`Note: ${printable(note)}`);
+  for (const note of found.notes) console.log(`Note: ${printableLine(note)}`);
   const next = asProject
     ? "run `npm install`, `pulumi stack init` and `pulumi preview` there"
     : `run \`pulumi import --file ${shellPath(join(folder, "import.json"))}\``;

@@ -1,6 +1,7 @@
 // Values as TypeScript source. All text from the account goes through here, so it cannot become code.
 import { isObject } from "../../provider/api/json";
-import { printable, printableJson } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
+import { printableJson } from "../terminal";
 
 const WIDTH = 110;
 
@@ -9,7 +10,7 @@ export class Code {
   constructor(readonly source: string) {}
 }
 
-export const comment = (text: string): string => `// ${printable(text).replace(/\s+/g, " ")}`;
+export const comment = (text: string): string => `// ${printableLine(text).replace(/\s+/g, " ")}`;
 
 /** One line if it fits, and otherwise one member on each line. */
 export function literal(value: unknown, indent = ""): string {

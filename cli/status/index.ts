@@ -3,7 +3,8 @@ import { MijnHostClient } from "../../provider/api/client";
 import { MijnHostError } from "../../provider/api/errors";
 import { numberUpTo } from "../options";
 import { Progress } from "../progress";
-import { printable, printableJson } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
+import { printableJson } from "../terminal";
 import { readAccount } from "./account";
 import { report } from "./report";
 import { HOLDINGS, lacks, Status, statusOf } from "./status";
@@ -29,7 +30,7 @@ async function showStatus({ json, failWithin }: { json?: boolean; failWithin?: s
   const status = statusOf(await progress.during(() => readAccount(api, progress)), days);
   console.log(json ? printableJson(status) : report(status));
   const failures = failuresOf(status, days);
-  if (failures.length > 0) throw new MijnHostError(failures.map(printable).join("\n"));
+  if (failures.length > 0) throw new MijnHostError(failures.map(printableLine).join("\n"));
 }
 
 export function define(command: Command): void {

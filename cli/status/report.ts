@@ -1,6 +1,7 @@
 // The status as text.
 import { money } from "../../provider/orders/prices";
-import { Cell, printable, table } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
+import { Cell, table } from "../terminal";
 import { inWords } from "./dates";
 import { Holding } from "./holdings";
 import { HOLDINGS, lacks, Status, Total } from "./status";
@@ -16,7 +17,7 @@ const priceOf = ({ price }: Holding) => price && amount(price.euros, price.lower
 const dateOf = ({ date, daysLeft }: Holding) => (daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`);
 
 const bullets = (title: string, lines: { message: string }[]) =>
-  [title, ...lines.map(({ message }) => `- ${printable(message)}`)].join("\n");
+  [title, ...lines.map(({ message }) => `- ${printableLine(message)}`)].join("\n");
 
 function section(
   status: Status,

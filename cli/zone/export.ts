@@ -12,7 +12,7 @@ import { isHeld } from "../../provider/resources/domain/status";
 import { literal } from "../import/literals";
 import { choice } from "../options";
 import { Progress } from "../progress";
-import { printable } from "../terminal";
+import { printableLine } from "../../provider/framework/printable";
 import { steadyRows } from "./read";
 
 function program(domain: string, rows: ZoneRow[]): string {
@@ -59,7 +59,7 @@ export async function exportZones(
   const progress = new Progress();
   const say = (line: string, level: "log" | "error" = "log") => {
     progress.clear();
-    console[level](printable(line));
+    console[level](printableLine(line));
   };
 
   async function save(domain: string): Promise<"saved" | "skipped" | "failed"> {
