@@ -59,8 +59,9 @@ export class Reader {
   async read(kind: string, id: string, label: string, extra: Props = {}): Promise<Found> {
     const resource = resourceOf(kind);
     const { show, warn } = this.progress;
-    const context = this.run.context({ resource, name: `${kind} ${id}`, log: { progress: show, notice: show, warn } });
-    const { inputs: found = {}, outputs = {} } = (await read(context, id, {})) ?? {};
+    const call = { resource, name: `${kind} ${id}`, log: { progress: show, notice: show, warn } };
+    const { inputs: found = {}, outputs = {} } =
+      (await this.run.perform(call, (context) => read(context, id, {}))) ?? {};
     const plain = Object.keys(found).filter((key) => !traitsAt(resource.inputs, key).secret);
     const omitted = plain.flatMap((key) => {
       const reason = reasonToOmit(resource, key, found[key]);

@@ -18,8 +18,8 @@ export type Repeat = "always" | "refused" | "never";
 
 /** What holds for the requests of one operation. */
 export interface OperationScope {
-  /** When to stop waiting out 429s, in milliseconds since the epoch. */
-  deadline?: number;
+  /** When to stop waiting out 429s, in milliseconds since the epoch. A function is asked at each request. */
+  deadline?: number | (() => number | undefined);
   /** Hears of each wait for the rate limit. */
   progress?: (message: string) => void;
   /** Hears, once each, of two keys of an answer that disagree. */
@@ -141,7 +141,9 @@ export class Transport {
 
   private async request<T>(sent: Request, repeat: Repeat, open: (request: string, raw: RawResponse) => T): Promise<T> {
     const { connection, limiter, readOnly } = this.channel;
-    const { progress, deadline = Date.now() + this.pace.scaled(RATE_LIMIT_PATIENCE_MS) } = this.#scope;
+    const { progress, deadline: until } = this.#scope;
+    const deadline =
+      (typeof until === "function" ? until() : until) ?? Date.now() + this.pace.scaled(RATE_LIMIT_PATIENCE_MS);
     const request = `${sent.method} ${sent.target}`;
     const writes = sent.method !== "GET";
     if (writes && this.#scope.readOnly)

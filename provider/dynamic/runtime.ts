@@ -4,7 +4,7 @@ import { MijnHostError } from "../api/errors";
 import { asText } from "../api/json";
 import { SETTING_NAMES } from "../api/settings";
 import { check } from "../framework/check";
-import { resourceName } from "../framework/context";
+import { Context, resourceName } from "../framework/context";
 import { diff, hasWork } from "../framework/diff";
 import { only, Props, sameValue } from "../framework/field";
 import { Log, Resource, Unfinished } from "../framework/lifecycle";
@@ -40,34 +40,33 @@ function logFor(kind: string, name: string): Log {
   return { progress: say(""), notice: say(""), warn: say("warning: ") };
 }
 
-/** Throws in the form that the host reports best: without our stack, and with unfinished state attached. */
-async function reporting<T>(resource: Resource, props: Props, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof MijnHostError)) throw error;
-    const message = printable(error.message);
-    const saved = error instanceof Unfinished && {
-      id: error.id,
-      properties: answer(resource, error.outputs, props),
-      reasons: [message],
-    };
-    throw Object.assign(new Error(message), { stack: "" }, saved);
-  }
+/** The form that the host reports best: without our stack, and with unfinished state attached. */
+function forHost(error: unknown, resource: Resource, props: Props): unknown {
+  if (!(error instanceof MijnHostError)) return error;
+  const message = printable(error.message);
+  const saved = error instanceof Unfinished && {
+    id: error.id,
+    properties: answer(resource, error.outputs, props),
+    reasons: [message],
+  };
+  return Object.assign(new Error(message), { stack: "" }, saved);
 }
 
 export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvider<Props, Props>> {
   const resource = resourceOf(kind);
-  const context = (props: Props, operation: string) => {
+  function perform<T>(operation: string, props: Props, work: (context: Context) => Promise<T>): Promise<T> {
     const name = asText(props[NAME_INPUT]) ?? "";
-    return (configured ??= { run: new Run({}) }).run.context({
+    const call = {
       resource,
       name: resourceName(kind, name, asText(props[PARENT_INPUT])),
       log: logFor(kind, name),
       timeoutSeconds: timeoutSeconds(props, operation),
       secretInputs: secretInputs(props),
+    };
+    return (configured ??= { run: new Run({}) }).run.perform(call, work).catch((error: unknown) => {
+      throw forHost(error, resource, props);
     });
-  };
+  }
 
   return {
     configure({ config }) {
@@ -78,23 +77,22 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       return Promise.resolve();
     },
 
-    async check(olds, news) {
-      if (configured?.refusal) return { failures: [{ property: "", reason: configured.refusal }] };
-      const call = context(news, "check");
-      const { inputs, failures } = await check(call, olds, news);
-      const stable = failures.length === 0 && (await stableOutputs(call, olds, inputs));
-      return {
-        inputs: { ...inputs, ...stable, ...carried(news) },
-        failures: failures.map((reason) => ({ property: "", reason })),
-      };
-    },
+    check: (olds, news) =>
+      perform("check", news, async (context) => {
+        if (configured?.refusal) return { failures: [{ property: "", reason: configured.refusal }] };
+        const { inputs, failures } = await check(context, olds, news);
+        const stable = failures.length === 0 && (await stableOutputs(context, olds, inputs));
+        return {
+          inputs: { ...inputs, ...stable, ...carried(news) },
+          failures: failures.map((reason) => ({ property: "", reason })),
+        };
+      }),
 
     diff: (id, olds, news) =>
-      reporting(resource, news, async () => {
-        const call = context(news, "diff");
-        const difference = await diff(call, id, olds, news);
+      perform("diff", news, async (context) => {
+        const difference = await diff(context, id, olds, news);
         // Left undefined, `changes` makes the engine compare the inputs itself, and name the changed keys.
-        const { oldInputs = olds } = call.memory;
+        const { oldInputs = olds } = context.memory;
         const shows = difference.changed.some((key) => !sameValue(oldInputs[key], news[key]));
         // State that the plugin wrote has no stub, and only an update can give it one.
         const updates = hasWork(difference) || olds[STUB_INPUT] === undefined;
@@ -102,25 +100,25 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       }),
 
     create: (news) =>
-      reporting(resource, news, async () => {
-        const { id, outputs } = await operations.create(context(news, "create"), news);
+      perform("create", news, async (context) => {
+        const { id, outputs } = await operations.create(context, news);
         return { id, outs: answer(resource, outputs, news) };
       }),
 
     update: (id, olds, news) =>
-      reporting(resource, news, async () => {
-        const { outputs } = await operations.update(context(news, "update"), id, olds, news);
+      perform("update", news, async (context) => {
+        const { outputs } = await operations.update(context, id, olds, news);
         return { outs: answer(resource, outputs, news) };
       }),
 
     read: (id, props = {}) =>
-      reporting(resource, props, async () => {
-        const found = await operations.read(context(props, "read"), id, props);
+      perform("read", props, async (context) => {
+        const found = await operations.read(context, id, props);
         if (!found) return {};
         const inputs = { ...found.inputs, ...stableIn(resource, found.outputs) };
         return { id: found.id, props: answer(resource, found.outputs, props), inputs: answer(resource, inputs, props) };
       }),
 
-    delete: (id, props) => reporting(resource, props, () => operations.remove(context(props, "delete"), id, props)),
+    delete: (id, props) => perform("delete", props, (context) => operations.remove(context, id, props)),
   };
 }

@@ -123,7 +123,7 @@ export async function read(
 /** After a rename that was reverted, the entry that goes may have changed the object behind the back of the one that stays. */
 async function refuseDriftOf({ run, log }: Context, { name, resource, inputs, state: saved }: Holder): Promise<void> {
   const state = structuredClone(saved);
-  const found = await resource.read(run.context({ name, resource, log }), state);
+  const found = await run.perform({ name, resource, log }, (context) => resource.read(context, state));
   if (!found || hasWork(compare(resource, state, inputs, { refreshing: true })))
     throw new MijnHostError(
       `The ${name} holds the same object, which is no longer as it declares. Run \`pulumi up --refresh\`.`,

@@ -21,6 +21,8 @@ export class Run {
   readonly claims = new Claims();
   private readonly memories = new Map<string, Memory>();
   private readonly made = new Map<unknown, unknown>();
+  /** The calls that are under way, oldest first. */
+  private readonly active = new Set<Context>();
   private client?: MijnHostClient;
   private cancelled = false;
 
@@ -43,15 +45,32 @@ export class Run {
     this.client?.cancel();
   }
 
-  context(call: Call): Context {
+  async perform<T>(call: Call, work: (context: Context) => Promise<T>): Promise<T> {
     const memory = this.memories.get(call.name) ?? { announced: new Set<string>() };
     this.memories.set(call.name, memory);
-    return new Context(this, call, memory);
+    const context = new Context(this, call, memory);
+    this.active.add(context);
+    try {
+      return await work(context);
+    } finally {
+      this.active.delete(context);
+    }
   }
 
   /** The one result of `make` for this run. It gets a client that only reads. */
   shared<T>(make: (api: MijnHostClient) => T): T {
-    if (!this.made.has(make)) this.made.set(make, make(this.api.forOperation({ readOnly: true })));
+    if (!this.made.has(make)) this.made.set(make, make(this.sharedClient()));
     return this.made.get(make) as T;
+  }
+
+  /** Any call may be waiting for a shared read. So it waits as long as the most patient one, and speaks through the oldest. */
+  private sharedClient(): MijnHostClient {
+    const { active } = this;
+    return this.api.forOperation({
+      readOnly: true,
+      deadline: () => (active.size > 0 ? Math.max(...[...active].map(({ deadline }) => deadline)) : undefined),
+      progress: (message) => [...active][0]?.log.progress(message),
+      warn: (message) => [...active][0]?.log.warn(message),
+    });
   }
 }

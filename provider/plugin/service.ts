@@ -7,7 +7,7 @@ import { SETTING_NAMES, SETTINGS } from "../api/settings";
 import { VERSION } from "../api/version";
 import { check } from "../framework/check";
 import { invoke } from "../framework/data-source";
-import { resourceName } from "../framework/context";
+import { Call, resourceName } from "../framework/context";
 import { compare, diff, hasWork } from "../framework/diff";
 import { only } from "../framework/field";
 import { Resource, Unfinished } from "../framework/lifecycle";
@@ -40,22 +40,19 @@ const secretsOf = (resource: Resource, ...sources: Decoded[]) =>
     sources.flatMap(({ secrets }) => secrets),
   );
 
-function saving(work: Promise<operations.Result>, secrets: string[]): Promise<operations.Result> {
-  return work.catch((error: unknown) => {
-    throw error instanceof Unfinished ? new InitFailed(error, secrets) : error;
-  });
-}
+const saving = (secrets: string[]) => (error: unknown) => {
+  throw error instanceof Unfinished ? new InitFailed(error, secrets) : error;
+};
 
 export function providerService(engineLog: EngineLog) {
   let run = new Run({});
-  const context = (urn: string, sources: Decoded[], timeoutSeconds?: number) =>
-    run.context({
-      resource: resourceAt(urn),
-      name: nameAt(urn),
-      log: engineLog.about(urn),
-      timeoutSeconds,
-      secretInputs: sources.flatMap(({ secrets }) => secrets),
-    });
+  const callOf = (urn: string, sources: Decoded[], timeoutSeconds?: number): Call => ({
+    resource: resourceAt(urn),
+    name: nameAt(urn),
+    log: engineLog.about(urn),
+    timeoutSeconds,
+    secretInputs: sources.flatMap(({ secrets }) => secrets),
+  });
 
   return {
     getPluginInfo: () => new PluginInfo().setVersion(VERSION),
@@ -97,7 +94,9 @@ export function providerService(engineLog: EngineLog) {
     async check(request: rpc.CheckRequest) {
       const urn = request.getUrn();
       const [resource, news] = [resourceAt(urn), decode(request.getNews())];
-      const { inputs, failures } = await check(context(urn, [news]), decode(request.getOlds()).values, news.values);
+      const { inputs, failures } = await run.perform(callOf(urn, [news]), (context) =>
+        check(context, decode(request.getOlds()).values, news.values),
+      );
       return new rpc.CheckResponse()
         .setInputs(encode(inputs, secretsOf(resource, news)))
         .setFailuresList(failures.map((reason) => new rpc.CheckFailure().setReason(reason)));
@@ -107,7 +106,9 @@ export function providerService(engineLog: EngineLog) {
       const urn = request.getUrn();
       const sources = [decode(request.getOlds()), decode(request.getNews())] as const;
       const [{ values: olds }, { values: news }] = sources;
-      const difference = await diff(context(urn, [...sources]), request.getId(), olds, news);
+      const difference = await run.perform(callOf(urn, [...sources]), (context) =>
+        diff(context, request.getId(), olds, news),
+      );
       const { changed, replaces } = difference;
       const entries = detailedDiff(resourceAt(urn), difference, olds, news);
       const response = new rpc.DiffResponse()
@@ -129,7 +130,9 @@ export function providerService(engineLog: EngineLog) {
       const secrets = secretsOf(resource, news);
       const { id, outputs } = request.getPreview()
         ? { id: "", outputs: previewOutputs(resource, news.values) }
-        : await saving(operations.create(context(urn, [news], request.getTimeout()), news.values), secrets);
+        : await run
+            .perform(callOf(urn, [news], request.getTimeout()), (context) => operations.create(context, news.values))
+            .catch(saving(secrets));
       return new rpc.CreateResponse().setId(id).setProperties(encode(outputs, secrets));
     },
 
@@ -143,10 +146,11 @@ export function providerService(engineLog: EngineLog) {
             difference: compare(resource, loadState(resource, id, olds.values), news.values),
           })
         : (
-            await saving(
-              operations.update(context(urn, [olds, news], request.getTimeout()), id, olds.values, news.values),
-              secrets,
-            )
+            await run
+              .perform(callOf(urn, [olds, news], request.getTimeout()), (context) =>
+                operations.update(context, id, olds.values, news.values),
+              )
+              .catch(saving(secrets))
           ).outputs;
       return new rpc.UpdateResponse().setProperties(encode(outputs, secrets));
     },
@@ -154,10 +158,8 @@ export function providerService(engineLog: EngineLog) {
     async read(request: rpc.ReadRequest) {
       const urn = request.getUrn();
       const [resource, state] = [resourceAt(urn), decode(request.getProperties())];
-      const found = await operations.read(
-        context(urn, [state, decode(request.getInputs())]),
-        request.getId(),
-        state.values,
+      const found = await run.perform(callOf(urn, [state, decode(request.getInputs())]), (context) =>
+        operations.read(context, request.getId(), state.values),
       );
       if (!found) return new rpc.ReadResponse();
       const secrets = secretsOf(resource, state, decode(request.getInputs()));
@@ -170,7 +172,9 @@ export function providerService(engineLog: EngineLog) {
     async delete(request: rpc.DeleteRequest) {
       const urn = request.getUrn();
       const state = decode(request.getProperties());
-      await operations.remove(context(urn, [state], request.getTimeout()), request.getId(), state.values);
+      await run.perform(callOf(urn, [state], request.getTimeout()), (context) =>
+        operations.remove(context, request.getId(), state.values),
+      );
       return new Empty();
     },
   };

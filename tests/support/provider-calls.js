@@ -13,22 +13,26 @@ const { resourceOf } = require("../../dist/provider/resources");
  */
 function startRun(settings, timeoutSeconds) {
   const run = new Run(settings);
-  const context = ({ kind, name, log }) =>
-    run.context({ resource: resourceOf(kind), name: resourceName(kind, name), log, timeoutSeconds });
+  const call =
+    (operation) =>
+    ({ kind, name, log }, ...args) =>
+      run.perform({ resource: resourceOf(kind), name: resourceName(kind, name), log, timeoutSeconds }, (context) =>
+        operation(context, ...args),
+      );
   return {
     /** Gives `{ inputs, failures }`. */
-    check: (subject, olds, news) => check(context(subject), olds, news),
+    check: call(check),
     /** Gives "same", "update" or "replace". */
     async diff(subject, id, outputs, news) {
-      const difference = await diff(context(subject), id, outputs, news);
+      const difference = await call(diff)(subject, id, outputs, news);
       return difference.replaces.length > 0 ? "replace" : hasWork(difference) ? "update" : "same";
     },
     /** Create and update give `{ id, outputs }`. */
-    create: (subject, news) => operations.create(context(subject), news),
-    update: (subject, id, outputs, news) => operations.update(context(subject), id, outputs, news),
+    create: call(operations.create),
+    update: call(operations.update),
     /** Gives `{ id, outputs, inputs }`, or undefined for gone. */
-    read: (subject, id, outputs) => operations.read(context(subject), id, outputs),
-    delete: (subject, id, outputs) => operations.remove(context(subject), id, outputs),
+    read: call(operations.read),
+    delete: call(operations.remove),
     cancel: () => run.cancel(),
   };
 }

@@ -1,6 +1,7 @@
 // All times here are on a virtual clock.
 const { MijnHostClient } = require("pulumi-mijnhost/client");
 const { managed, newRun } = require("../../support/direct");
+const { VPS, record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
 const { inVirtualTime } = require("./virtual-time");
 
@@ -40,6 +41,38 @@ test.each([
   expect(domains.map((domain) => sandbox.account.zone(domain).records.length)).toEqual(Array(40).fill(12));
   expect(refusedShare(sandbox)).toBeGreaterThan(0);
   expect(refusedShare(sandbox)).toBeLessThanOrEqual(0.2);
+});
+
+describe.each([
+  ["DnsRecord", record("www", "A", "192.0.2.1")],
+  ["Vps", VPS],
+])("a read that a %s shares with others", (kind, inputs) => {
+  async function createWith(answer, timeout) {
+    const sandbox = await sandboxWith();
+    sandbox.inject({ path: /dns$|products/, answer });
+    const progress = [];
+    const subject = { kind, name: "it", log: { progress: (line) => progress.push(line), notice() {}, warn() {} } };
+    let outcome;
+    await inVirtualTime(async () => {
+      const started = Date.now();
+      const { failures } = await newRun(sandbox, { pollInterval: undefined, timeout }).check(subject, {}, inputs);
+      outcome = { failures, progress, seconds: (Date.now() - started) / 1000 };
+    });
+    return outcome;
+  }
+
+  test("says that it waits for the rate limit", async () => {
+    expect(await createWith(retryAfter(40), 600)).toMatchObject({
+      failures: [],
+      progress: expect.arrayContaining(["Waiting for the rate limit of the API (next try in 40 s)"]),
+    });
+  });
+
+  test("does not wait past the timeout", async () => {
+    const { failures, seconds } = await createWith(retryAfter(40), 8);
+    expect(failures).toEqual([expect.stringMatching(/429.*raise customTimeouts/)]);
+    expect(seconds).toBeLessThan(8);
+  });
 });
 
 test.each([

@@ -106,7 +106,7 @@ describe("a value that the program gives as a secret", () => {
       log: console,
       secretInputs: ["values", "records", "zonefile"],
     };
-    const { failures } = await check(new Run(sandbox.settings).context(call), {}, inputs);
+    const { failures } = await new Run(sandbox.settings).perform(call, (context) => check(context, {}, inputs));
     expect(failures.join()).toContain("[secret]");
     expect(failures.join()).not.toContain("hush");
   });
