@@ -4,7 +4,7 @@ import { claim } from "./claims";
 import { Context } from "./context";
 import { displayedInputs, recordInputs } from "./display";
 import { inputKeys, only, Props, sameValue } from "./field";
-import { parseInputs, unquotedNumberWarnings, wantedOf } from "./inputs";
+import { knownPart, parseInputs, unquotedNumberWarnings, wantedOf } from "./inputs";
 import { Refusal, Wanted } from "./lifecycle";
 import { announce, Step, throwRefusals, warning } from "./plan";
 import { printable } from "./printable";
@@ -79,7 +79,8 @@ export async function check(context: Context, olds: Props, news: Props): Promise
   const accepted = waived ? memory.oldInputs : inputs;
   memory.checked = creates ? undefined : accepted;
   return {
-    inputs: failures.length > 0 ? accepted : displayedInputs(context, accepted),
+    // A refused input has become unknown, and outside a preview the engine would report that in place of the failures.
+    inputs: failures.length > 0 ? knownPart(accepted) : displayedInputs(context, accepted),
     failures: failures.map((failure) => printable(context.hide(failure))),
   };
 }

@@ -30,6 +30,13 @@ test("changing the import moves a stack to the plugin and back, with no write", 
 });
 
 describe.each(ADAPTERS)("the %s adapter", (adapter) => {
+  test("names a bad input also in an up that skips its preview", async () => {
+    const records = [{ name: "www", type: "A", value: "192.0.2.1" }];
+    const declare = (mijnhost) => void new mijnhost.DnsZone("zone", { domain: "example.com", records });
+    const stack = await stackFor(await sandboxWith(), adapter, declare);
+    expect((await stack.attempt("up")).text).toContain('records[0]: Unrecognized key: "value"');
+  });
+
   test("serves two accounts in one stack, and a changed key replaces nothing", async () => {
     const sandbox = await sandboxWith();
     const second = sandbox.addAccount("second-key");
