@@ -153,6 +153,8 @@ export interface Owned extends OwnedOrder<{ hostname: string }> {
   vpsId: string;
   /** What the server is known to be, by input: its image, and what is fixed at order. */
   specs: Record<string, Spellings | undefined>;
+  /** The inputs whose value the API does not show. Each is taken at its word until the program omits it. */
+  unchecked: (keyof Inputs)[];
   /** The highest reinstallCount that is spent. */
   highestReinstall: number;
   /** The image of a reinstall whose answer was lost. */

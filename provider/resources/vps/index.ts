@@ -14,6 +14,7 @@ import { refuseRepeatedAddress } from "./reverse-dns";
 import { observe, planServer } from "./server";
 import { settingWrite } from "./setting-write";
 import { isRespelt, planSpecs } from "./specs";
+import { omitsUnchecked } from "./unchecked";
 
 async function planAdoption(context: Context, wanted: VpsWanted, state: VpsState): Promise<VpsStep[]> {
   const { adoptId, reinstallCount = 0 } = wanted.inputs;
@@ -88,6 +89,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   equivalent: (key, declared, { owned }) => isRespelt(key, declared, owned),
   drifted: ({ observed }) => observed.cancelled === true,
+  due: (declared, { owned }) => omitsUnchecked(declared, owned),
   plan,
   newId: () => `vps-${randomUUID()}`,
 

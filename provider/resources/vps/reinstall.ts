@@ -8,6 +8,7 @@ import { isSpelt, spellings } from "../../orders/catalogue";
 import { planBackup } from "./backup";
 import { chooseImage, sameEntries, spellingsOf } from "./catalogue";
 import { Spellings, VpsState, VpsStep, VpsWanted } from "./fields";
+import { correctionOf, isUnchecked, recordUnchecked } from "./unchecked";
 
 /** Undefined when the server's details do not show its image. */
 export const runs = (server: VpsInstance | undefined, [image]: Spellings): boolean | undefined =>
@@ -71,10 +72,8 @@ async function planImage(
   const spelt = await spellingsOf(context, "image", [image]);
   const fits = runs(server, spelt) ?? (noted && sameEntries(noted, spelt));
   if (fits) owned.specs = { ...owned.specs, image: spelt };
-  const actual = server?.image[0] ?? noted?.[0]?.at(-1) ?? declared.image;
-  // An image that was recorded without being checked is taken at its word, so another one still needs a reinstall.
-  if (fits === undefined && sameEntries([[actual ?? image]], spelt))
-    return [warning("The API does not show the server's image, so image is recorded without being checked.")];
+  const actual = server?.image[0] ?? noted?.[0]?.at(-1) ?? (isUnchecked("image", owned) ? declared.image : undefined);
+  if (fits === undefined && sameEntries([[actual ?? image]], spelt)) return [recordUnchecked("image", "image", owned)];
   if (fits) return [];
   if (isNew)
     return [
@@ -85,7 +84,7 @@ async function planImage(
   const next = (owned.highestReinstall ?? 0) + 1;
   return [
     {
-      refusal: `Changing image from "${actual}" wipes the disk. To consent, set reinstallCount to ${next}; otherwise restore or omit image.`,
+      refusal: `Changing image from "${actual}" wipes the disk. To consent, set reinstallCount to ${next}; otherwise restore or omit image.${fits === undefined ? ` ${correctionOf("image")}` : ""}`,
     },
   ];
 }

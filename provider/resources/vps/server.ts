@@ -13,6 +13,7 @@ import { planReinstall } from "./reinstall";
 import { observeReverseDns, planReverseDnsByAddress, reverseNames } from "./reverse-dns";
 import { settingWrite } from "./setting-write";
 import { planSpecs } from "./specs";
+import { forgetOmitted } from "./unchecked";
 
 const ADDRESS_PATIENCE_MS = 30_000;
 
@@ -131,6 +132,7 @@ export async function planServer(
 ): Promise<VpsStep[]> {
   observe(server, state, wanted.inputs);
   return [
+    ...forgetOmitted(wanted, state.owned),
     ...(await planSpecs(context, wanted, state, server)),
     ...planReadiness(context, server, state),
     ...planUndoCancel(server, state),

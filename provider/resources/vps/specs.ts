@@ -3,9 +3,9 @@ import { isIPv4 } from "node:net";
 import { VpsInstance } from "../../api/types";
 import { Context } from "../../framework/context";
 import { traitsAt } from "../../framework/field";
-import { warning } from "../../framework/plan";
 import { sameEntries, spellingsOf } from "./catalogue";
 import { Inputs, inputs, Owned, Spellings, VpsState, VpsStep, VpsWanted } from "./fields";
+import { correctionOf, isUnchecked, recordUnchecked } from "./unchecked";
 
 type Fixed = string | number | string[] | Record<string, number>;
 
@@ -70,22 +70,16 @@ export async function planSpecs(
     if (isKnown(owned, path, asWritten(spec)) || (!noted && !wanted.changed(input))) continue;
     const spelt = await lookUp(context, spec);
     const proven = (await shownBy(context, server, path, spelt)) ?? noted;
-    // What was recorded without being checked is taken at its word, so a change to it is still a change.
-    const unchecked = specsOf(declared).find((earlier) => earlier.path === path);
-    const actual = proven ?? (unchecked && (await lookUp(context, unchecked)));
+    const said = isUnchecked(input, owned) ? specsOf(declared).find((earlier) => earlier.path === path) : undefined;
+    const actual = proven ?? (said && (await lookUp(context, said)));
     if (actual && !sameEntries(actual, spelt))
       steps.push({
         refusal:
           `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and the provider never replaces one. ` +
-          `To move, declare a second Vps and remove this one afterwards. To follow an upgrade made in the control panel, omit ${input}.`,
+          `To move, declare a second Vps and remove this one afterwards. ${proven ? `To follow an upgrade made in the control panel, omit ${input}.` : correctionOf(input)}`,
       });
     else if (proven) owned.specs = { ...owned.specs, [path]: spelt };
-    else
-      steps.push(
-        warning(
-          `The API does not show the ${path} of a server, and cannot change it. It is recorded without being checked.`,
-        ),
-      );
+    else steps.push(recordUnchecked(input, path, owned));
   }
   return steps;
 }

@@ -79,7 +79,7 @@ describe.each([
     const inputs = { ...VPS, adoptId: String(sandbox.account.addServer(VPS.hostname).id) };
     const vps = await created(sandbox, "Vps", inputs);
     expect(vps.said).toMatch(/recorded without being checked/);
-    return { vps, inputs };
+    return { vps, inputs, sandbox };
   }
 
   test("cannot be changed, but can be respelt", async () => {
@@ -87,6 +87,17 @@ describe.each([
     await expect(vps.preview({ ...inputs, [key]: other })).rejects.toThrow(refusal);
     await vps.up({ ...inputs, [key]: respelt });
     await vps.expectSettled({ ...inputs, [key]: respelt });
+  });
+
+  test("is corrected by omitting it for one run, as the refusal says", async () => {
+    const { vps, inputs, sandbox } = await adopted();
+    sandbox.requests.length = 0;
+    await expect(vps.preview({ ...inputs, [key]: other })).rejects.toThrow(`omit ${key} for one \`pulumi up\``);
+    await vps.up({ ...inputs, [key]: undefined });
+    await vps.expectSettled({ ...inputs, [key]: undefined });
+    await vps.up({ ...inputs, [key]: other });
+    await vps.expectSettled({ ...inputs, [key]: other });
+    expect(sandbox.writes()).toEqual([]);
   });
 });
 
