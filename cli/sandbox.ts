@@ -12,6 +12,8 @@ interface Options {
   certificateDays: string;
   certificateAgeDays: string;
   approve?: boolean;
+  requestsPerMinute?: string;
+  retryAfter?: boolean;
 }
 
 async function runSandbox(values: Options, { args: positionals }: Command): Promise<void> {
@@ -31,6 +33,11 @@ async function runSandbox(values: Options, { args: positionals }: Command): Prom
     certificateDays: numberUpTo("certificate-days", values.certificateDays, 3650),
     certificateAgeDays: numberUpTo("certificate-age-days", values.certificateAgeDays, 3650),
     approveValidation: values.approve === true,
+    requestsPerMinute:
+      values.requestsPerMinute === undefined
+        ? Infinity
+        : numberUpTo("requests-per-minute", values.requestsPerMinute, 60_000),
+    retryAfter: values.retryAfter === true,
     onAnswer,
   }).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall === "listen"
@@ -59,6 +66,8 @@ export function define(command: Command): void {
     )
     .option("--certificate-age-days <number>", "How old a certificate is when it is issued, to try a renewal.", "0")
     .option("--approve", "Approves every file and email validation of a certificate.")
+    .option("--requests-per-minute <number>", "A rate limit, above which requests get a 429.")
+    .option("--retry-after", "Gives each 429 a Retry-After header.")
     .allowExcessArguments()
     .action(runSandbox);
 }

@@ -18,8 +18,18 @@ const lacking = (parts: Record<string, unknown>): Finding => {
   return missing.length > 0 ? { verdict: "MISMATCH", text: `Expected ${missing.join(", and ")}.` } : OK;
 };
 
-/** The user has said, by an entry without paths, that the API does not give this fact. */
-const waived = (api: MijnHostClient, fact: Fact) => api.transport.reader.readings.map[fact]?.paths?.length === 0;
+type Need = [fact: Fact, found: unknown, what: string, withoutIt: string];
+
+/** For facts that the user can waive, by an entry without paths. */
+function lackingFacts(api: MijnHostClient, needs: Need[]): Finding {
+  const { map } = api.transport.reader.readings;
+  const unmet = needs.filter(([fact, found]) => !found && map[fact]?.paths?.length !== 0);
+  const { verdict, text } = lacking(Object.fromEntries(unmet.map(([, , what]) => [what, false])));
+  const waivers = unmet.map(
+    ([fact, , , withoutIt]) => `If no key holds ${fact}, give it the entry []; then ${withoutIt}.`,
+  );
+  return { verdict, text: text && [text, ...waivers].join(" ") };
+}
 
 const listed = (rows: unknown[], what: string) =>
   rows.length > 0 ? OK : open(`The account has no ${what}, so only the empty list was seen.`);
@@ -61,11 +71,16 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
   "vps-details": async (api) =>
     onFirst(await api.vps.list(), "server", async ({ vpsId, hostname }) => {
       const server = await api.vps.get(vpsId);
-      return lacking({
-        "the list's hostname": server.hostname === hostname || waived(api, "server.hostname"),
-        "an address": server.addresses.length || waived(api, "server.addresses"),
-        "a known power state": server.powerState || server.cancelled || waived(api, "server.power"),
-      });
+      return lackingFacts(api, [
+        ["server.hostname", server.hostname === hostname, "the list's hostname", "a renamed server goes unnoticed"],
+        ["server.addresses", server.addresses.length, "an address", "ipv4Address and ipv6Address stay empty"],
+        [
+          "server.power",
+          server.powerState ?? server.cancelled,
+          "a known power state",
+          "a stopped server goes unnoticed",
+        ],
+      ]);
     }),
 
   "order-list": async (api) => listed(await api.orders.list(), "open order"),

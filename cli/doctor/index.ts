@@ -14,13 +14,18 @@ const ACCESS_FAULTS = {
   "invalid-key": "The API key is not valid.",
   "expired-key": "The API key has expired.",
   "not-whitelisted": "This address is not on the key's whitelist.",
-  unreachable: "The API cannot be reached.",
 };
+
+/** The checks that only an order can settle, and what they would look at. */
+const ORDERED = { "vps-details": "a server", "certificate-details": "a certificate" };
 
 async function checkAccess(api: MijnHostClient): Promise<Finding> {
   try {
     await api.transport.get("/domains/");
   } catch (error) {
+    // These texts are ours, and hold nothing of the account.
+    if (isApiError(error, "unreachable", "no-answer"))
+      return { verdict: "MISMATCH", text: `The API cannot be reached. ${error.description}. ${error.remedy}` };
     if (!isApiError(error) || !(error.kind in ACCESS_FAULTS))
       return isApiError(error, "forbidden") ? { verdict: "ok" } : findingOf(error);
     return {
@@ -44,7 +49,8 @@ export async function doctorCommand(args: string[]): Promise<number> {
   console.log(verdictLine("access", access));
   if (access.verdict !== "ok") return 1;
 
-  const verdicts: Finding["verdict"][] = [];
+  const verdicts = new Map<string, Finding["verdict"]>();
+  const { map } = api.transport.reader.readings;
   const told = new Set<Fact>();
   const proposed: ResponseMap = {};
   const checks = Object.entries(CHECKS);
@@ -53,20 +59,25 @@ export async function doctorCommand(args: string[]): Promise<number> {
     const examination = await examine(api, check);
     progress.clear();
     console.log(
-      [verdictLine(name, examination.finding), ...detailLines(examination, told)].map(printableLine).join("\n"),
+      [verdictLine(name, examination.finding), ...detailLines(examination, told, map)].map(printableLine).join("\n"),
     );
-    verdicts.push(examination.finding.verdict);
+    verdicts.set(name, examination.finding.verdict);
     for (const fact of examination.proposals.keys()) told.add(fact);
     Object.assign(proposed, entriesOf(examination.proposals));
   }
-  const count = (verdict: Finding["verdict"]) => verdicts.filter((each) => each === verdict).length;
+  const count = (verdict: Finding["verdict"]) => [...verdicts.values()].filter((each) => each === verdict).length;
   console.log(
     `\n${count("ok")} assumptions hold, ${count("open")} cannot be settled on this account, and ${count("MISMATCH")} ${count("MISMATCH") === 1 ? "does" : "do"} not hold.`,
   );
+  const unseen = Object.entries(ORDERED).flatMap(([check, what]) => (verdicts.get(check) === "open" ? what : []));
   if (count("MISMATCH") > 0)
     console.log(
       "Order nothing in the areas that mismatch. docs/api-assumptions.md says what to do, and explains each name.",
     );
-  if (Object.keys(proposed).length > 0) console.log(mapAdvice({ ...api.transport.reader.readings.map, ...proposed }));
+  if (unseen.length > 0)
+    console.log(
+      `This account cannot show yet how the API describes ${unseen.join(" or ")}. If the first order stops on that, it stays in state: run doctor again, and then \`pulumi up\`.`,
+    );
+  if (Object.keys(proposed).length > 0) console.log(mapAdvice({ ...map, ...proposed }));
   return count("MISMATCH") > 0 ? 1 : 0;
 }

@@ -3,7 +3,7 @@ import { asRows } from "../../provider/api/paging";
 import { everythingIn, Found } from "../../provider/api/readings/paths";
 import { ResponseMap } from "../../provider/api/readings/response-map";
 import { asAddress } from "../../provider/api/readings/servers";
-import { Fact } from "../../provider/api/readings/table";
+import { Fact, isList } from "../../provider/api/readings/table";
 
 export interface Proposal {
   /** Absent when several paths fit equally well. */
@@ -65,8 +65,7 @@ const BYSTANDERS = [
 ];
 
 function candidatesFor(fact: Fact, source: unknown, taken: Set<string>): Found[] {
-  const isList = fact.startsWith("list.") || fact === "template.records";
-  const likeness = LIKENESS[fact] ?? (isList ? LIST : undefined);
+  const likeness = LIKENESS[fact] ?? (isList(fact) ? LIST : undefined);
   if (!likeness) return [];
   const many = ["server.addresses", "order.errors"].includes(fact);
   const fitting = new Map<string, Found>();

@@ -19,13 +19,21 @@ function mapText(map: ResponseMap): string {
 }
 
 /** `told` holds the facts that earlier checks had a proposal for. */
-export function detailLines({ payload, paths, conflicts, proposals }: Examination, told: Set<Fact>): string[] {
+export function detailLines(
+  { payload, paths, conflicts, proposals }: Examination,
+  told: Set<Fact>,
+  map: ResponseMap,
+): string[] {
   const keys = outline(payload, true);
   const lines = keys.length > 0 ? [`saw ${keys.join(", ")}`] : [];
   for (const [fact, from] of paths)
     if (from.size > 0 && !conflicts.has(fact)) lines.push(`read ${fact} from ${[...from].join(", ")}`);
   const absent = [...paths].filter(([fact, from]) => from.size === 0 && !fact.startsWith("paging."));
   if (absent.length > 0) lines.push(`not found: ${absent.map(([fact]) => fact).join(", ")}`);
+  for (const [fact] of absent) {
+    const own = map[fact]?.paths ?? [];
+    if (own.length > 0) lines.push(`your entry for ${fact} finds nothing at ${own.join(", ")}`);
+  }
   for (const [fact, both] of conflicts) lines.push(`choose for ${fact} between ${both.join(" and ")}, which disagree`);
   for (const [fact, { entry, candidates, caution }] of proposals) {
     if (told.has(fact)) continue;

@@ -121,7 +121,7 @@ export function readProxyUrl(label: string, given: string): string {
   const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
   if (scheme !== undefined && scheme !== "http" && scheme !== "https")
     throw new MijnHostError(
-      `${label} names a ${scheme} proxy, which is not supported. Set mijnhost:proxyUrl to an http:// or https:// proxy.`,
+      `${label} names a ${scheme} proxy, which is not supported. Set ${labelOf("proxyUrl")} to an http:// or https:// proxy, or list the API's host in NO_PROXY.`,
     );
   const url = scheme ? text : `http://${text}`;
   if (!URL.canParse(url) || (!scheme && !/^([^/]*@[^/]+:\d+|[^/@]+)\/?$/.test(text)))

@@ -86,7 +86,7 @@ class Application {
     const seconds = Math.round((now - attempt.startedAt) / 1000);
     if (now >= deadline)
       throw new MijnHostError(
-        `Timed out after ${seconds} s waiting for ${attempt.action.what}. Run \`pulumi up\` again to keep waiting, or raise customTimeouts.${lastFault}`,
+        `Timed out after ${seconds} s waiting for ${attempt.action.what}. Run \`pulumi up\` again to keep waiting. To wait longer, raise customTimeouts; a create that is resumed counts as an update.${lastFault}`,
       );
     if (now - this.reportedAt >= PROGRESS_GAP_MS) {
       log.progress(`Waiting for ${attempt.action.what} (${seconds} s)`);

@@ -48,8 +48,26 @@ test("its proposals for the alien dialect leave only the address, which that dia
     "serverRow.id": "ref",
     "server.power": { paths: ["glow"], words: { running: ["7"], stopped: ["*"] } },
   });
-  expect((await doctorWith(map)).stdout.match(/^MISMATCH.*/gm)).toEqual(["MISMATCH vps-details: Expected an address."]);
+  expect((await doctorWith(map)).stdout.match(/^MISMATCH.*/gm)).toEqual([
+    "MISMATCH vps-details: Expected an address. If no key holds server.addresses, give it the entry []; then ipv4Address and ipv6Address stay empty.",
+  ]);
   expect((await doctorWith({ ...map, "server.addresses": [] })).code).toBe(0);
+});
+
+test("it says when an entry of the map finds nothing, and takes a list's path with brackets", async () => {
+  const sandbox = await busyAccount("alien");
+  const doctorWith = async (path) =>
+    (await mijnhost({ env: { ...sandbox.env, MIJNHOST_RESPONSE_MAP: `{"list.servers":"${path}"}` } }, ["doctor"]))
+      .stdout;
+  expect(await doctorWith("data.flock")).toContain("your entry for list.servers finds nothing at data.flock");
+  expect(await doctorWith("flock[]")).toContain("read list.servers from flock");
+});
+
+test("it gives the cause when the API cannot be reached", async () => {
+  const { env, close } = await sandboxWith();
+  await close();
+  const { stdout } = await mijnhost({ env }, ["doctor"]);
+  expect(stdout).toMatch(/The API cannot be reached. Cannot connect to [\d.:]+ ECONNREFUSED. Check the network/);
 });
 
 test("on the misleading dialect it names the two keys that disagree, and proposes no decoy", async () => {

@@ -21,6 +21,9 @@ test("it serves the API, prints its settings and charges, approves validations, 
     "--approve",
     "--certificate-days",
     "47",
+    "--requests-per-minute",
+    "20",
+    "--retry-after",
   ]);
   const exited = once(child, "exit");
   try {
@@ -31,7 +34,8 @@ test("it serves the API, prints its settings and charges, approves validations, 
           .next()
           .then(({ value, done }) => (done ? Promise.reject(new Error(`No line matches ${pattern}`)) : value)),
       )?.[1] ?? next(pattern);
-    const client = new MijnHostClient({ baseUrl: await next(/BASE_URL=(.*)/), apiKey: await next(/API_KEY=(.*)/) });
+    const [baseUrl, apiKey] = [await next(/BASE_URL=(.*)/), await next(/API_KEY=(.*)/)];
+    const client = new MijnHostClient({ baseUrl, apiKey });
     expect(await client.domains.list()).toMatchObject([{ domain: "shop.example" }]);
     await client.certificates.order("61", 1);
     expect(await next(/charged (.*)/)).toBe("€12.50 for Domain SSL");
@@ -44,6 +48,10 @@ test("it serves the API, prints its settings and charges, approves validations, 
     await client.certificates.request(id, request);
     const { certificateStatus, issueDate, expirationDate } = await client.certificates.get(id);
     expect([certificateStatus, (Date.parse(expirationDate) - Date.parse(issueDate)) / 86_400_000]).toEqual(["ACT", 47]);
+
+    const headers = { "API-key": apiKey };
+    const answers = await Promise.all(Array.from({ length: 20 }, () => fetch(`${baseUrl}/domains/`, { headers })));
+    expect(answers.find(({ status }) => status === 429).headers.get("Retry-After")).toMatch(/^\d+$/);
   } finally {
     child.kill("SIGINT");
   }

@@ -1,6 +1,6 @@
 // The user's own entries for the table of readings.
 import { isObject } from "../json";
-import { Fact, FACTS, Words, wordsOf } from "./table";
+import { Fact, FACTS, isList, Words, wordsOf } from "./table";
 
 /** An entry's paths replace the table's, and its words come before the table's. */
 export type ResponseMap = Partial<Record<Fact, { paths?: string[]; words?: Words }>>;
@@ -11,9 +11,11 @@ const LONGEST_MAP = 20_000;
 const PATH = /^(\.|(\[\]|[^.[\]]+(\[\])?)(\.[^.[\]]+(\[\])?)*)$/;
 const EXAMPLE = '{"serverRow.id": "ref"}';
 
-function readPaths(given: unknown, refuse: Refuse): string[] {
+function readPaths(fact: Fact, given: unknown, refuse: Refuse): string[] {
   return [given].flat().map((path) => {
-    if (typeof path === "string" && PATH.test(path.trim())) return path.trim();
+    // Doctor writes the keys of a list's rows as `list[].key`, so `list[]` is taken to mean the list.
+    if (typeof path === "string" && PATH.test(path.trim()))
+      return isList(fact) ? path.trim().replace(/\[\]$/, "") || "." : path.trim();
     throw refuse(`a path that cannot be read. Write keys with dots between them, such as "network.ips[].address".`);
   });
 }
@@ -37,32 +39,35 @@ function readWords(fact: Fact, given: unknown, refuse: Refuse): Words {
 }
 
 function readEntry(fact: Fact, given: unknown, refuse: Refuse): ResponseMap[Fact] {
-  if (!isObject(given)) return { paths: readPaths(given, refuse) };
+  if (!isObject(given)) return { paths: readPaths(fact, given, refuse) };
   const { paths, words, ...rest } = given;
   const [stray] = Object.keys(rest);
   if (stray !== undefined) throw refuse(`the unknown key "${stray}". Give "paths", "words" or both.`);
   return {
-    paths: paths === undefined ? undefined : readPaths(paths, refuse),
+    paths: paths === undefined ? undefined : readPaths(fact, paths, refuse),
     words: words === undefined ? undefined : readWords(fact, words, refuse),
   };
 }
 
-function parseJson(text: string): unknown {
+function parseObject(text: string, refuse: Refuse): Record<string, unknown> {
+  let where = "";
   try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    const given: unknown = JSON.parse(text);
+    if (isObject(given)) return given;
+  } catch (error) {
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    if (position) where = `: it goes wrong at character ${Number(position) + 1}`;
   }
+  throw refuse(
+    `is not a JSON object${where}. Give one object such as ${EXAMPLE}, with double quotes and no comma after the last entry, as \`mijnhost doctor\` proposes it.`,
+  );
 }
 
 /** `refuse` makes the error from the end of a sentence whose subject is the setting. */
 export function readResponseMap(text: string, refuse: Refuse): ResponseMap {
   if (text.length > LONGEST_MAP)
     throw refuse(`is over the limit of ${LONGEST_MAP} characters. Give only the entries that differ from the table.`);
-  const given = parseJson(text);
-  if (!isObject(given))
-    throw refuse(`is not a JSON object. Give one such as ${EXAMPLE}, as \`mijnhost doctor\` proposes it.`);
-  const entries = Object.entries(given).map(([name, entry]) => {
+  const entries = Object.entries(parseObject(text, refuse)).map(([name, entry]) => {
     const typed = name.trim().toLowerCase();
     const fact = FACTS.find((each) => each.toLowerCase() === typed);
     if (fact) return [fact, readEntry(fact, entry, (problem) => refuse(`gives "${fact}" ${problem}`))];

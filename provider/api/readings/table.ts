@@ -204,3 +204,6 @@ export function wordsOf(name: Fact): Words {
     for (const [meaning, some] of Object.entries(words)) all[meaning] = [...(all[meaning] ?? []), ...some];
   return all;
 }
+
+/** Its paths lead to a list as a whole, and not to the items. */
+export const isList = (fact: Fact): boolean => fact.startsWith("list.") || fact === "template.records";

@@ -37,6 +37,7 @@ test.each([
   [{ proxyUrl: "SOCKS5://user:hidden@proxy:1080" }, /names a socks5 proxy/],
   [{ requestsPerMinute: "0" }, /number from 1 to 60000/],
   [{ adoptMatching: "maybe" }, /adoptMatching.*true or false/],
+  [{ responseMap: '{"server.power":"glow",}' }, /not a JSON object: it goes wrong at character 24/],
   [{ responseMap: "server.power=glow" }, /responseMap .* is not a JSON object/],
   [{ responseMap: '{"image.slg":"tag"}' }, /unknown fact "image.slg". Choose from: image.id, image.slug, image.name./],
   [{ responseMap: '{"image.id":"a..b"}' }, /"image.id" a path that cannot be read/],

@@ -163,7 +163,7 @@ test.each(["http://", "", " ", "user:pass@"])(
 
 test("a proxy of another kind is refused by name", () => {
   expect(() => clientIn({ all_proxy: "socks5://user:hidden@127.0.0.1:1" }, "127.0.0.1:1")).toThrow(
-    /^all_proxy names a socks5 proxy, which is not supported. Set mijnhost:proxyUrl to an http:\/\/ or https:\/\/ proxy.$/,
+    /^all_proxy names a socks5 proxy, which is not supported. Set mijnhost:proxyUrl \(or MIJNHOST_PROXY_URL\) to an http:\/\/ or https:\/\/ proxy, or list the API's host in NO_PROXY.$/,
   );
 });
 
