@@ -109,6 +109,7 @@ class Judge {
         entry.lineage.sentCount = inputs.reinstallCount;
       // The count that a server is created with is used up, also when that create does not finish.
       if (entry && kind === "Vps") entry.lineage.highestCount ??= inputs.reinstallCount ?? 0;
+      if (entry && inputs?.adoptId) entry.lineage.adopted = true;
       const before = result.steps.find((step) => step.name === name)?.old;
       const finished = result.steps.some((step) => step.name === name) && entry && entry !== before && !entry.initError;
       if (!finished) continue;

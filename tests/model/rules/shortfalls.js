@@ -35,7 +35,8 @@ function* server({ inputs }, { outputs, lineage }, { sandbox, run }) {
   if (!found) return yield "its server does not exist";
   // An image that is there is never mended, so it counts only when it was ordered or changed.
   const last = lineage.finished;
-  const asksFor = (key) => (last ? last[key] !== undefined && last[key] !== inputs[key] : !inputs.adoptId);
+  const asksFor = (key) =>
+    last ? last[key] !== undefined && last[key] !== inputs[key] : !inputs.adoptId && !lineage.adopted;
   const showsDetails = sandbox.behaviour.dialect !== "dutch";
   // A reinstall whose answer was lost is not sent again, and only another image can show that it did not happen.
   const wasSent = lineage.sentCount !== undefined && lineage.sentCount === inputs.reinstallCount;
