@@ -59,7 +59,6 @@ const deleteDomain: Describe = (old) => [
 ];
 
 const DESCRIBED: Partial<Record<string, Describe>> = { DnsRecord: deleteRecord, Vps: deleteVps, Domain: deleteDomain };
-const LOSES_NOTHING = ["DnsZone", "CertificateValidation"];
 
 /** What a resource of the same kind must name to take the object over. */
 function identities({ id, inputs, outputs }: ResourceState): string[] {
@@ -73,5 +72,6 @@ export function describeDelete(kind: string, old: ResourceState, staying: Stayin
   const own = kind === "DnsRecord" ? [] : identities(old);
   if (staying.some((other) => other.kind === kind && identities(other.state).some((each) => own.includes(each))))
     return [{ says: "Leaves it in place, as another resource now holds it." }];
-  return DESCRIBED[kind]?.(old, staying) ?? [{ says: resourceOf(kind).onDelete, loses: !LOSES_NOTHING.includes(kind) }];
+  const { onDelete, deletesNothing } = resourceOf(kind);
+  return DESCRIBED[kind]?.(old, staying) ?? [{ says: onDelete, loses: !deletesNothing }];
 }

@@ -72,6 +72,8 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.Zo
   description: string;
   /** What removing the resource does. */
   onDelete: string;
+  /** Removing it only forgets it, so `mijnhost review` counts no loss. */
+  deletesNothing?: boolean;
   /** The id that import and `get` take. */
   idForm?: string;
   example: z.input<I>;

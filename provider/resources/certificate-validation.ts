@@ -17,6 +17,7 @@ export default defineResource({
   description:
     "Waits until a certificate that is validated elsewhere is issued. Make it depend on the resources that do the validation.",
   onDelete: "Removes the resource from state, and changes nothing in the account.",
+  deletesNothing: true,
   idForm: "the API's id of an issued certificate.",
   example: { certificateId: "${certificate.certificateId}" },
   slow: true,

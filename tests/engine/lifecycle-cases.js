@@ -1,5 +1,7 @@
 // One case for each kind of resource. `inputs` gets the resources before it, and `update` is laid over its result.
 // `observe` reads the sandbox, and must give `created` and then `updated`. `drift` and `vanish` act as an outsider.
+// `restore` makes room for a resource that has vanished, `destroyed` is what `observe` gives after a destroy if anything
+// stays, and `charges` marks a create that costs money. A second case of a kind is named `Kind-suffix`.
 const { CONTACT, VPS, record } = require("../support/inputs");
 
 const named = (items, key, value) => items.find((item) => item[key] === value);
@@ -16,6 +18,7 @@ module.exports = {
     vanish: (account) => drop(account, "contacts", "alias", "office"),
   },
   Vps: {
+    charges: true,
     inputs: () => ({ ...VPS, powerState: "running" }),
     update: { hostname: "www.example.com", powerState: "stopped" },
     observe: ({ servers }) =>
@@ -58,6 +61,7 @@ module.exports = {
     update: { dnsNames: ["www.example.org"] },
   },
   Certificate: {
+    charges: true,
     inputs: (made) => ({
       product: "Domain SSL",
       csrPem: made.Csr.csrPem,
@@ -94,6 +98,7 @@ module.exports = {
     vanish: (account) => (account.templates = []),
   },
   Domain: {
+    charges: true,
     inputs: () => ({ domainName: "shop.example", orderType: "register", tags: ["a"], cancelOnDelete: true }),
     update: { tags: ["b"], locked: true },
     observe: ({ domains }) =>

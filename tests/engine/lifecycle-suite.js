@@ -43,7 +43,7 @@ function lifecycleSuite(adapter, dialects) {
     test("create", async () => {
       expect((await up()).steps).toEqual(stepsFor("inputs", "create"));
       expectAccount("created");
-      expect(sandbox.ledger).toHaveLength(3);
+      expect(sandbox.ledger).toHaveLength(casesWith("charges").length);
     });
 
     test("an empty preview, before and after a refresh", async () => {
@@ -64,7 +64,7 @@ function lifecycleSuite(adapter, dialects) {
       expect((await up()).steps).toEqual(stepsFor("drift", "update"));
       expectAccount("updated");
       expect((await stack.preview({ refresh: true })).steps).toEqual({});
-      expect(sandbox.ledger).toHaveLength(3);
+      expect(sandbox.ledger).toHaveLength(casesWith("charges").length);
     });
 
     test("an outside deletion is seen by refresh", async () => {

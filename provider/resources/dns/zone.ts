@@ -102,6 +102,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   description:
     "A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records.",
   onDelete: "Removes the zone from state. Its records stay in place.",
+  deletesNothing: true,
   idForm: "the domain name.",
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
   inputs,

@@ -38,7 +38,7 @@ test.each([
   await refreshAfter("drift");
   await up(true);
   expectAccount("updated");
-  expect(sandbox.ledger).toHaveLength(3);
+  expect(sandbox.ledger).toHaveLength(Object.values(CASES).filter(({ charges }) => charges).length);
   await refreshAfter("vanish");
   expect(cases.map(({ it }) => !it.state)).toEqual(cases.map(({ vanish }) => vanish !== undefined));
   for (const each of cases) each.restore?.(sandbox.account);
