@@ -14,7 +14,7 @@ const MOST_ROUNDS = 7;
 /** A TTL that two writes do not bring about is one that the API rounds. */
 const TTL_TRIES = 2;
 /** How long a read-back waits for other writes to be answered, so that they can share it. */
-const STRAGGLER_MS = 70;
+const STRAGGLER_MS = 90;
 /** A PATCH or DELETE takes one permit, and a PUT all of them. */
 const PERMITS = 1024;
 

@@ -24,6 +24,7 @@ export class Run {
   /** The calls that are under way, oldest first. */
   private readonly active = new Set<Context>();
   private client?: MijnHostClient;
+  private digest?: string;
   private cancelled = false;
 
   constructor(private readonly settings: GivenSettings) {}
@@ -37,7 +38,10 @@ export class Run {
 
   /** Tells one API key from another, without giving it away. */
   get keyDigest(): string {
-    return createHash("sha256").update(resolveSettings(this.settings).apiKey).digest("hex").slice(0, 16);
+    return (this.digest ??= createHash("sha256")
+      .update(resolveSettings(this.settings).apiKey)
+      .digest("hex")
+      .slice(0, 16));
   }
 
   cancel(): void {

@@ -6,7 +6,7 @@ const { createStack, createWorkspace } = require("../lib/workspace");
 const { sdkOf } = require("./rivals");
 
 const LATENCY_MS = 100;
-const WRITERS = ["ours", "baseline"];
+const WRITERS = ["ours", "baseline", "ownRead", "sharedRead"];
 
 async function timed(sandbox, stack, command, usageFile) {
   sandbox.requests.length = 0;
@@ -39,15 +39,16 @@ async function enter(contender, domains, cleanUps) {
   let current;
   const stack = await createStack(workspace, { program: async () => void current.program(sdk) });
   return async (step) => {
+    if (step.skips?.includes(contender)) return [];
     current = step;
     const timing = await timed(sandbox, stack, step.command, usageFile);
     if (WRITERS.includes(contender)) for (const zone of zones) assert.equal(zone.records.length, step.rows + 1);
-    return { step: step.name, contender, timing };
+    return [{ step: step.name, contender, timing }];
   };
 }
 
 /**
- * Runs steps of `{ name, command, program, rows, repeats }` in new stacks. `rows` is what each zone must then hold of ours.
+ * Runs steps of `{ name, command, program, rows, repeats, skips }` in new stacks. `rows` is what each zone must then hold of ours.
  * The contenders take turns at each step, since a machine's speed drifts within a minute.
  */
 async function measure({ contenders, steps, domains = ["example.com"] }) {
@@ -57,7 +58,8 @@ async function measure({ contenders, steps, domains = ["example.com"] }) {
     for (const contender of contenders) players.push(await enter(contender, domains, cleanUps));
     const samples = [];
     for (const step of steps)
-      for (let turn = 0; turn < (step.repeats ?? 1); turn++) for (const play of players) samples.push(await play(step));
+      for (let turn = 0; turn < (step.repeats ?? 1); turn++)
+        for (const play of players) samples.push(...(await play(step)));
     return samples;
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();

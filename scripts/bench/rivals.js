@@ -39,15 +39,42 @@ const fullName = ({ name, domain }) => `${name}.${domain}.`;
 const baseline = {
   ...floor,
   async create(props) {
-    await rewrite(props.domain, (rows) => [
-      ...rows,
-      { name: fullName(props), type: props.type, value: props.values[0], ttl: 900 },
-    ]);
+    await rewrite(props.domain, (rows) => [...rows, rowOf(props)]);
     return floor.create(props);
   },
   read: (id, props) => zoneRequest(props.domain, "GET").then(() => ({ id, props })),
   delete: (id, props) => rewrite(props.domain, (rows) => rows.filter(({ name }) => name !== fullName(props))),
 };
+
+const rowOf = (props) => ({ name: fullName(props), type: props.type, value: props.values[0], ttl: 900 });
+
+/** The least that a provider can do if it confirms its writes. It has no check, no ownership and no retry. */
+function confirming(readBack) {
+  const write = (method, props) => readBack(props.domain, zoneRequest(props.domain, method, { record: rowOf(props) }));
+  return {
+    ...floor,
+    create: (props) => write("PATCH", props).then(() => floor.create(props)),
+    delete: (id, props) => write("DELETE", props),
+  };
+}
+
+/** Each write gets its own read at once, which takes 200 requests for 100 records. */
+const ownRead = confirming((domain, write) => write.then(() => zoneRequest(domain, "GET")));
+
+let batch;
+/** The writes that are under way together share one read, which keeps it within the target's 125 requests. */
+const sharedRead = confirming((domain, write) => {
+  const joined = (batch ??= { unanswered: 0 });
+  joined.read ??= new Promise((resolve) => (joined.start = resolve)).then(() => zoneRequest(domain, "GET"));
+  joined.unanswered++;
+  return write.then(() => {
+    if (--joined.unanswered === 0) {
+      batch = undefined;
+      joined.start();
+    }
+    return joined.read;
+  });
+});
 
 /** Resource classes with our names, served by a rival through a stub like ours. */
 function sdkOf(rival) {
@@ -62,4 +89,4 @@ function sdkOf(rival) {
   return { DnsRecord: Resource, DnsZone: Resource };
 }
 
-module.exports = { baseline, floor, roundTrip, sdkOf };
+module.exports = { baseline, floor, ownRead, roundTrip, sdkOf, sharedRead };

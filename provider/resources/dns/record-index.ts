@@ -9,13 +9,12 @@ import { printableLine } from "../../framework/printable";
 import { SIGNATURE_KEY } from "../../framework/secrets";
 import { UNKNOWN } from "../../framework/wire";
 import { RecordSetInput } from "../common-fields";
-import { readableDeclaration } from "./zone-declaration";
 
 /** The engine cannot read back a path whose key ends in a backslash, and takes one key for the mark of a secret. */
 const asKey = (text: string) => printableLine(text) + (text.endsWith("\\") || text === SIGNATURE_KEY ? " " : "");
 
 /** Without a domain, as in a template, names and values stay relative. */
-function indexOf(sets: Partial<RecordSet>[], domain = ""): RecordIndex | undefined {
+export function indexOf(sets: Partial<RecordSet>[], domain = ""): RecordIndex | undefined {
   const rowsBySet = new Map<string, [value: string, ttl: number | true][]>();
   const unknown: string[] = [];
   for (const { name, type, values, ttl } of sets) {
@@ -40,20 +39,12 @@ export function partlyKnownSets(records: unknown): Partial<RecordSet>[] | undefi
   });
 }
 
-const setsIn = (records: unknown) =>
+export const setsIn = (records: unknown) =>
   hasUnknown(records) ? partlyKnownSets(records) : (records as RecordSet[] | undefined);
 
 export function indexRecord(inputs: Props): RecordIndex | undefined {
   const { domain, name, type, values } = knownPart(inputs) as Partial<RecordSet> & { domain?: string };
   return domain === undefined ? undefined : indexOf([{ name, type, values }], domain);
-}
-
-export function indexZone(inputs: Props): RecordIndex | undefined {
-  const { domain, records, zonefile } = inputs;
-  if (typeof domain !== "string" || hasUnknown([domain, zonefile])) return undefined;
-  const parsed = typeof zonefile === "string" ? readableDeclaration({ domain, zonefile })?.sets : undefined;
-  const sets = parsed?.map((set) => ({ ...set, name: `${set.name}.` })) ?? setsIn(records);
-  return sets && indexOf(sets, domain);
 }
 
 export function indexTemplate({ records }: Props): RecordIndex | undefined {

@@ -5,6 +5,10 @@ import { fullName } from "../../dns/names";
 import { isHostsOwn, mergeSets, parseSet, RecordSet, setKey, SetName } from "../../dns/record-set";
 import { isSigningType } from "../../dns/record-types";
 import { ParsedZone, parseZonefile } from "../../dns/zonefile";
+import { RecordIndex } from "../../framework/changes";
+import { Props } from "../../framework/field";
+import { hasUnknown } from "../../framework/inputs";
+import { indexOf, setsIn } from "./record-index";
 
 export interface DeclaredZone {
   domain?: string;
@@ -105,4 +109,12 @@ export function readableDeclaration(zone: DeclaredZone): ZoneDeclaration | undef
   } catch {
     return undefined;
   }
+}
+
+export function indexZone(inputs: Props): RecordIndex | undefined {
+  const { domain, records, zonefile } = inputs;
+  if (typeof domain !== "string" || hasUnknown([domain, zonefile])) return undefined;
+  const parsed = typeof zonefile === "string" ? readableDeclaration({ domain, zonefile })?.sets : undefined;
+  const sets = parsed?.map((set) => ({ ...set, name: `${set.name}.` })) ?? setsIn(records);
+  return sets && indexOf(sets, domain);
 }

@@ -11,8 +11,7 @@ import { hostName, outputList, recordName, RecordSetInput } from "../common-fiel
 import { rivalsOfZone, zoneClaim } from "./declarations";
 import { readUnlessElsewhere } from "./elsewhere";
 import { findings, ignoreChecks, isRefresh } from "./findings";
-import { indexZone } from "./record-index";
-import { declarationOf } from "./zone-declaration";
+import { declarationOf, indexZone } from "./zone-declaration";
 import { followsDrift, importZone, readZone } from "./zone-drift";
 import { MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, planWholeZone } from "./zone-plan";
 import { Owned } from "./zone-state";

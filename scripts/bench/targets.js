@@ -1,0 +1,54 @@
+// What the benchmark's figures are held against.
+const [MET, MISSED, OUT_OF_REACH] = ["met", "MISSED", "out of reach"];
+
+/** By group. Each is a label, a figure, and a verdict. */
+function targets(results) {
+  const atMost = (label, figure, limit) => [`${label}, at most ${limit}`, figure, figure <= limit ? MET : MISSED];
+  const requests = (name, limit) => atMost(`${name}: requests`, results[name].ours.requests, limit);
+  const near = (rival, name, limit) =>
+    atMost(`${name}: times the time of ${rival}`, results[name].ours.seconds / results[name][rival].seconds, limit);
+  const writes = (name, speedUp) => {
+    const { baseline, ours, sharedRead } = results[name];
+    const [figure, bound] = [ours, sharedRead].map(({ seconds }) => baseline.seconds / seconds);
+    // When even the least provider is too slow, it is the engine that rules the target out on this machine.
+    const verdict = figure >= speedUp ? MET : bound < speedUp ? OUT_OF_REACH : MISSED;
+    return [
+      requests(name, 125),
+      atMost(`${name}: PUTs`, results[name].ours.puts, 0),
+      [
+        `${name}: times faster than the baseline, at least ${speedUp} (sharedRead: ${bound.toFixed(2)})`,
+        figure,
+        verdict,
+      ],
+      near("sharedRead", name, 1.4),
+    ];
+  };
+  const growth = (verb, key) =>
+    atMost(
+      `${verb} 10000 against 1000: growth of ${key}`,
+      results[`${verb} a zone of 10000`].ours[key] / results[`${verb} a zone of 1000`].ours[key],
+      10,
+    );
+  return {
+    records: () => [
+      ...writes("create 100 records", 4),
+      requests("refresh them", 5),
+      near("floor", "refresh them", 1.3),
+      ...writes("destroy them", 4),
+    ],
+    zone: () =>
+      ["create", "change"].flatMap((verb) => [
+        requests(`${verb} a zone of 1000`, 10),
+        near("floor", `${verb} a zone of 1000`, 3),
+        ...["seconds", "cpuSeconds", "megabytes"].map((key) => growth(verb, key)),
+      ]),
+    account: () => [
+      requests("preview 300 zones", 310),
+      requests("create 300 zones", 1510),
+      requests("refresh 300 zones", 310),
+      near("roundTrip", "refresh 300 zones", 1.3),
+    ],
+  };
+}
+
+module.exports = { MISSED, targets };
