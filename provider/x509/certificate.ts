@@ -1,12 +1,17 @@
 import { X509Certificate } from "node:crypto";
 import { MijnHostError } from "../api/errors";
 import { CertificatePackage } from "../api/types";
+import { memoized } from "./memoized";
 
 export const DAY_MS = 86_400_000;
 
-function read(pem: string): X509Certificate {
+function read(pem: string) {
   try {
-    return new X509Certificate(pem);
+    const { publicKey, validFrom, validTo } = new X509Certificate(pem);
+    return {
+      publicKey: publicKey.export({ type: "spki", format: "der" }).toString("base64"),
+      validity: { from: Date.parse(validFrom), to: Date.parse(validTo) },
+    };
   } catch {
     throw new MijnHostError(
       "The API's certificate is not readable PEM. Download it from the control panel, and report this.",
@@ -14,14 +19,12 @@ function read(pem: string): X509Certificate {
   }
 }
 
-/** DER, in base64. */
-export const publicKeyOf = (pem: string): string =>
-  read(pem).publicKey.export({ type: "spki", format: "der" }).toString("base64");
+const parse = memoized(read);
 
-export function validityOf(pem: string): { from: number; to: number } {
-  const { validFrom, validTo } = read(pem);
-  return { from: Date.parse(validFrom), to: Date.parse(validTo) };
-}
+/** DER, in base64. */
+export const publicKeyOf = (pem: string): string => parse(pem).publicKey;
+
+export const validityOf = (pem: string): { from: number; to: number } => parse(pem).validity;
 
 export const isIssued = (found: CertificatePackage): found is CertificatePackage & { certificatePem: string } =>
   found.certificatePem !== undefined && found.certificateStatus?.toUpperCase() !== "REQ" && !isDead(found);

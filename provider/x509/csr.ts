@@ -4,6 +4,7 @@ import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
+import { memoized } from "./memoized";
 
 const RSA_SHA256 = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };
 const CSR_BLOCK = /-----BEGIN (?:NEW )?CERTIFICATE REQUEST-----([^-]*)-----END/;
@@ -58,14 +59,7 @@ function readCsr(text: string): ParsedCsr {
   return { pem: `${request.toString("pem")}\n`, commonName, hostNames, publicKey, fingerprint };
 }
 
-// Decoding is slow, and each step of a certificate asks again.
-const parsed = new Map<string, ParsedCsr>();
-
-export function parseCsr(text: string): ParsedCsr {
-  const csr = parsed.get(text) ?? readCsr(text);
-  parsed.set(text, csr);
-  return csr;
-}
+export const parseCsr = memoized(readCsr);
 
 /** `subject` maps attribute names such as CN to their text. */
 export async function makeCsr(
