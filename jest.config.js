@@ -4,6 +4,8 @@ const shared = { transform: {}, setupFiles: ["<rootDir>/scripts/lib/isolate.js"]
 module.exports = {
   // The default leaves one core free, which on two cores is half of them.
   maxWorkers: Math.max(2, require("node:os").availableParallelism() - 1),
+  // A worker keeps what its test files loaded. Past a gigabyte it is slow, also to exit, which jest reports as a leak.
+  workerIdleMemoryLimit: "400MB",
   maxConcurrency: 18,
   testTimeout: 300_000,
   projects: [

@@ -45,14 +45,23 @@ function createWorkspace({ env = {}, pluginOnPath = true } = {}) {
   };
 }
 
+/** Finding it runs `pulumi version`, which once is enough. */
+let pulumiCommand;
+
 /** A stack whose program runs in this process. `config` holds `{ value, secret }` by key. */
 async function createStack(workspace, { program, config = {}, projectName = "project" }) {
   const automation = require("@pulumi/pulumi/automation");
   require("./fresh-connections");
-  // The Automation API first runs `pulumi version` with this process's own environment.
+  // The Automation API looks for the CLI with this process's own environment.
   if (!process.env.PATH.startsWith(findCli())) process.env.PATH = findCli() + path.delimiter + process.env.PATH;
   Object.assign(process.env, { PULUMI_HOME: workspace.env.PULUMI_HOME, PULUMI_SKIP_UPDATE_CHECK: "true" });
-  const options = { workDir: workspace.folder, pulumiHome: workspace.env.PULUMI_HOME, envVars: workspace.env };
+  pulumiCommand ??= await automation.PulumiCommand.get();
+  const options = {
+    pulumiCommand,
+    workDir: workspace.folder,
+    pulumiHome: workspace.env.PULUMI_HOME,
+    envVars: workspace.env,
+  };
   const stack = await automation.LocalWorkspace.createStack({ projectName, stackName: "dev", program }, options);
   if (Object.keys(config).length > 0) await stack.setAllConfig(config);
   return stack;

@@ -3,10 +3,12 @@ const { execFile } = require("node:child_process");
 
 const SCRIPT = require.resolve("../../scripts/histories");
 const RUNS = 500;
+/** Histories make much short-lived garbage. */
+const LARGER_NURSERY = "--max-semi-space-size=64";
 
 function playFrom(seed) {
   return new Promise((resolve) => {
-    const args = [SCRIPT, "--runs", RUNS, "--seed", seed, "--explain", 2].map(String);
+    const args = [LARGER_NURSERY, SCRIPT, "--runs", RUNS, "--seed", seed, "--explain", 2].map(String);
     execFile(process.execPath, args, (error, stdout, stderr) => resolve({ failed: error !== null, stdout, stderr }));
   });
 }

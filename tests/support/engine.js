@@ -3,7 +3,8 @@ const { execFile, spawn } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { promisify } = require("node:util");
-const { createStack, createWorkspace } = require("../../scripts/lib/workspace");
+const { createStack } = require("../../scripts/lib/workspace");
+const { testWorkspace } = require("./workspace");
 
 const ADAPTERS = { dynamic: "pulumi-mijnhost", plugin: "pulumi-mijnhost/plugin" };
 
@@ -11,7 +12,7 @@ const workspaces = [];
 afterAll(() => workspaces.forEach((workspace) => workspace.remove()));
 
 function workspaceFor(sandbox, env) {
-  const workspace = createWorkspace({ env: { ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.05", ...env } });
+  const workspace = testWorkspace(sandbox, { env });
   workspaces.push(workspace);
   /** Runs the plain CLI. */
   const pulumi = (...args) =>

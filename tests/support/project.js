@@ -1,13 +1,13 @@
 // Projects on disk under plain `pulumi`. scripts/lib/project.js has their methods.
 const { Project } = require("../../scripts/lib/project");
-const { createWorkspace } = require("../../scripts/lib/workspace");
+const { testWorkspace } = require("./workspace");
 
 const projects = [];
 afterAll(() => projects.forEach((project) => project.remove()));
 
 /** A project that has no stack yet. Without a `folder` it gets an empty one, which has the checkout's packages. */
 function openProject(sandbox, { folder, env, pluginOnPath = false } = {}) {
-  const workspace = createWorkspace({ pluginOnPath, env: { ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.05", ...env } });
+  const workspace = testWorkspace(sandbox, { pluginOnPath, env });
   projects.push(new Project(workspace, folder));
   return projects.at(-1);
 }
