@@ -91,7 +91,9 @@ test.each([
 test("what an empty account cannot settle is no mismatch", async () => {
   expect(await mijnhost(await sandboxWith({ domains: [] }), ["doctor"])).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("open     vps-details"),
+    stdout: expect.stringMatching(
+      /open +vps-details[^]*cannot show yet how the API describes a server or a certificate/,
+    ),
   });
 });
 
