@@ -13,10 +13,9 @@ export interface Finding {
 
 const OK: Finding = { verdict: "ok" };
 const open = (text: string): Finding => ({ verdict: "open", text });
-const lacking = (parts: Record<string, unknown>): Finding => {
-  const missing = Object.keys(parts).filter((name) => !parts[name]);
-  return missing.length > 0 ? { verdict: "MISMATCH", text: `Expected ${missing.join(", and ")}.` } : OK;
-};
+const expected = (missing: string[], advice: string[] = []): Finding =>
+  missing.length > 0 ? { verdict: "MISMATCH", text: [`Expected ${missing.join(", and ")}.`, ...advice].join(" ") } : OK;
+const lacking = (parts: Record<string, unknown>) => expected(Object.keys(parts).filter((name) => !parts[name]));
 
 type Need = [fact: Fact, found: unknown, what: string, withoutIt: string];
 
@@ -24,11 +23,11 @@ type Need = [fact: Fact, found: unknown, what: string, withoutIt: string];
 function lackingFacts(api: MijnHostClient, needs: Need[]): Finding {
   const { map } = api.transport.reader.readings;
   const unmet = needs.filter(([fact, found]) => !found && map[fact]?.paths?.length !== 0);
-  const { verdict, text } = lacking(Object.fromEntries(unmet.map(([, , what]) => [what, false])));
+  const missing = unmet.map(([, , what]) => what);
   const waivers = unmet.map(
     ([fact, , , withoutIt]) => `If no key holds ${fact}, give it the entry []; then ${withoutIt}.`,
   );
-  return { verdict, text: text && [text, ...waivers].join(" ") };
+  return expected(missing, waivers);
 }
 
 const listed = (rows: unknown[], what: string) =>

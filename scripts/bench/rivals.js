@@ -34,6 +34,7 @@ let lock = Promise.resolve();
 const rewrite = (domain, edit) =>
   (lock = lock.then(async () => zoneRequest(domain, "PUT", { records: edit(await zoneRequest(domain, "GET")) })));
 const fullName = ({ name, domain }) => `${name}.${domain}.`;
+const rowOf = (props) => ({ name: fullName(props), type: props.type, value: props.values[0], ttl: 900 });
 
 /** Reads and replaces the zone once for each record, under a lock, as the Terraform provider does. */
 const baseline = {
@@ -45,8 +46,6 @@ const baseline = {
   read: (id, props) => zoneRequest(props.domain, "GET").then(() => ({ id, props })),
   delete: (id, props) => rewrite(props.domain, (rows) => rows.filter(({ name }) => name !== fullName(props))),
 };
-
-const rowOf = (props) => ({ name: fullName(props), type: props.type, value: props.values[0], ttl: 900 });
 
 /** The least that a provider can do if it confirms its writes. It has no check, no ownership and no retry. */
 function confirming(readBack) {

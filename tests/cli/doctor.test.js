@@ -14,6 +14,9 @@ async function busyAccount(dialect) {
   return sandbox;
 }
 
+const doctorWith = ({ env }, map) =>
+  mijnhost({ env: { ...env, MIJNHOST_RESPONSE_MAP: JSON.stringify(map) } }, ["doctor"]);
+
 const VALUES = /example\.com|sandbox-key|7000\d|10\d\d|203\.0|passport-0|Amsterdam/;
 
 test.each(["plain", "nested", "dutch"])("it passes on %s, only reads, and shows no value", async (dialect) => {
@@ -38,29 +41,24 @@ test("it fails on the alien dialect, and names the keys that it saw", async () =
 
 test("its proposals for the alien dialect leave only the address, which that dialect lacks", async () => {
   const sandbox = await busyAccount("alien");
-  const doctorWith = async (map) => {
-    const env = { ...sandbox.env, MIJNHOST_RESPONSE_MAP: JSON.stringify(map) };
-    return mijnhost({ env }, ["doctor"]);
-  };
-  const map = JSON.parse(/export MIJNHOST_RESPONSE_MAP='(.*)'/.exec((await doctorWith({})).stdout)[1]);
+  const map = JSON.parse(/export MIJNHOST_RESPONSE_MAP='(.*)'/.exec((await doctorWith(sandbox, {})).stdout)[1]);
   expect(map).toMatchObject({
     "list.servers": "flock",
     "serverRow.id": "ref",
     "server.power": { paths: ["glow"], words: { running: ["7"], stopped: ["*"] } },
   });
-  expect((await doctorWith(map)).stdout.match(/^MISMATCH.*/gm)).toEqual([
+  expect((await doctorWith(sandbox, map)).stdout.match(/^MISMATCH.*/gm)).toEqual([
     "MISMATCH vps-details: Expected an address. If no key holds server.addresses, give it the entry []; then ipv4Address and ipv6Address stay empty.",
   ]);
-  expect((await doctorWith({ ...map, "server.addresses": [] })).code).toBe(0);
+  expect((await doctorWith(sandbox, { ...map, "server.addresses": [] })).code).toBe(0);
 });
 
 test("it says when an entry of the map finds nothing, and takes a list's path with brackets", async () => {
   const sandbox = await busyAccount("alien");
-  const doctorWith = async (path) =>
-    (await mijnhost({ env: { ...sandbox.env, MIJNHOST_RESPONSE_MAP: `{"list.servers":"${path}"}` } }, ["doctor"]))
-      .stdout;
-  expect(await doctorWith("data.flock")).toContain("your entry for list.servers finds nothing at data.flock");
-  expect(await doctorWith("flock[]")).toContain("read list.servers from flock");
+  expect((await doctorWith(sandbox, { "list.servers": "data.flock" })).stdout).toContain(
+    "your entry for list.servers finds nothing at data.flock",
+  );
+  expect((await doctorWith(sandbox, { "list.servers": "flock[]" })).stdout).toContain("read list.servers from flock");
 });
 
 test("it gives the cause when the API cannot be reached", async () => {

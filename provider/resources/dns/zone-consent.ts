@@ -134,10 +134,11 @@ export function confirm(
     refusals.push(
       `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, change)}\nTo remove them, ${remedy}`,
     );
-  const overwriting = edits.filter((edit) => overwritten(zone, edit).length > 0);
-  if (mass)
+  if (mass) {
+    const overwriting = edits.filter((edit) => overwritten(zone, edit).length > 0);
     refusals.push(
       `Nothing was changed: this would remove ${mass.removed} of the ${mass.size} records of ${zone.domain}. If that is meant, ${remedy} (allowMassDelete: true allows this and every later one.)${linesOf(change, overwriting)}`,
     );
+  }
   return { refusals };
 }
