@@ -101,6 +101,14 @@ describe.each([
   });
 });
 
+test("an image that a reinstall has proven is no longer forgotten when it is omitted", async () => {
+  const sandbox = await sandboxWith({ dialect: "dutch" });
+  const inputs = { ...VPS, adoptId: String(sandbox.account.addServer(VPS.hostname).id) };
+  const vps = await created(sandbox, "Vps", inputs);
+  await vps.up({ ...inputs, reinstallCount: 1 });
+  await vps.expectSettled({ ...inputs, reinstallCount: 1, image: undefined });
+});
+
 describe("reinstalling", () => {
   const ubuntu = { ...VPS, image: "ubuntu-24-04", reinstallCount: 1 };
 
