@@ -64,6 +64,14 @@ const SCENARIOS = [
 const round = (number) => Number(number.toFixed(2));
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
+function mediansByContender(samples) {
+  const timings = {};
+  for (const { contender, timing } of samples) (timings[contender] ??= []).push(timing);
+  const medians = (all) =>
+    Object.fromEntries(Object.keys(all[0]).map((key) => [key, round(median(all.map((timing) => timing[key])))]));
+  return Object.fromEntries(Object.entries(timings).map(([contender, all]) => [contender, medians(all)]));
+}
+
 async function main() {
   const { values } = parseArgs({ options: { runs: { type: "string", default: "3" }, only: { type: "string" } } });
   const runs = Number(values.runs);
@@ -77,17 +85,10 @@ async function main() {
   await measure({ contenders: ["floor"], steps: [{ command: "up", program: zone(1, 1) }] });
   const results = {};
   for (const scenario of scenarios) {
-    const { contenders, steps } = scenario;
     const samples = [];
     for (let run = 0; run < runs; run++) samples.push(...(await measure(scenario)));
-    for (const { name, skips = [] } of steps) {
-      const medians = (all) =>
-        Object.fromEntries(Object.keys(all[0]).map((key) => [key, round(median(all.map((timing) => timing[key])))]));
-      const timings = (contender) =>
-        samples.filter((sample) => sample.step === name && sample.contender === contender).map(({ timing }) => timing);
-      results[name] = Object.fromEntries(
-        contenders.filter((each) => !skips.includes(each)).map((each) => [each, medians(timings(each))]),
-      );
+    for (const { name } of scenario.steps) {
+      results[name] = mediansByContender(samples.filter(({ step }) => step === name));
       console.log(`\n${name} (memory and CPU are the provider process's)`);
       console.table(results[name]);
     }
