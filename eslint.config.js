@@ -33,6 +33,15 @@ module.exports = typescript.config(
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier[imported.name="z"]',
+          message: "Write `import * as z`, or the runtime's bundle holds all of zod.",
+        },
+      ],
+    },
   },
   {
     // Each class gets its outputs from an interface of the same name, as a class field would overwrite them.

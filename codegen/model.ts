@@ -1,5 +1,5 @@
 // Reads the zod declarations into a plain model, which every generated file is written from.
-import { z } from "zod";
+import * as z from "zod";
 import { DataSource } from "../provider/framework/data-source";
 import { Traits, traitsOf } from "../provider/framework/field";
 import { Resource } from "../provider/framework/lifecycle";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as account from "../provider/api/shapes/account";
 import * as certificates from "../provider/api/shapes/certificates";
 import * as domains from "../provider/api/shapes/domains";

@@ -1,5 +1,5 @@
 // What routes are made of. Error texts come from the reference where it has one, and are our own where it has none.
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "./account";
 import { Behaviour } from "./behaviour";
 import { World } from "./world";

@@ -14,6 +14,7 @@ async function main() {
     run("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
   }
   run(process.execPath, "node_modules/typescript/bin/tsc");
+  run(process.execPath, "scripts/bundle-runtime.js");
   if (!process.argv.includes("--no-cli")) await ensureCli();
 }
 

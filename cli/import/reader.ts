@@ -1,5 +1,5 @@
 // Reads one object through its resource's own import, so that what is written is what the resource will find.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { only, Props, traitsAt } from "../../provider/framework/field";
 import { parseInputs } from "../../provider/framework/inputs";

@@ -1,5 +1,5 @@
 // Reads what `pulumi preview --json` prints.
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../../provider/api/errors";
 import { decodeText } from "../text";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ignoring } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";

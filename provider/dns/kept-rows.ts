@@ -1,5 +1,5 @@
 // A row that zone text cannot declare is saved in a comment, exactly as the API spells it.
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../api/errors";
 import { ZoneRow } from "../api/types";
 

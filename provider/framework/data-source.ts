@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostClient } from "../api/client";
 import { MijnHostError } from "../api/errors";
 import { Props, withoutUndefined } from "./field";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../api/json";
 
 export type Props = Record<string, unknown>;

@@ -1,5 +1,5 @@
 // Input types that take values as people type them.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../api/errors";
 import { asFlag, asNumber } from "../api/json";
 import { field } from "./field";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../api/json";
 import { only, Props, sameMeaning, traitsAt, withoutUndefined } from "./field";
 import { Refusal, Resource, Wanted } from "./lifecycle";

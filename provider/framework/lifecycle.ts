@@ -1,5 +1,5 @@
 // What a resource declares and does. It sees plain values: no secret wrapper, and no unknown.
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../api/errors";
 import type { RecordIndex } from "./changes";
 import type { Rival } from "./claims";

@@ -1,5 +1,5 @@
 // Create, update, read and delete on plain values, as both adapters call them.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, MijnHostError } from "../api/errors";
 import { confirmAccount, refuseUnprovenAbsence } from "./account";
 import { apply } from "./apply";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as shapes from "../api/shapes/domains";
 import { shape } from "../api/shapes/decode";
 import { fullName, parseRecordName } from "../dns/names";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as shapes from "../api/shapes/profiles";
 import { defineDataSource } from "../framework/data-source";
 import { field } from "../framework/field";

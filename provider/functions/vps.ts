@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as shapes from "../api/shapes/vps";
 import { parseHostName } from "../dns/names";
 import { defineDataSource } from "../framework/data-source";

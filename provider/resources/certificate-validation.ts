@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { field } from "../framework/field";
 import { id } from "../framework/input-types";
 import { defineResource } from "../framework/lifecycle";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../api/errors";
 import { parseHostName } from "../dns/names";
 import { LONGEST_TTL } from "../dns/record-set";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostClient } from "../api/client";
 import { CONTACT_ROLES } from "../api/contacts";
 import { isApiError, MijnHostError } from "../api/errors";

@@ -1,6 +1,6 @@
 import { generateKeyPair, randomUUID } from "node:crypto";
 import { promisify } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { parseHostName } from "../dns/names";
 import { field } from "../framework/field";
 import { asSet, country, email, int, maybeEmpty, parsed, text } from "../framework/input-types";

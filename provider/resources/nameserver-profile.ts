@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6 } from "node:net";
-import { z } from "zod";
+import * as z from "zod";
 import { asciiName } from "../api/names";
 import { NameserverHost, NameserverProfileDetails } from "../api/types";
 import { valueMeaning } from "../dns/values";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxUser } from "../objects";
 import { bodyOf, byId, Call, paged, refuse, Routes } from "../routing";
 

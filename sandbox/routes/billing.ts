@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bodyOf, byId, Call, paged, refuse, Reply, Routes } from "../routing";
 
 const PAYMENT_METHODS = [

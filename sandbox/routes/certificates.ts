@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "../account";
 import { issue, makeRequest, objectionTo, requestedNames, validationEntries } from "../authority";
 import { CERTIFICATE_PRODUCTS } from "../catalogue";

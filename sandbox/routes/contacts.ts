@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "../account";
 import { SandboxContact } from "../objects";
 import { bodyOf, byId, Call, refuse, Routes } from "../routing";

@@ -1,6 +1,6 @@
 import { isIPv4, isIPv6 } from "node:net";
 import { domainToASCII } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import { Behaviour } from "../behaviour";
 import { bodyOf, Call, inListOrder, refuse, Routes } from "../routing";
 import { SandboxRecord, SandboxZone } from "../zone";

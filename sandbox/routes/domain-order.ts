@@ -1,5 +1,5 @@
 // In the sandbox, a name that starts with "taken" belongs to someone else, and one that starts with "premium" is premium.
-import { z } from "zod";
+import * as z from "zod";
 import { EXTENSIONS, PREMIUM_PRICE } from "../catalogue";
 import { bodyOf, Call, paged, refuse, Routes } from "../routing";
 import { checkRoles, hostsOf, RoleIds } from "./domains";

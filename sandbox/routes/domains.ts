@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { domainToUnicode } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "../account";
 import { Behaviour } from "../behaviour";
 import { OWN_NAMESERVERS } from "../catalogue";

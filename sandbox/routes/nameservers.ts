@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "../account";
 import { SandboxNameserverProfile } from "../objects";
 import { bodyOf, Call, inListOrder, refuse, Routes } from "../routing";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { dialectOf } from "../dialects";
 import { bodyOf, byId, Call, refuse, Routes } from "../routing";
 

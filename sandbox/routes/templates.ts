@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxAccount } from "../account";
 import { SandboxTemplate } from "../objects";
 import { bodyOf, byId, Call, inListOrder, refuse, Routes } from "../routing";

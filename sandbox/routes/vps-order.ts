@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CUSTOMIZATIONS, DDOS_LEVELS, IMAGES, SOFTWARE, UPLINKS, VPS_PRODUCTS } from "../catalogue";
 import { bodyOf, byId, Call, refuse, Routes } from "../routing";
 

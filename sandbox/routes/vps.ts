@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { IMAGES } from "../catalogue";
 import { dialectOf } from "../dialects";
 import { SandboxServer } from "../objects";

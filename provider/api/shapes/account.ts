@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { amount, count, flag, list, shape, text } from "./decode";
 
 export const OrderDetails = shape(

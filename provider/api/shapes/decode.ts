@@ -1,5 +1,5 @@
 // Described responses are declared as zod shapes in camelCase. `types.ts` and the data sources follow from them.
-import { z } from "zod";
+import * as z from "zod";
 import { UnrecognisedResponse } from "../errors";
 import { outline } from "../readings/paths";
 import { asFlag, asNumber, isObject, Json } from "../json";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { amount, count, date, flag, list, shape, text } from "./decode";
 
 export const DomainSummary = shape("DomainSummary", "A row of the domain list.", {

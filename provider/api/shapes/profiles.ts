@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { count, flag, list, shape, text } from "./decode";
 
 const blank = text.default("");

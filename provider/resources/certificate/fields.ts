@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ValidationEntry } from "../../api/shapes/certificates";
 import { ValidationRow } from "../../dns/validation-rows";
 import { field, Traits } from "../../framework/field";

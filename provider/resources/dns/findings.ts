@@ -1,5 +1,5 @@
 // The DNS checks, as the warnings of a preview.
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../../api/errors";
 import type * as checks from "../../dns/checks";
 import { parseSet, RecordSet, setKey } from "../../dns/record-set";

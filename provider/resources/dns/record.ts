@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MijnHostError } from "../../api/errors";
 import { fullName, parseHostName, relativeName } from "../../dns/names";
 import { parseSet } from "../../dns/record-set";

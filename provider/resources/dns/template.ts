@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DnsTemplateDetails, DnsTemplateRow } from "../../api/types";
 import { fullName, relativeName } from "../../dns/names";
 import { mergeSets, parseSet, RecordSet, setKey } from "../../dns/record-set";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MOST_IGNORE_PATTERNS } from "../../dns/ignore";
 import { parseHostName } from "../../dns/names";
 import { MOST_ZONE_RECORDS, setKey } from "../../dns/record-set";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DnssecDs } from "../../api/shapes/domains";
 import { field, nested } from "../../framework/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/input-types";

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { z } from "zod";
+import * as z from "zod";
 import { valueMeaning } from "../../dns/values";
 import { field, nested } from "../../framework/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/input-types";

@@ -1,0 +1,38 @@
+// The build bundles the dynamic runtime, and drops what it takes to be unused.
+const { execFileSync } = require("node:child_process");
+const path = require("node:path");
+const { KINDS } = require("../../../dist/provider/resources");
+const { ROOT } = require("../../../scripts/lib/workspace");
+const { resourceOf, startRun } = require("../../support/provider-calls");
+const { sandboxWith } = require("../../support/sandbox");
+
+test("a DNS stack loads one file of ours, the installed axios, and neither zod's files nor X.509 code", () => {
+  const script = `require("pulumi-mijnhost/runtime").providerFor("DnsRecord"); JSON.stringify(Object.keys(require.cache))`;
+  const files = JSON.parse(execFileSync(process.execPath, ["--print", script], { cwd: ROOT }));
+  const libraries = files.map((file) => /.*node_modules\/([^/]+)/.exec(file)?.[1]);
+  const own = files.filter((_, n) => !libraries[n]).map((file) => path.relative(ROOT, file));
+  expect(own).toEqual(["dist/provider/dynamic/runtime.js", "package.json"]);
+  expect(libraries).toContain("axios");
+  expect(libraries.filter((name) => ["zod", "@peculiar"].includes(name))).toEqual([]);
+});
+
+function freshBundle() {
+  // Zod keeps its language in a global, where the bundle would find the one that the modules have set.
+  const shared = globalThis.__zod_globalConfig;
+  delete globalThis.__zod_globalConfig;
+  let bundle;
+  jest.isolateModules(() => (bundle = require("pulumi-mijnhost/runtime")));
+  globalThis.__zod_globalConfig = shared;
+  return bundle;
+}
+
+test.each(KINDS)("the bundle refuses bad inputs of a %s in the same words as its modules", async (kind) => {
+  const { settings } = await sandboxWith();
+  const inputs = Object.fromEntries(Object.keys(resourceOf(kind).inputs.shape).map((key) => [key, [[{}]]]));
+  const provider = freshBundle().providerFor(kind);
+  await provider.configure({ config: { get: (key) => settings[key.replace("mijnhost:", "")] } });
+  const reasons = (await provider.check({}, inputs)).failures.map(({ reason }) => reason);
+  const log = { progress() {}, notice() {}, warn() {} };
+  expect(reasons).not.toEqual([]);
+  expect(reasons).toEqual((await startRun(settings).check({ kind, name: "", log }, {}, inputs)).failures);
+});
