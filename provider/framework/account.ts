@@ -32,7 +32,7 @@ export async function confirmAccount(
   saved?: Account,
 ): Promise<{ account?: Account; proven: boolean }> {
   if (context.resource.local) return { proven: true };
-  const { host } = context.api;
+  const { host } = context.run.api;
   const { keyDigest } = context.run;
   if (saved?.host === host && saved.keyDigest === keyDigest) return { account: saved, proven: true };
   const current = { host, keyDigest, customer: await context.shared(customerRead).since() };

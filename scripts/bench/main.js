@@ -51,7 +51,7 @@ const SCENARIOS = [
     steps: [
       { name: "create 100 records", command: "up", program: records, rows: 100 },
       // A refresh is so short that one timing is mostly noise.
-      { name: "refresh them", command: "refresh", rows: 100, repeats: 7, skips: ["sharedRead", "ownRead"] },
+      { name: "refresh them", command: "refresh", rows: 100, repeats: 15, skips: ["sharedRead", "ownRead"] },
       { name: "destroy them", command: "destroy", rows: 0 },
     ],
   },
@@ -79,7 +79,7 @@ async function main() {
   if (scenarios.length === 0) throw new Error("--only takes records, zone or account.");
   if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number from 1.");
   console.log(
-    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 7 minutes.`,
+    `${LATENCY_MS} ms of latency, ${os.availableParallelism()} cores, Node ${process.version}, the median of ${runs}. Each run takes about 8 minutes.`,
   );
   // The first program in this process also loads Pulumi's own modules, which no contender should pay for.
   await measure({ contenders: ["floor"], steps: [{ command: "up", program: zone(1, 1) }] });

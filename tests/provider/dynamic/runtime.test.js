@@ -1,5 +1,6 @@
 // The build bundles the dynamic runtime, and drops what it takes to be unused.
 const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
 const path = require("node:path");
 const { KINDS } = require("../../../dist/provider/resources");
 const { ROOT } = require("../../../scripts/lib/workspace");
@@ -14,6 +15,15 @@ test("a DNS stack loads one file of ours, the installed axios, and neither zod's
   expect(own).toEqual(["dist/provider/dynamic/runtime.js", "package.json"]);
   expect(libraries).toContain("axios");
   expect(libraries.filter((name) => ["zod", "@peculiar"].includes(name))).toEqual([]);
+});
+
+test("the package gives the licence of each library in the bundle", () => {
+  const bundle = require.resolve("pulumi-mijnhost/runtime");
+  const inside = [...fs.readFileSync(bundle, "utf8").matchAll(/^\/\/ node_modules\/([^/]+)/gm)].map(([, name]) => name);
+  const notices = fs.readFileSync(bundle.replace(/js$/, "licenses.txt"), "utf8").split("\n---\n");
+  const licensed = notices.filter((text) => /copyright/i.test(text)).map((text) => text.trim().split(" ")[0]);
+  expect(inside).toContain("zod");
+  expect(new Set(licensed)).toEqual(new Set(inside));
 });
 
 function freshBundle() {
