@@ -42,6 +42,7 @@ async function enter(contender, domains, cleanUps) {
     if (step.skips?.includes(contender)) return [];
     current = step;
     const timing = await timed(sandbox, stack, step.command, usageFile);
+    timing.stateKilobytes = fs.statSync(path.join(workspace.folder, ".pulumi/stacks/project/dev.json")).size / 1000;
     if (WRITERS.includes(contender)) for (const zone of zones) assert.equal(zone.records.length, step.rows + 1);
     return [{ step: step.name, contender, timing }];
   };

@@ -47,32 +47,41 @@ const baseline = {
   delete: (id, props) => rewrite(props.domain, (rows) => rows.filter(({ name }) => name !== fullName(props))),
 };
 
-/** The least that a provider can do if it confirms its writes. It has no check, no ownership and no retry. */
+let firstRead;
+/** The least that a provider can do if it looks before it writes, and confirms its writes. It has no check and no retry. */
 function confirming(readBack) {
-  const write = (method, props) => readBack(props.domain, zoneRequest(props.domain, method, { record: rowOf(props) }));
+  async function write(method, props) {
+    await (firstRead ??= zoneRequest(props.domain, "GET"));
+    await zoneRequest(props.domain, method, { record: rowOf(props) });
+    await readBack(props.domain);
+  }
   return {
     ...floor,
     create: (props) => write("PATCH", props).then(() => floor.create(props)),
     delete: (id, props) => write("DELETE", props),
+    // The engine rewrites the whole state twice for each step, so this makes it as large as ours.
+    extraInputs: { padding: "x".repeat(700) },
   };
 }
 
-/** Each write gets its own read at once, which takes 200 requests for 100 records. */
-const ownRead = confirming((domain, write) => write.then(() => zoneRequest(domain, "GET")));
+/** Each write gets its own read at once, which takes 201 requests for 100 records. */
+const ownRead = confirming((domain) => zoneRequest(domain, "GET"));
 
-let batch;
-/** The writes that are under way together share one read, which keeps it within the target's 125 requests. */
-const sharedRead = confirming((domain, write) => {
-  const joined = (batch ??= { unanswered: 0 });
+let group;
+let groupSize = 8;
+/** The first eight writes share a read, and then each four do. For 100 records that is just the target's 125 requests. */
+const sharedRead = confirming((domain) => {
+  const joined = (group ??= { writes: 0 });
+  const close = () => {
+    if (group !== joined) return;
+    [group, groupSize] = [undefined, 4];
+    joined.start();
+  };
   joined.read ??= new Promise((resolve) => (joined.start = resolve)).then(() => zoneRequest(domain, "GET"));
-  joined.unanswered++;
-  return write.then(() => {
-    if (--joined.unanswered === 0) {
-      batch = undefined;
-      joined.start();
-    }
-    return joined.read;
-  });
+  if (++joined.writes === groupSize) close();
+  // On one core, Pulumi runs too few steps at once to fill the first group.
+  else setTimeout(close, 1000).unref();
+  return joined.read;
 });
 
 /** Resource classes with our names, served by a rival through a stub like ours. */
@@ -82,7 +91,7 @@ function sdkOf(rival) {
   const stub = new Function(`return { configure: function () { ${takeOn} } };`)();
   class Resource extends pulumi.dynamic.Resource {
     constructor(name, args) {
-      super(stub, name, { ...args });
+      super(stub, name, { ...args, ...module.exports[rival].extraInputs });
     }
   }
   return { DnsRecord: Resource, DnsZone: Resource };
