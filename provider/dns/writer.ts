@@ -1,6 +1,4 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { Mutex, Semaphore } from "async-mutex";
-import PQueue from "p-queue";
 import { MijnHostClient } from "../api/client";
 import { ignoring, isApiError, isRefusal, isTransient, messageOf, MijnHostError } from "../api/errors";
 import { NotCarriedOut } from "../framework/plan";
@@ -8,13 +6,12 @@ import { changes, Edit, editedZone, removals, valuesHold } from "./edits";
 import { SETTLE_MS, ZoneReader } from "./reader";
 import { setKey } from "./record-set";
 import { displacing, hasMovedTtl, planRequests, Request, shows } from "./requests";
+import { Stragglers } from "./stragglers";
 import { describeRow, Zone } from "./zone";
 
 const MOST_ROUNDS = 7;
 /** A TTL that two writes do not bring about is one that the API rounds. */
 const TTL_TRIES = 2;
-/** How long a read-back waits for other writes to be answered, so that they can share it. */
-const STRAGGLER_MS = 90;
 /** A PATCH or DELETE takes one permit, and a PUT all of them. */
 const PERMITS = 1024;
 
@@ -42,7 +39,7 @@ interface Job extends Change {
 /** Carries out all changes to one zone in one run: send, read back, and correct until each holds or has failed. */
 export class ZoneWriter {
   readonly reader: ZoneReader;
-  private readonly unanswered = new PQueue();
+  private readonly stragglers = new Stragglers();
   private readonly permits = new Semaphore(PERMITS);
   private readonly setLocks = new Map<string, Mutex>();
   private readonly awaitingPut = new Set<Job>();
@@ -52,8 +49,7 @@ export class ZoneWriter {
     api: MijnHostClient,
     private readonly domain: string,
   ) {
-    const stragglers = () => Promise.race([this.unanswered.onIdle(), delay(STRAGGLER_MS)]);
-    this.reader = new ZoneReader(api, domain, stragglers);
+    this.reader = new ZoneReader(api, domain, () => this.stragglers.wait());
   }
 
   /** Resolves with a read that shows the change. Its last edit is for the set that the resource declares. */
@@ -120,7 +116,7 @@ export class ZoneWriter {
     if (requests === "PUT") return false;
     const sent: Edit[] = [];
     job.fault = undefined;
-    await this.unanswered.add(async () => {
+    await this.stragglers.track(async () => {
       for (const request of requests) {
         if (await this.attempt([job], () => this.send(job, request))) sent.push(request.effect);
         if (job.fault !== undefined) return;
@@ -171,6 +167,7 @@ export class ZoneWriter {
   }
 
   private async readBack(jobs: Job[], effects: Edit[], base: Zone): Promise<Zone> {
+    this.stragglers.join();
     try {
       const zone = await this.reader.readUntil((read) => effects.every((effect) => shows(read, effect, base)));
       for (const effect of effects) if (shows(zone, effect, base)) this.reader.remember(zone, effect);
