@@ -119,9 +119,11 @@ function readKey(key: string | undefined): string {
 export function readProxyUrl(label: string, given: string): string {
   const text = tidy(given) ?? "";
   const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(text)?.[1]?.toLowerCase();
+  // NO_PROXY holds only against a proxy from the environment.
+  const bypass = label === labelOf("proxyUrl") ? "unset it" : "list the API's host in NO_PROXY";
   if (scheme !== undefined && scheme !== "http" && scheme !== "https")
     throw new MijnHostError(
-      `${label} names a ${scheme} proxy, which is not supported. Set ${labelOf("proxyUrl")} to an http:// or https:// proxy, or list the API's host in NO_PROXY.`,
+      `${label} names a ${scheme} proxy, which is not supported. Set ${labelOf("proxyUrl")} to an http:// or https:// proxy, or ${bypass}.`,
     );
   const url = scheme ? text : `http://${text}`;
   if (!URL.canParse(url) || (!scheme && !/^([^/]*@[^/]+:\d+|[^/@]+)\/?$/.test(text)))

@@ -161,6 +161,12 @@ test.each(["http://", "", " ", "user:pass@"])(
   },
 );
 
+test("NO_PROXY is not offered as a remedy for proxyUrl, on which it has no effect", () => {
+  expect(
+    () => new MijnHostClient({ apiKey: "key", baseUrl: "http://127.0.0.1:1", proxyUrl: "socks5://127.0.0.1:1" }),
+  ).toThrow(/proxy, or unset it\.$/);
+});
+
 test("a proxy of another kind is refused by name", () => {
   expect(() => clientIn({ all_proxy: "socks5://user:hidden@127.0.0.1:1" }, "127.0.0.1:1")).toThrow(
     /^all_proxy names a socks5 proxy, which is not supported. Set mijnhost:proxyUrl \(or MIJNHOST_PROXY_URL\) to an http:\/\/ or https:\/\/ proxy, or list the API's host in NO_PROXY.$/,
