@@ -23,6 +23,21 @@ function withoutNulls(value: unknown): unknown {
 const pathOf = (key: string, steps: PropertyKey[]) =>
   key + steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
 
+const FORMS: Record<string, string> = {
+  string: "must be text",
+  number: "must be a number, in digits and without a unit",
+  int: "must be a whole number",
+  boolean: "must be true or false",
+  array: "must be a list, also for one value",
+  object: "must be an object, with keys and values",
+};
+
+/** It never quotes the value, which may be a secret. */
+function wrongType(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "invalid_type") return undefined;
+  return issue.input === undefined ? "is required" : FORMS[issue.expected];
+}
+
 /** Parses each known input on its own. One that is refused becomes unknown, so that the others can still be checked. */
 export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: string[] } {
   const fields: Record<string, z.ZodType> = schema.shape;
@@ -32,7 +47,9 @@ export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props;
   const inputs: Props = {};
   for (const [key, field] of Object.entries(fields)) {
     const value = withoutNulls(given[key]);
-    const result = hasUnknown(value) ? ({ success: true, data: value } as const) : field.safeParse(value);
+    const result = hasUnknown(value)
+      ? ({ success: true, data: value } as const)
+      : field.safeParse(value, { error: wrongType });
     inputs[key] = result.success ? result.data : UNKNOWN;
     if (result.success) continue;
     const faults = result.error.issues.map(
