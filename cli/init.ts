@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { MijnHostError } from "../provider/api/errors";
-import { VERSION } from "../provider/api/version";
+import { VERSION } from "../provider/shared/version";
 import { choice, DEFAULT_DNS_PORT, DEFAULT_PORT, shellPath } from "./options";
 import { projectName, scaffold, TARBALL } from "./scaffold";
 import { writeFiles } from "./scaffold/files";

@@ -1,7 +1,7 @@
 // Progress of a command that reads a whole account. It goes to stderr, so that stdout can be piped.
 import { clearLine, cursorTo } from "node:readline";
 import PQueue from "p-queue";
-import { printableLine } from "../provider/framework/printable";
+import { printableLine } from "../provider/framework/format/printable";
 
 const READS_AT_ONCE = 6;
 

@@ -1,6 +1,6 @@
 // Output in which text from the API or from a file cannot steer the terminal.
 import Table from "cli-table3";
-import { escapeSteering, printableLine, STEERING } from "../provider/framework/printable";
+import { escapeSteering, printableLine, STEERING } from "../provider/framework/format/printable";
 
 export type Cell = string | number | undefined;
 

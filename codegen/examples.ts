@@ -1,4 +1,4 @@
-import { pluginToken } from "../provider/framework/wire";
+import { pluginToken } from "../provider/framework/format/wire";
 import { FunctionModel, ResourceModel } from "./model";
 
 /** A declaration's example refers to other resources as YAML does, with `${name.output}`. */

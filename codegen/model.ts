@@ -1,8 +1,8 @@
 // Reads the zod declarations into a plain model, which every generated file is written from.
 import * as z from "zod";
-import { DataSource } from "../provider/framework/data-source";
-import { Traits, traitsOf } from "../provider/framework/field";
-import { Resource } from "../provider/framework/lifecycle";
+import { DataSource } from "../provider/framework/resource/data-source";
+import { Traits, traitsOf } from "../provider/framework/resource/field";
+import { Resource } from "../provider/framework/resource/lifecycle";
 
 export type Type =
   | { kind: "string" | "number" | "integer" | "boolean" | "unknown" }

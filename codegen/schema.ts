@@ -1,6 +1,6 @@
 // Writes schema.json, in Pulumi's package schema format.
-import { VERSION } from "../provider/api/version";
-import { dynamicToken, pluginToken } from "../provider/framework/wire";
+import { VERSION } from "../provider/shared/version";
+import { dynamicToken, pluginToken } from "../provider/framework/format/wire";
 import { fenced, functionExample, resourceExample } from "./examples";
 import { FunctionModel, isRequired, NamedType, namedTypes, Property, ResourceModel, Type } from "./model";
 import { SETTING_PROPERTIES } from "./settings";

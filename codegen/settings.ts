@@ -1,4 +1,4 @@
-import { SETTING_NAMES, SETTINGS } from "../provider/api/settings";
+import { SETTING_NAMES, SETTINGS } from "../provider/shared/settings";
 import { Property } from "./model";
 
 export const SETTING_PROPERTIES: Property[] = SETTING_NAMES.map((name) => {

@@ -7,7 +7,7 @@ export type { DomainOrder, DomainUpdate } from "../provider/api/domains";
 export { ApiError, MijnHostError, UnrecognisedResponse } from "../provider/api/errors";
 export type { ApiErrorKind } from "../provider/api/errors";
 export type { OrderCorrection } from "../provider/api/orders";
-export type { GivenSettings as ClientSettings } from "../provider/api/settings";
+export type { GivenSettings as ClientSettings } from "../provider/shared/settings";
 export type { DnsTemplateFields } from "../provider/api/templates";
 export * from "../provider/api/types";
 export type { VpsOrder } from "../provider/api/vps";

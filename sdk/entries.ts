@@ -1,6 +1,6 @@
 // The package's two entries, and which provider serves a resource or data source of each.
 import * as pulumi from "@pulumi/pulumi";
-import { dynamicToken, pluginToken } from "../provider/framework/wire";
+import { dynamicToken, pluginToken } from "../provider/framework/format/wire";
 import { refusal } from "./errors";
 import { packageOf } from "./pulumi-internals";
 

@@ -7,7 +7,7 @@ export function mailRecords(args: GetMailRecordsArgs): MailRecordSet[] {
   /* eslint-disable @typescript-eslint/no-require-imports -- a program without mail need not load the checks */
   const { mailArgs, mailSets } = require("../provider/dns/mail") as typeof import("../provider/dns/mail");
   const { parseArgs } =
-    require("../provider/framework/data-source") as typeof import("../provider/framework/data-source");
+    require("../provider/framework/resource/data-source") as typeof import("../provider/framework/resource/data-source");
   /* eslint-enable @typescript-eslint/no-require-imports */
   try {
     return mailSets(parseArgs(mailArgs, { ...args }));

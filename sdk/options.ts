@@ -1,7 +1,7 @@
 // Pulumi's options that cannot work with this package.
 import * as pulumi from "@pulumi/pulumi";
-import { SETTING_NAMES, SETTINGS } from "../provider/api/settings";
-import { VERSION } from "../provider/api/version";
+import { SETTING_NAMES, SETTINGS } from "../provider/shared/settings";
+import { VERSION } from "../provider/shared/version";
 import { Entry, PLUGIN } from "./entries";
 import { refusal } from "./errors";
 

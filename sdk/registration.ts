@@ -1,6 +1,6 @@
 // What the classes of both adapters do with their arguments before registering.
 import * as pulumi from "@pulumi/pulumi";
-import { PRIVATE_OUTPUT } from "../provider/framework/wire";
+import { PRIVATE_OUTPUT } from "../provider/framework/format/wire";
 import { chosenProvider, Entry, foreignProvider, otherThan, providerUnder } from "./entries";
 import { refusePluginChoice } from "./options";
 

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { GivenSettings, readReadOnly, SETTING_NAMES, SettingName, SETTINGS } from "../provider/api/settings";
+import { GivenSettings, readReadOnly, SETTING_NAMES, SettingName, SETTINGS } from "../provider/shared/settings";
 import { refusal } from "./errors";
 import { ProviderArgs } from "./generated/types";
 

@@ -1,5 +1,5 @@
 // Keys, CSRs and certificates that are real and fit each other, since other resources parse them.
-import { Props } from "../provider/framework/field";
+import { Props } from "../provider/framework/resource/field";
 import { issuedOutputs } from "../provider/x509/certificate";
 import { makeCsr, parseCsr } from "../provider/x509/csr";
 import { KeyType, newKey } from "../provider/x509/key";

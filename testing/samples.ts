@@ -1,6 +1,6 @@
 // A plausible value for each field of a declaration: by its name where that says more than its type.
 import * as z from "zod";
-import { Props } from "../provider/framework/field";
+import { Props } from "../provider/framework/resource/field";
 import { inDays } from "../sandbox/dates";
 
 /** `n` tells one resource from the next. */

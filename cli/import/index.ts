@@ -4,7 +4,7 @@ import { MijnHostError } from "../../provider/api/errors";
 import { choice, domainNames, shellPath } from "../options";
 import { Progress } from "../progress";
 import { refuseOverwriting, writeFiles } from "../scaffold/files";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 import { takeInventory } from "./inventory";
 import { importFile, typescriptProject } from "./project";
 import { Found, leftOut, Reader } from "./reader";

@@ -1,6 +1,6 @@
 // Values as TypeScript source. All text from the account goes through here, so it cannot become code.
-import { isObject } from "../../provider/api/json";
-import { printableLine } from "../../provider/framework/printable";
+import { isObject } from "../../provider/shared/json";
+import { printableLine } from "../../provider/framework/format/printable";
 import { printableJson } from "../terminal";
 
 const WIDTH = 110;

@@ -1,5 +1,5 @@
 // The files that an import writes, by their paths.
-import { pluginToken } from "../../provider/framework/wire";
+import { pluginToken } from "../../provider/framework/format/wire";
 import { resourceOf } from "../../provider/resources";
 import { Inputs as DomainInputs } from "../../provider/resources/domain/fields";
 import { scaffold } from "../scaffold";

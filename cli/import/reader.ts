@@ -1,12 +1,12 @@
 // Reads one object through its resource's own import, so that what is written is what the resource will find.
 import * as z from "zod";
-import { validate } from "../../provider/framework/check";
-import { read } from "../../provider/framework/crud";
-import { only, Props, traitsAt } from "../../provider/framework/field";
-import { parseInputs } from "../../provider/framework/inputs";
-import { Resource } from "../../provider/framework/lifecycle";
-import { perform } from "../../provider/framework/operation";
-import { Run } from "../../provider/framework/run";
+import { validate } from "../../provider/framework/engine/check";
+import { read } from "../../provider/framework/engine/crud";
+import { only, Props, traitsAt } from "../../provider/framework/resource/field";
+import { parseInputs } from "../../provider/framework/resource/inputs";
+import { Resource } from "../../provider/framework/resource/lifecycle";
+import { perform } from "../../provider/framework/engine/operation";
+import { Run } from "../../provider/framework/engine/run";
 import { resourceOf } from "../../provider/resources";
 import { Progress } from "../progress";
 

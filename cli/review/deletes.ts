@@ -1,8 +1,8 @@
 // Pulumi calls no provider to preview a delete. So each entry has saved what deleting it does, and that is read here.
 import * as z from "zod";
-import { isObject } from "../../provider/api/json";
-import { printableLine } from "../../provider/framework/printable";
-import { DELETE_OUTPUT, ON_DELETE_INPUT, RECORDS_INPUT } from "../../provider/framework/wire";
+import { isObject } from "../../provider/shared/json";
+import { printableLine } from "../../provider/framework/format/printable";
+import { DELETE_OUTPUT, ON_DELETE_INPUT, RECORDS_INPUT } from "../../provider/framework/format/wire";
 import { ResourceState } from "./preview";
 import { ReviewedResource, ReviewLine } from "./resources";
 

@@ -1,8 +1,8 @@
 // The resources that a preview names, each with the lines that the provider printed for it.
 import { NAME_INPUT } from "../../provider/dynamic/carried";
-import { Line, parseLine } from "../../provider/framework/lines";
-import { printableLine } from "../../provider/framework/printable";
-import { dynamicToken, pluginToken } from "../../provider/framework/wire";
+import { Line, parseLine } from "../../provider/framework/format/lines";
+import { printableLine } from "../../provider/framework/format/printable";
+import { dynamicToken, pluginToken } from "../../provider/framework/format/wire";
 import { KINDS } from "../../provider/resources";
 import { Diagnostic, Preview, PreviewStep } from "./preview";
 

@@ -1,7 +1,7 @@
 // A preview as a reviewer needs it. This is also what `--json` prints.
-import { Cost } from "../../provider/framework/lines";
-import { printableLine } from "../../provider/framework/printable";
-import { entryTag } from "../../provider/framework/takeovers";
+import { Cost } from "../../provider/framework/format/lines";
+import { printableLine } from "../../provider/framework/format/printable";
+import { entryTag } from "../../provider/framework/program/takeovers";
 import { toCents } from "../../provider/orders/prices";
 import { describeDelete, domainOf, Takeovers, takeoversIn } from "./deletes";
 import { Diagnostic, Preview, PreviewStep, ResourceState } from "./preview";

@@ -1,7 +1,7 @@
 // Reads all that the status needs. A part that cannot be read is noted, and the others are read all the same.
 import { MijnHostClient } from "../../provider/api/client";
 import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
-import { resolveDnsServer } from "../../provider/api/outside-settings";
+import { resolveDnsServer } from "../../provider/shared/outside-settings";
 import { LiveDns } from "../../provider/dns/live";
 import { Progress } from "../progress";
 import { readDomainDns } from "./dns";

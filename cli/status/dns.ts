@@ -7,7 +7,7 @@ import { LiveDns } from "../../provider/dns/live";
 import { servedKeys } from "../../provider/dns/live/delegation";
 import { Zone } from "../../provider/dns/zone/zone";
 import { holdsKey, isSigned } from "../../provider/resources/domain/observe";
-import { isHeld, isTransferring } from "../../provider/resources/domain/status";
+import { isHeld, isTransferring } from "../../provider/api/domain-status";
 
 export interface DomainDns {
   domain: string;

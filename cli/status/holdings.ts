@@ -1,7 +1,8 @@
 // The servers, domains and certificates of an account, each with its date and its price.
+import { hasFailed, isCancelled, isTransferring, isUnfinished } from "../../provider/api/domain-status";
 import { asciiName } from "../../provider/api/names";
 import { CertificatePackage } from "../../provider/api/types";
-import { hasFailed, isCancelled, isTransferring, isUnfinished } from "../../provider/resources/domain/status";
+import { State } from "../../provider/framework/resource/state";
 import { isDead, isIssued, issuedOutputs } from "../../provider/x509/certificate";
 import { Account } from "./account";
 import { byDaysLeft, daysUntil, isLongPast } from "./dates";

@@ -4,7 +4,7 @@ import { MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
 import { items, numberUpTo } from "../options";
 import { Progress } from "../progress";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 import { print, printableJson } from "../terminal";
 import { readAccount } from "./account";
 import { report } from "./report";

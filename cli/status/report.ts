@@ -1,6 +1,6 @@
 // The status as text.
 import { money } from "../../provider/orders/prices";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 import { Cell, table } from "../terminal";
 import { inWords } from "./dates";
 import { Holding } from "./holdings";

@@ -6,7 +6,7 @@ import { MOST_FAULTS, ScannedZone, scanZonefile } from "../../provider/dns/zonef
 import { readZoneFile } from "./file";
 import { liveRemarks, Remark } from "./live-check";
 import { print } from "../terminal";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const rowKey = (set: SetName, value = "") => `${setKey(set)} ${value}`;

@@ -10,7 +10,7 @@ import { setKey, SetName } from "../../provider/dns/records/record-set";
 import { isSpf } from "../../provider/dns/records/values";
 import { differences } from "../../provider/dns/zone/differences";
 import { ScannedZone } from "../../provider/dns/zonefile/parse";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 import { CAN_MISS_NAMES, connectDns, describeUnanswered, readServedZone } from "./served";
 
 /** Includes can go round in a circle. */

@@ -2,7 +2,7 @@
 import { MijnHostError } from "../../provider/api/errors";
 import { visibleDs } from "../../provider/dns/live/delegation";
 import { parseHostName, parseRecordName } from "../../provider/dns/records/names";
-import { printableLine } from "../../provider/framework/printable";
+import { printableLine } from "../../provider/framework/format/printable";
 import { choice } from "../options";
 import { FORMATS } from "./formats";
 import { CAN_MISS_NAMES, connectDns, describeUnanswered, readServedZone } from "./served";

@@ -1,6 +1,6 @@
 // Live DNS, for the commands that ask it.
 import { MijnHostError } from "../../provider/api/errors";
-import { resolveDnsServer } from "../../provider/api/outside-settings";
+import { resolveDnsServer } from "../../provider/shared/outside-settings";
 import { LiveDns } from "../../provider/dns/live";
 import { MOST_QUERIES, MOST_SECONDS, Scan, scanZone } from "../../provider/dns/live/scan";
 import { Progress } from "../progress";

@@ -1,9 +1,9 @@
 // The requests that an account's key signs. Those that change something take the `Door`, which no plan has.
 import * as acme from "acme-client";
 import * as z from "zod";
-import { memoized } from "../api/memoized";
-import { SharedRead } from "../framework/shared-read";
-import { Door } from "../framework/steps";
+import { SharedRead } from "../framework/resource/shared-read";
+import { Door } from "../framework/resource/steps";
+import { memoized } from "../shared/memoized";
 import { AcmeError, isAcmeRefusal, Problem, Transport } from "./transport";
 
 const MOST_ORDERS_SEARCHED = 20;

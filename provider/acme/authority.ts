@@ -1,9 +1,9 @@
 // The ACME authority of a run, and what it tells anyone.
 import * as z from "zod";
-import { memoized } from "../api/memoized";
-import { resolveAcmeDirectory } from "../api/outside-settings";
-import { Context, Service, Services } from "../framework/context";
-import { SharedRead } from "../framework/shared-read";
+import { Context, Service, Services } from "../framework/resource/context";
+import { SharedRead } from "../framework/resource/shared-read";
+import { memoized } from "../shared/memoized";
+import { resolveAcmeDirectory } from "../shared/outside-settings";
 import { AcmeAccount } from "./account";
 import { AcmeError, Transport } from "./transport";
 

@@ -6,12 +6,12 @@ import axios, { AxiosRequestConfig, AxiosResponse, InternalAxiosRequestConfig } 
 import * as z from "zod";
 import { retryAfterMs } from "../api/envelope";
 import { Cancelled, messageOf, MijnHostError, RequestError } from "../api/errors";
-import { isSafeUrl } from "../api/outside-settings";
-import { makeAgents } from "../api/proxy";
-import { resolveConnectionSettings } from "../api/settings";
-import { VERSION } from "../api/version";
-import { Services } from "../framework/context";
-import { timeText } from "../framework/time-text";
+import { Services } from "../framework/resource/context";
+import { isSafeUrl } from "../shared/outside-settings";
+import { makeAgents } from "../shared/proxy";
+import { resolveConnectionSettings } from "../shared/settings";
+import { timeText } from "../shared/time-text";
+import { VERSION } from "../shared/version";
 
 const MOST_BYTES = 2 ** 20;
 const LONGEST_DETAIL = 500;

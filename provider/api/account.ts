@@ -1,12 +1,12 @@
+import { asText, foldKey, isObject, pick } from "../shared/json";
 import { UnrecognisedResponse } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
 import { outline } from "./readings/paths";
-import * as shapes from "./shapes/account";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { asText, foldKey, isObject, pick } from "./json";
 import { path, Transport } from "./transport";
 import { AccountUser, Caller, CreatedTicket, Invoice, PaymentMethod, Ticket } from "./types";
+import * as shapes from "./shapes/account";
 
 export interface AccountProfileChanges {
   firstname?: string;

@@ -1,8 +1,8 @@
 import { listAll } from "./paging";
-import * as shapes from "./shapes/account";
 import { decode } from "./shapes/decode";
 import { path, Transport } from "./transport";
 import { AffiliateCommission, AffiliatePayment } from "./types";
+import * as shapes from "./shapes/account";
 
 export class AffiliateApi {
   /** @internal */

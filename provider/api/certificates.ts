@@ -1,13 +1,13 @@
 import * as z from "zod";
+import { asText, pick, pickText } from "../shared/json";
 import { ignoring } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
-import * as shapes from "./shapes/certificates";
 import { decode, toSnakeCase } from "./shapes/decode";
-import { asText, pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { CertificatePackage, CertificateProduct, GeneratedCsr } from "./types";
+import * as shapes from "./shapes/certificates";
 
 export interface CertificateRequest {
   profileId: string;

@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { Pace } from "../shared/pace";
+import { GivenSettings, resolveSettings } from "../shared/settings";
 import { AccountApi } from "./account";
 import { AffiliateApi } from "./affiliate";
 import { AvailabilityChecks } from "./availability";
@@ -10,9 +12,7 @@ import { DomainsApi } from "./domains";
 import { Limiter } from "./limiter";
 import { NameserversApi } from "./nameservers";
 import { OrdersApi } from "./orders";
-import { Pace } from "./pace";
 import { Reader } from "./readings/reader";
-import { GivenSettings, resolveSettings } from "./settings";
 import { TemplatesApi } from "./templates";
 import { OperationScope, Transport } from "./transport";
 import { VpsApi } from "./vps";

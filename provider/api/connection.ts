@@ -1,11 +1,11 @@
 import axios from "axios";
+import { isObject } from "../shared/json";
+import { makeAgents, tunnelFault } from "../shared/proxy";
+import { Settings } from "../shared/settings";
+import { VERSION } from "../shared/version";
 import { RawResponse } from "./envelope";
 import { ApiError, Cancelled } from "./errors";
-import { isObject } from "./json";
 import { LIMITS, tooLarge } from "./limits";
-import { makeAgents, tunnelFault } from "./proxy";
-import { Settings } from "./settings";
-import { VERSION } from "./version";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 

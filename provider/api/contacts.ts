@@ -1,10 +1,10 @@
+import { asNumber, asText, pick } from "../shared/json";
 import { ignoring } from "./errors";
 import { listAll } from "./paging";
 import { decode, lacking, toSnakeCase } from "./shapes/decode";
-import * as shapes from "./shapes/profiles";
-import { asNumber, asText, pick } from "./json";
 import { path, Transport } from "./transport";
 import { ContactDetails, ContactSummary } from "./types";
+import * as shapes from "./shapes/profiles";
 
 export const CONTACT_ROLES = ["owner", "admin", "tech", "billing", "reseller"] as const;
 

@@ -1,3 +1,4 @@
+import { asFlag, asText, pick, pickText } from "../shared/json";
 import { AvailabilityChecks } from "./availability";
 import { isApiError } from "./errors";
 import { optionalId, roleIds } from "./ids";
@@ -5,10 +6,9 @@ import { asciiName } from "./names";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import { decode, lacking, toSnakeCase } from "./shapes/decode";
-import * as shapes from "./shapes/domains";
-import { asFlag, asText, pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { DomainAvailability, DomainContactIds, DomainDetails, DomainExtension, DomainSummary } from "./types";
+import * as shapes from "./shapes/domains";
 
 export interface DomainOrder {
   domain: string;

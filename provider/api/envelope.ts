@@ -1,6 +1,6 @@
+import { isObject, Json, pick, textsIn } from "../shared/json";
 import { ApiError, errorKind } from "./errors";
 import { holdLimits } from "./limits";
-import { isObject, Json, pick, textsIn } from "./json";
 
 export interface RawResponse {
   status: number;

@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
+import { Pace } from "../shared/pace";
 import { ApiError, Cancelled, isApiError } from "./errors";
-import { Pace } from "./pace";
 import { Rate } from "./rate";
 
 const MOST_IN_FLIGHT = 16;

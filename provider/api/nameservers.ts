@@ -1,8 +1,8 @@
 import { listAll } from "./paging";
 import { decode } from "./shapes/decode";
-import * as shapes from "./shapes/profiles";
 import { path, Transport } from "./transport";
 import { NameserverHost, NameserverProfileDetails } from "./types";
+import * as shapes from "./shapes/profiles";
 
 const hosts = (nameservers: NameserverHost[]) =>
   nameservers.map(({ hostname, ipv4, ipv6 }) => ({ hostname, ipv4: ipv4 ?? "", ipv6: ipv6 ?? "" }));

@@ -1,8 +1,8 @@
+import { asText } from "../shared/json";
 import { numericId, optionalId, roleIds } from "./ids";
 import { listAll } from "./paging";
 import { readOrder } from "./readings/orders";
 import { toSnakeCase } from "./shapes/decode";
-import { asText } from "./json";
 import { path, Transport } from "./transport";
 import { DomainContactIds, OrderDetails } from "./types";
 

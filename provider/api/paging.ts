@@ -1,7 +1,7 @@
+import { asNumber, isObject } from "../shared/json";
 import { ApiError, ignoring } from "./errors";
 import { LIMITS, tooLarge } from "./limits";
 import { LIST_KEY, ListFact } from "./readings/table";
-import { asNumber, isObject } from "./json";
 import { Query, Transport } from "./transport";
 
 const PAGE_SIZE = 100;

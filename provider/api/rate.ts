@@ -1,4 +1,4 @@
-import { Pace } from "./pace";
+import { Pace } from "../shared/pace";
 
 const MINUTE_MS = 60_000;
 const FIRST_PAUSE_MS = 1000;

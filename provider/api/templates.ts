@@ -1,9 +1,9 @@
+import { pick } from "../shared/json";
 import { asRows, listAll } from "./paging";
 import { decode } from "./shapes/decode";
-import * as shapes from "./shapes/profiles";
-import { pick } from "./json";
 import { path, Transport } from "./transport";
 import { DnsTemplateDetails, DnsTemplateRow, DnsTemplateSummary } from "./types";
+import * as shapes from "./shapes/profiles";
 
 export interface DnsTemplateFields {
   alias: string;

@@ -1,12 +1,12 @@
 import pRetry from "p-retry";
+import { isObject } from "../shared/json";
+import { Pace } from "../shared/pace";
+import { redactor } from "../shared/redact";
 import { Connection, Method, Request } from "./connection";
 import { openEnvelope, RawResponse } from "./envelope";
 import { ApiError, isApiError, MijnHostError } from "./errors";
 import { Limiter } from "./limiter";
-import { Pace } from "./pace";
 import { Reader } from "./readings/reader";
-import { redactor } from "./redact";
-import { isObject } from "./json";
 
 export type Query = Record<string, string | number | undefined>;
 

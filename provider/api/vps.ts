@@ -1,13 +1,13 @@
+import { pick, pickText } from "../shared/json";
 import { isApiError } from "./errors";
 import { numericId, optionalId } from "./ids";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import { readBackup, readImage, readInstance, readSummary, readTasks, VpsTasks } from "./readings/servers";
 import { decode, toSnakeCase } from "./shapes/decode";
-import * as shapes from "./shapes/vps";
-import { pick, pickText } from "./json";
 import { path, Transport } from "./transport";
 import { VpsBackup, VpsCatalogue, VpsImage, VpsInstance, VpsSummary } from "./types";
+import * as shapes from "./shapes/vps";
 
 export interface VpsOrder {
   productId: string;

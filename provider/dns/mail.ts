@@ -2,8 +2,8 @@
 import { isIP } from "node:net";
 import * as z from "zod";
 import { MijnHostError } from "../api/errors";
-import { field } from "../framework/field";
-import { email, int, oneOf, parsed, text, textUpTo } from "../framework/input-types";
+import { field } from "../framework/resource/field";
+import { email, int, oneOf, parsed, text, textUpTo } from "../framework/resource/input-types";
 import { checkRecords } from "./checks";
 import { dropInvisible } from "./records/marks";
 import { parseHostName } from "./records/names";

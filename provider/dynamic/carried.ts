@@ -1,5 +1,5 @@
 // What the engine does not tell a dynamic provider travels in inputs that no diff looks at.
-import { isObject } from "../api/json";
+import { isObject } from "../shared/json";
 
 export const NAME_INPUT = "__mijnhostName";
 /** The types of the resource's parents, which tell it from another of the same name. */

@@ -1,23 +1,23 @@
 // The dynamic adapter. Saved stubs call `providerFor` by name, so this module's path and export are permanent.
 import { MijnHostError } from "../api/errors";
-import { asText } from "../api/json";
-import { SETTING_NAMES } from "../api/settings";
-import { check } from "../framework/check";
-import { hasWork } from "../framework/compare";
-import * as crud from "../framework/crud";
-import { diff } from "../framework/diff";
-import { only, Props, sameValue } from "../framework/field";
-import { Resource } from "../framework/lifecycle";
-import { Operation, perform, resourceName } from "../framework/operation";
-import { exitWithEngine } from "../framework/orphan";
-import { engineAddress, peersAt } from "../framework/peers";
-import { printable, printableLine } from "../framework/printable";
-import { Log, Run } from "../framework/run";
-import { withSecrets } from "../framework/secrets";
+import { check } from "../framework/engine/check";
+import { hasWork } from "../framework/engine/compare";
+import { diff } from "../framework/engine/diff";
+import { Operation, perform, resourceName } from "../framework/engine/operation";
+import { exitWithEngine } from "../framework/engine/orphan";
+import { Log, Run } from "../framework/engine/run";
+import { withSecrets } from "../framework/engine/secrets";
+import { printable, printableLine } from "../framework/format/printable";
+import { engineAddress, peersAt } from "../framework/program/peers";
+import { only, Props, sameValue } from "../framework/resource/field";
+import { Resource } from "../framework/resource/lifecycle";
 import { resourceOf } from "../resources";
+import { asText } from "../shared/json";
+import { SETTING_NAMES } from "../shared/settings";
 import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, STUB_INPUT, TIMEOUTS_INPUT, timeoutSeconds } from "./carried";
 import { defaultProviderRefusal, DISABLE_DEFAULTS } from "./default-provider";
 import { stableIn, stableOutputs } from "./stable-outputs";
+import * as crud from "../framework/engine/crud";
 
 import type * as pulumi from "@pulumi/pulumi";
 

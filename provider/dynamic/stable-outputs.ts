@@ -1,11 +1,11 @@
 // In the preview of an update, a dynamic resource's outputs are the inputs that check returned, and all else is unknown.
 // So check also returns the outputs that cannot change. It gets no state: they come from the last inputs, or from the API.
 import { MijnHostError } from "../api/errors";
-import { inputKeys, only, Props, traitsAt } from "../framework/field";
-import { inputChanged, knownPart } from "../framework/inputs";
-import { Resource } from "../framework/lifecycle";
-import { Operation } from "../framework/operation";
-import { UNKNOWN } from "../framework/wire";
+import { Operation } from "../framework/engine/operation";
+import { UNKNOWN } from "../framework/format/wire";
+import { inputKeys, only, Props, traitsAt } from "../framework/resource/field";
+import { inputChanged, knownPart } from "../framework/resource/inputs";
+import { Resource } from "../framework/resource/lifecycle";
 
 const stableKeys = ({ outputs }: Resource): string[] =>
   Object.keys(outputs.shape).filter((key) => traitsAt(outputs, key).staysKnown);

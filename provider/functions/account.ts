@@ -1,8 +1,8 @@
 import * as z from "zod";
 import * as shapes from "../api/shapes/account";
-import { defineDataSource } from "../framework/data-source";
-import { field } from "../framework/field";
-import { id, text } from "../framework/input-types";
+import { defineDataSource } from "../framework/resource/data-source";
+import { field } from "../framework/resource/field";
+import { id, text } from "../framework/resource/input-types";
 import { listOf, searchArg, undescribed } from "./common";
 
 export default [

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import * as shapes from "../api/shapes/certificates";
-import { defineDataSource } from "../framework/data-source";
-import { field } from "../framework/field";
-import { id } from "../framework/input-types";
+import { defineDataSource } from "../framework/resource/data-source";
+import { field } from "../framework/resource/field";
+import { id } from "../framework/resource/input-types";
 import { found, listOf } from "./common";
 
 export default [

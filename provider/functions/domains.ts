@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { shape } from "../api/shapes/decode";
-import * as shapes from "../api/shapes/domains";
 import { fullName, parseRecordName } from "../dns/records/names";
 import { parseType } from "../dns/records/values";
 import { ZoneReader } from "../dns/writer/reader";
-import { defineDataSource } from "../framework/data-source";
-import { field } from "../framework/field";
-import { lowerCase, maybeEmpty, parsed, text } from "../framework/input-types";
+import { defineDataSource } from "../framework/resource/data-source";
+import { field } from "../framework/resource/field";
+import { lowerCase, maybeEmpty, parsed, text } from "../framework/resource/input-types";
 import { domainArg, found, listOf, searchArg, undescribed } from "./common";
+import * as shapes from "../api/shapes/domains";
 
 const example = { domain: "example.com" };
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { shape } from "../api/shapes/decode";
 import { mailArgs, mailSets } from "../dns/mail";
-import { defineDataSource } from "../framework/data-source";
-import { field } from "../framework/field";
+import { defineDataSource } from "../framework/resource/data-source";
+import { field } from "../framework/resource/field";
 
 const MailRecordSet = shape("MailRecordSet", "A record set, as a `DnsZone` or a `DnsTemplate` takes it.", {
   name: z.string().describe("The relative name, which is `@` for the domain itself."),

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import * as shapes from "../api/shapes/vps";
 import { parseHostName } from "../dns/records/names";
-import { defineDataSource } from "../framework/data-source";
-import { field } from "../framework/field";
-import { id, parsed } from "../framework/input-types";
+import { defineDataSource } from "../framework/resource/data-source";
+import { field } from "../framework/resource/field";
+import { id, parsed } from "../framework/resource/input-types";
 import { found, idOrLookUp, listOf } from "./common";
 
 export default [

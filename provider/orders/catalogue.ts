@@ -1,4 +1,4 @@
-import { refuse, Refuse } from "../framework/steps";
+import { refuse, Refuse } from "../framework/resource/steps";
 
 /** An entry of a catalogue, by all its spellings. */
 export interface Named {

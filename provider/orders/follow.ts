@@ -1,9 +1,9 @@
 // The driver of the state machine: it gathers the evidence on a saved order, and turns the action into steps.
 import { ignoring, MijnHostError, unlessUnrecognised, UnrecognisedResponse } from "../api/errors";
 import { OrderDetails } from "../api/types";
-import { Context } from "../framework/context";
-import { Props } from "../framework/field";
-import { own, Own, Patch, refuse, Step, wait, warning } from "../framework/steps";
+import { Context } from "../framework/resource/context";
+import { Props } from "../framework/resource/field";
+import { own, Own, Patch, refuse, Step, wait, warning } from "../framework/resource/steps";
 import { Action, decide, Evidence, Intent } from "./machine";
 import { ignoreRemedy, openOrders, possibleOrders } from "./open-orders";
 import { asksRetry, OrderContext, Ordered, OwnedOrder, savedHint, spendRetry, Subject } from "./order";

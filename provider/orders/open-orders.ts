@@ -1,8 +1,8 @@
 // An open order that no resource knows may be ours, from a killed run.
 import { OrderDetails } from "../api/types";
-import { Context } from "../framework/context";
-import { sharedRead } from "../framework/shared-read";
-import { wait, Wait } from "../framework/steps";
+import { Context } from "../framework/resource/context";
+import { sharedRead } from "../framework/resource/shared-read";
+import { wait, Wait } from "../framework/resource/steps";
 import { orderClaim, OrderContext, Subject } from "./order";
 
 const PATIENCE_MS = 120_000;

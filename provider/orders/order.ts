@@ -1,10 +1,10 @@
 // What state holds of an order, and the step that places one.
 import { MijnHostClient } from "../api/client";
 import { isRefusal, messageOf } from "../api/errors";
-import { Context } from "../framework/context";
-import { Frozen } from "../framework/field";
-import { Line } from "../framework/lines";
-import { Patch, warning, write, Write } from "../framework/steps";
+import { Line } from "../framework/format/lines";
+import { Context } from "../framework/resource/context";
+import { Frozen } from "../framework/resource/field";
+import { Patch, warning, write, Write } from "../framework/resource/steps";
 import { Phase } from "./machine";
 
 /** An order that has not delivered yet. */

@@ -1,4 +1,4 @@
-import { refuse, Refuse } from "../framework/steps";
+import { refuse, Refuse } from "../framework/resource/steps";
 
 export const toCents = (euros: number): number => Math.round(euros * 100) / 100;
 

@@ -1,7 +1,7 @@
 import { credentials } from "@grpc/grpc-js";
 import { EngineClient } from "@pulumi/pulumi/proto/engine_grpc_pb";
 import { LogRequest, LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
-import { Log } from "../framework/run";
+import { Log } from "../framework/engine/run";
 
 /** Puts messages on a resource's own line in the CLI, in the order they were said. */
 export class EngineLog {

@@ -4,8 +4,8 @@ import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { Any } from "google-protobuf/google/protobuf/any_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { messageOf } from "../api/errors";
-import { Unfinished } from "../framework/crud";
-import { printable } from "../framework/printable";
+import { Unfinished } from "../framework/engine/crud";
+import { printable } from "../framework/format/printable";
 
 /** An error that makes the engine save a resource, although its create or update failed. */
 export class InitFailed extends Error {

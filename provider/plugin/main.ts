@@ -1,8 +1,8 @@
 // The `pulumi-resource-mijnhost` process.
 import { handleUnaryCall, Server, ServerCredentials } from "@grpc/grpc-js";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
-import { exitWithEngine } from "../framework/orphan";
-import { engineAddress } from "../framework/peers";
+import { exitWithEngine } from "../framework/engine/orphan";
+import { engineAddress } from "../framework/program/peers";
 import { EngineLog } from "./engine-log";
 import { toStatus } from "./errors";
 import { providerService } from "./service";

@@ -1,9 +1,9 @@
 // What the engine shows in a preview: the outputs that stay known, and the properties that change.
 import { PropertyDiff } from "@pulumi/pulumi/proto/provider_pb";
-import { Difference } from "../framework/compare";
-import { inputKeys, only, Props, RecordIndex, sameValue, traitsAt } from "../framework/field";
-import { Resource } from "../framework/lifecycle";
-import { RECORDS_INPUT, UNKNOWN } from "../framework/wire";
+import { Difference } from "../framework/engine/compare";
+import { RECORDS_INPUT, UNKNOWN } from "../framework/format/wire";
+import { inputKeys, only, Props, RecordIndex, sameValue, traitsAt } from "../framework/resource/field";
+import { Resource } from "../framework/resource/lifecycle";
 import { Decoded } from "./values";
 
 /** The outputs to show for a create or update that is not carried out. What it cannot change stays known. */

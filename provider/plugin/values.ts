@@ -1,9 +1,9 @@
 // Between the engine's protobuf values, in which secrets are wrapped, and our plain ones.
 import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
-import { isObject } from "../api/json";
-import { Props, withoutUndefined } from "../framework/field";
-import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../framework/secrets";
-import { UNKNOWN } from "../framework/wire";
+import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../framework/engine/secrets";
+import { UNKNOWN } from "../framework/format/wire";
+import { Props, withoutUndefined } from "../framework/resource/field";
+import { isObject } from "../shared/json";
 
 /** The engine has an unknown for each type: boolean, number, array, object, asset and archive. */
 const TYPED_UNKNOWNS = new Set([

@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { field } from "../framework/field";
-import { id } from "../framework/input-types";
-import { defineResource } from "../framework/lifecycle";
-import { refuse, wait } from "../framework/steps";
+import { digits } from "../dns/fields";
+import { field } from "../framework/resource/field";
+import { id } from "../framework/resource/input-types";
+import { defineResource } from "../framework/resource/lifecycle";
+import { refuse, wait } from "../framework/resource/steps";
 import { isDead, isIssued, issuedOutputs } from "../x509/certificate";
 import { deadRefusal } from "./certificate/current";
 import { issuedFields } from "./certificate/fields";
 import { renewalOf } from "./certificate/renewal";
-import { digits } from "./common-fields";
 
 const inputs = z.object({
   certificateId: field(id, "The `certificateId` of a `Certificate` with `waitForIssuance: false`.", { replaces: true }),

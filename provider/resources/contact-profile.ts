@@ -2,12 +2,22 @@ import * as z from "zod";
 import { MijnHostClient } from "../api/client";
 import { CONTACT_ROLES } from "../api/contacts";
 import { isApiError, MijnHostError } from "../api/errors";
-import { byAlias, OwnedById } from "../framework/by-alias";
-import { field, only, Props, traitsAt, where } from "../framework/field";
-import { adopt, asSet, country, email, lowerCase, maybeEmpty, oneOf, parsed, text } from "../framework/input-types";
-import { defineResource } from "../framework/lifecycle";
-import { warning } from "../framework/steps";
-import { digits, output } from "./common-fields";
+import { digits, output } from "../dns/fields";
+import { byAlias, OwnedById } from "../framework/resource/by-alias";
+import { field, only, Props, traitsAt, where } from "../framework/resource/field";
+import {
+  adopt,
+  asSet,
+  country,
+  email,
+  lowerCase,
+  maybeEmpty,
+  oneOf,
+  parsed,
+  text,
+} from "../framework/resource/input-types";
+import { defineResource } from "../framework/resource/lifecycle";
+import { warning } from "../framework/resource/steps";
 
 const compact = (value: string) => value.replace(/[\s().-]/g, "").toUpperCase();
 const significant = (value: string) => compact(value).replace(/^[+0]+/, "");

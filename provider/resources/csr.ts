@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { field } from "../framework/field";
-import { asSet, country, email, int, maybeEmpty, text } from "../framework/input-types";
-import { defineResource } from "../framework/lifecycle";
-import { Line } from "../framework/lines";
-import { outputsOf } from "../framework/state";
-import { write } from "../framework/steps";
+import { certificateName, output } from "../dns/fields";
+import { Line } from "../framework/format/lines";
+import { field } from "../framework/resource/field";
+import { asSet, country, email, int, maybeEmpty, text } from "../framework/resource/input-types";
+import { defineResource } from "../framework/resource/lifecycle";
+import { outputsOf } from "../framework/resource/state";
+import { write } from "../framework/resource/steps";
 import { makeCsr } from "../x509/csr";
 import { KeyType, newKey } from "../x509/key";
-import { certificateName, output } from "./common-fields";
 
 const subjectPart = (schema: z.ZodType<string>, what: string) =>
   field(schema.optional(), `The subject's ${what}.`, { omissionCounts: true });

@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- loaded on use: a DNS stack need not wait for X.509 code */
 import { MijnHostError } from "../api/errors";
-import { Resource } from "../framework/lifecycle";
+import { Resource } from "../framework/resource/lifecycle";
 
 type Loaded = { default: Resource };
 
@@ -10,14 +10,14 @@ const LOADERS: Record<string, () => Loaded> = {
   Csr: () => require("./csr") as Loaded,
   Certificate: () => require("./certificate") as Loaded,
   CertificateValidation: () => require("./certificate-validation") as Loaded,
-  AcmeAccount: () => require("./acme/account") as Loaded,
-  AcmeCertificate: () => require("./acme/certificate") as Loaded,
-  DnsRecord: () => require("./dns/record") as Loaded,
-  DnsZone: () => require("./dns/zone") as Loaded,
+  AcmeAccount: () => require("./acme-account") as Loaded,
+  AcmeCertificate: () => require("./acme-certificate") as Loaded,
+  DnsRecord: () => require("./dns-record") as Loaded,
+  DnsZone: () => require("./dns-zone") as Loaded,
   ContactProfile: () => require("./contact-profile") as Loaded,
   Domain: () => require("./domain") as Loaded,
   NameserverProfile: () => require("./nameserver-profile") as Loaded,
-  DnsTemplate: () => require("./dns/template") as Loaded,
+  DnsTemplate: () => require("./dns-template") as Loaded,
 };
 
 export const KINDS = Object.keys(LOADERS);

@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { MijnHostError } from "../api/errors";
 import { CertificatePackage } from "../api/types";
-import { memoized } from "../api/memoized";
+import { memoized } from "../shared/memoized";
 
 export const DAY_MS = 86_400_000;
 

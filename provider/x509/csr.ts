@@ -4,8 +4,8 @@ import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
-import { memoized } from "../api/memoized";
 import { excerpt, isDnsName } from "../dns/records/names";
+import { memoized } from "../shared/memoized";
 
 const RSA_SHA256 = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };
 /** The curves that public authorities take. */

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { MijnHostError } from "../../provider/api/errors";
-import { GivenSettings } from "../../provider/api/settings";
+import { GivenSettings } from "../../provider/shared/settings";
 import { chosenProvider, DYNAMIC, PLUGIN } from "../entries";
 import { asRefusal, refusal } from "../errors";
 import { refusePluginChoice } from "../options";

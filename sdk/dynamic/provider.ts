@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { GivenSettings, SETTING_NAMES, SETTINGS } from "../../provider/api/settings";
+import { GivenSettings, SETTING_NAMES, SETTINGS } from "../../provider/shared/settings";
 import { defaultProviderRefusal, DISABLE_DEFAULTS } from "../../provider/dynamic/default-provider";
 import { DYNAMIC, NAMES_ACCOUNT } from "../entries";
 import { refusal } from "../errors";

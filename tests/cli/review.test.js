@@ -1,6 +1,6 @@
 // Previews that are hard to bring about. tests/projects/previews.test.js has the real ones.
-const { formatLine, parseLine } = require("../../provider/framework/lines");
-const { entryTag } = require("../../provider/framework/takeovers");
+const { formatLine, parseLine } = require("../../provider/framework/format/lines");
+const { entryTag } = require("../../provider/framework/program/takeovers");
 const { markdown } = require("../../cli/review/markdown");
 const { readPreview } = require("../../cli/review/preview");
 const { review } = require("../../cli/review/review");

@@ -1,5 +1,5 @@
 // Domains that move, lapse or are shown only in part.
-const { UNKNOWN } = require("../../provider/framework/wire");
+const { UNKNOWN } = require("../../provider/framework/format/wire");
 const { keyOf, ownKeyOf } = require("../../sandbox/dns/keys");
 const { CONTACT, record } = require("../support/inputs");
 const { goal, history } = require("./written");

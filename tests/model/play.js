@@ -1,6 +1,6 @@
 // Plays one history on the fast driver. Afterwards all faults end, and the user follows the stated remedies until
 // the stack is up, settled and at last destroyed.
-const { UNKNOWN } = require("../../provider/framework/wire");
+const { UNKNOWN } = require("../../provider/framework/format/wire");
 const { FastStack } = require("../support/fast-stack");
 const { withVirtualSandbox } = require("../support/virtual-sandbox");
 const { injectFaults, leavesDoubt } = require("./faults");

@@ -22,10 +22,10 @@ const OUTSIDER_BEFORE_A_PUT = {
  * the histories that must catch it, the passage, what takes its place, and a history if random ones seldom catch it.
  */
 const SABOTEURS = {
-  "provider/framework/apply.ts": [
+  "provider/framework/engine/apply.ts": [
     ["notes nothing before a write", "convergence", "patched(before, write.first ?? {})", "before"],
   ],
-  "provider/framework/crud.ts": [
+  "provider/framework/engine/crud.ts": [
     ["saves nothing from a failed run", "convergence", "if (!id ||", "if (true ||"],
     [
       "reports updates that it never made",
@@ -34,27 +34,27 @@ const SABOTEURS = {
       "if (!before.id) $&",
     ],
   ],
-  "provider/framework/preview.ts": [
+  "provider/framework/engine/preview.ts": [
     ["plans in silence", "announcement", "[...planned, ...describeUnknowns", "[...describeUnknowns"],
   ],
-  "provider/framework/state.ts": [
+  "provider/framework/resource/state.ts": [
     ["lays what was declared over what was observed", "truthfulness", "...only(values, changed),", ""],
   ],
-  "provider/framework/claims.ts": [
+  "provider/framework/program/program.ts": [
     ["forgets who holds an object", "truthfulness", "return this.byObject.get(digest) ?? [];", "return [];"],
   ],
-  "provider/framework/takeovers.ts": [
+  "provider/framework/program/takeovers.ts": [
     ["asks no other process", "review", "await run.peers?.ask(questionFor(state.account, digests))", "[]"],
     ["describes no delete as a loss", "review", "    loses,\n", ""],
   ],
-  "provider/framework/lines.ts": [["prints no cost", "review", "if (cost) tags", "if (false) tags"]],
-  "provider/framework/account.ts": [
+  "provider/framework/format/lines.ts": [["prints no cost", "review", "if (cost) tags", "if (false) tags"]],
+  "provider/framework/engine/account.ts": [
     ["takes any key for the saved one", "truthfulness", " && saved.keyDigest === run.keyDigest", ""],
   ],
   "provider/orders/machine.ts": [
     ["orders again while an order is open", "consent", 'OPEN = row("wait"', 'OPEN = row("write-off"'],
   ],
-  "provider/resources/dns/record/plan.ts": [
+  "provider/resources/dns-record/plan.ts": [
     ["adopts records unasked", "ownership", "if (adopt || (matches", "if (true || (matches"],
     ["asks for adopt and then ignores it", "remedies", "if (adopt || (matches", "if (false || (matches"],
   ],

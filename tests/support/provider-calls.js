@@ -1,10 +1,10 @@
 // The only place where the drivers call into provider/. Each call is the one that an adapter makes for the engine.
-const { check } = require("../../provider/framework/check");
-const { hasWork } = require("../../provider/framework/compare");
-const crud = require("../../provider/framework/crud");
-const { diff } = require("../../provider/framework/diff");
-const { perform, resourceName } = require("../../provider/framework/operation");
-const { Run } = require("../../provider/framework/run");
+const { check } = require("../../provider/framework/engine/check");
+const { hasWork } = require("../../provider/framework/engine/compare");
+const crud = require("../../provider/framework/engine/crud");
+const { diff } = require("../../provider/framework/engine/diff");
+const { perform, resourceName } = require("../../provider/framework/engine/operation");
+const { Run } = require("../../provider/framework/engine/run");
 const { resourceOf } = require("../../provider/resources");
 
 /**

@@ -1,4 +1,4 @@
-import { asFlag, asText, textsIn } from "../json";
+import { asFlag, asText, textsIn } from "../../shared/json";
 import { OrderDetails } from "../types";
 import { Reader } from "./reader";
 import { asName } from "./servers";

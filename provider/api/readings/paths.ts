@@ -1,5 +1,5 @@
 // Key paths: following one into an answer, and listing those that an answer has.
-import { foldKey, isObject } from "../json";
+import { foldKey, isObject } from "../../shared/json";
 
 /** A value, and its path as the answer spells it. */
 export interface Found {

@@ -1,5 +1,5 @@
+import { asText } from "../../shared/json";
 import { ConflictingResponse, disagreement, UnrecognisedResponse } from "../errors";
-import { asText } from "../json";
 import { outline, stepsOf, valuesAt } from "./paths";
 import { ResponseMap } from "./response-map";
 import { Fact, READINGS, Source, Words, wordsOf } from "./table";

@@ -1,5 +1,5 @@
 // The user's own entries for the table of readings.
-import { isObject } from "../json";
+import { isObject } from "../../shared/json";
 import { Fact, FACTS, isList, Words, wordsOf } from "./table";
 
 /** An entry's paths replace the table's, and its words come before the table's. */

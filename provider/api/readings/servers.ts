@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
+import { asText, isObject } from "../../shared/json";
 import { UnrecognisedResponse } from "../errors";
 import { asciiName } from "../names";
-import { asText, isObject } from "../json";
 import { date } from "../shapes/decode";
 import { VpsAddress, VpsBackup, VpsImage, VpsInstance, VpsSummary } from "../types";
 import { outline } from "./paths";

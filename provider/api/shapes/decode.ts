@@ -1,8 +1,8 @@
 // Described responses are declared as zod shapes in camelCase. `types.ts` and the data sources follow from them.
 import * as z from "zod";
+import { asFlag, asNumber, isObject, Json } from "../../shared/json";
 import { UnrecognisedResponse } from "../errors";
 import { outline } from "../readings/paths";
-import { asFlag, asNumber, isObject, Json } from "../json";
 
 export const text = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
 export const amount = z.preprocess(asNumber, z.number());

@@ -1,8 +1,8 @@
 // DNS as the world sees it. A look-up that fails proves nothing, and gives undefined.
 import { getServers } from "node:dns";
-import { memoized } from "../../api/memoized";
-import { DnsServer, parseDnsServer } from "../../api/outside-settings";
-import { SharedRead } from "../../framework/shared-read";
+import { SharedRead } from "../../framework/resource/shared-read";
+import { memoized } from "../../shared/memoized";
+import { DnsServer, parseDnsServer } from "../../shared/outside-settings";
 import { SetName } from "../records/record-set";
 import { Reply, replyIn } from "./answers";
 import { query } from "./query";

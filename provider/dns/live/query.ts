@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { connect, isIPv6 } from "node:net";
 import * as packets from "dns-packet";
-import { DnsServer } from "../../api/outside-settings";
+import { DnsServer } from "../../shared/outside-settings";
 import { SetName } from "../records/record-set";
 
 const TIMEOUT_MS = 2000;

@@ -1,8 +1,8 @@
 // Reads as much of a zone from live DNS as can be found by trying names.
 import { randomBytes } from "node:crypto";
 import PQueue from "p-queue";
-import { memoized } from "../../api/memoized";
 import { ZoneRow } from "../../api/types";
+import { memoized } from "../../shared/memoized";
 import { isDnsName, isWithin } from "../records/names";
 import { txtText } from "../records/text-values";
 import { endsInHost, isSpf } from "../records/values";

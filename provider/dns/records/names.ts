@@ -1,7 +1,7 @@
 import { messageOf, MijnHostError } from "../../api/errors";
 import { asciiName } from "../../api/names";
+import { EXCERPT_LENGTH } from "../../framework/format/printable";
 import { isPlainAscii, mendMarks } from "./marks";
-import { EXCERPT_LENGTH } from "../../framework/printable";
 
 /** A service label may hold a plus, as `_sip+d2t` does. */
 const LABEL = /^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?|_[a-z0-9_+-]{0,61}[a-z0-9_])$/;

@@ -1,7 +1,7 @@
 // Values of other types than TXT as people paste them: with the comments and parentheses of zone text, or from a document.
+import { joinWords, wordsOf } from "../zonefile/lines";
 import { dropInvisible, mendMarks } from "./marks";
 import { isKnownType } from "./record-types";
-import { joinWords, wordsOf } from "../zonefile/lines";
 
 /** A digest as OpenSSL prints it. It has more pairs than an IPv6 address. */
 const PAIRS_WITH_COLONS = /(?:[0-9a-f]{2}:){9}/i;

@@ -1,7 +1,7 @@
 // What stops resolving when mijn.host begins to serve a domain with other records than its last host did.
-import { memoized } from "../../api/memoized";
-import { Context } from "../../framework/context";
-import { note, Note, warning } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { note, Note, warning } from "../../framework/resource/steps";
+import { memoized } from "../../shared/memoized";
 import { excerpt } from "../records/names";
 import { RecordSet, setKey, SetName } from "../records/record-set";
 import { differences } from "../zone/differences";

@@ -1,6 +1,6 @@
 // DNS edits in words, and the names that records have among the holdings of a delete.
-import { describeSet } from "../../framework/changes";
-import { note, Note } from "../../framework/steps";
+import { describeSet } from "../../framework/resource/changes";
+import { note, Note } from "../../framework/resource/steps";
 import { relativeName } from "../records/names";
 import { RecordSet, SetName } from "../records/record-set";
 import { additions, Edit, needsNewTtl, overwritten, removals } from "../zone/edits";

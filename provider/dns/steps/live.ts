@@ -1,7 +1,7 @@
 // How a plan asks live DNS. A check that cannot ask says so once, and goes on.
-import { resolveDnsServer } from "../../api/outside-settings";
-import { Context, Service } from "../../framework/context";
-import { Note, warning } from "../../framework/steps";
+import { Context, Service } from "../../framework/resource/context";
+import { Note, warning } from "../../framework/resource/steps";
+import { resolveDnsServer } from "../../shared/outside-settings";
 import { LiveDns } from "../live";
 
 /* eslint-disable @typescript-eslint/no-require-imports -- loaded on use: most runs ask DNS nothing */

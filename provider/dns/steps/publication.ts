@@ -1,7 +1,7 @@
 // Whether a zone's nameservers serve a change yet.
-import { Context } from "../../framework/context";
-import { sharedRead } from "../../framework/shared-read";
-import { own, refuse, Step, wait, warning } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { sharedRead } from "../../framework/resource/shared-read";
+import { own, refuse, Step, wait, warning } from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
 import { setKey } from "../records/record-set";
 import { Edit, mergeEdits, without } from "../zone/edits";

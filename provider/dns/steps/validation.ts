@@ -1,8 +1,8 @@
 // Holds the records that prove control of a name, for whichever resource needs them, and removes them again.
-import { Context } from "../../framework/context";
-import { Frozen } from "../../framework/field";
-import { Holding } from "../../framework/state";
-import { isRefused, note, Note, own, refuse, Step, warning } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { Frozen } from "../../framework/resource/field";
+import { Holding } from "../../framework/resource/state";
+import { isRefused, note, Note, own, refuse, Step, warning } from "../../framework/resource/steps";
 import { setKey } from "../records/record-set";
 import { rowKey, ValidationRow } from "../records/validation-rows";
 import { additions, changes, Edit, mergeEdits, without } from "../zone/edits";

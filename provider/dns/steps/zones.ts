@@ -1,13 +1,13 @@
 // How a plan and a refresh read a zone, and the one step that writes to it.
 import { MijnHostClient } from "../../api/client";
-import { Context, KnownClaims } from "../../framework/context";
-import { Door, missingForNow, Patch, refuse, Refuse, warning, write, Write } from "../../framework/steps";
+import { Context, KnownClaims } from "../../framework/resource/context";
+import { Door, missingForNow, Patch, refuse, Refuse, warning, write, Write } from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
-import { asShownBy, changes, Edit } from "../zone/edits";
-import { Zone } from "../zone/zone";
 import { LastWrite, recentEdits, writeAfter } from "../writer/last-write";
 import { Unhosted, ZoneReader } from "../writer/reader";
 import { Change, ZoneWriter } from "../writer/writer";
+import { asShownBy, changes, Edit } from "../zone/edits";
+import { Zone } from "../zone/zone";
 import { describeOldRows, Describing } from "./lines";
 import { AwaitsPublication } from "./publication";
 

@@ -1,7 +1,7 @@
 import { Mutex } from "async-mutex";
 import { MijnHostClient } from "../../api/client";
 import { ignoring, isApiError, MijnHostError } from "../../api/errors";
-import { SharedRead } from "../../framework/shared-read";
+import { SharedRead } from "../../framework/resource/shared-read";
 import { setKey, SetName } from "../records/record-set";
 import { apartFrom, asShownBy, changes, Edit, mergeEdits } from "../zone/edits";
 import { Zone } from "../zone/zone";

@@ -1,5 +1,7 @@
 // Which requests bring edits about. Nothing here talks to the API.
 import { ZoneRow } from "../../api/types";
+import { clash, setKey } from "../records/record-set";
+import { apiValue } from "../records/values";
 import {
   additions,
   changes,
@@ -11,8 +13,6 @@ import {
   valuesHold,
   without,
 } from "../zone/edits";
-import { clash, setKey } from "../records/record-set";
-import { apiValue } from "../records/values";
 import { Zone } from "../zone/zone";
 
 const MOST_SINGLE_REQUESTS = 4;

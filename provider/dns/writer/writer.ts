@@ -1,14 +1,14 @@
 import { Mutex, Semaphore } from "async-mutex";
 import { MijnHostClient } from "../../api/client";
 import { ignoring, isApiError, isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../api/errors";
-import { memoized } from "../../api/memoized";
-import { Door, warning } from "../../framework/steps";
-import { changes, Edit, editedZone, removals, valuesHold } from "../zone/edits";
-import { SETTLE_MS, ZoneReader } from "./reader";
+import { Door, warning } from "../../framework/resource/steps";
+import { memoized } from "../../shared/memoized";
 import { setKey } from "../records/record-set";
-import { displacing, noteAccepted, planRequests, Request, shows, Unproven, unprovenIn } from "./requests";
-import { LastWrite, recentEdits } from "./last-write";
+import { changes, Edit, editedZone, removals, valuesHold } from "../zone/edits";
 import { describeRow, Zone } from "../zone/zone";
+import { LastWrite, recentEdits } from "./last-write";
+import { SETTLE_MS, ZoneReader } from "./reader";
+import { displacing, noteAccepted, planRequests, Request, shows, Unproven, unprovenIn } from "./requests";
 
 const MOST_ROUNDS = 7;
 /** A TTL that two writes do not bring about is one that the API rounds. */

@@ -1,9 +1,9 @@
 import { unlessInvalid } from "../../api/errors";
 import { relativeName } from "../records/names";
-import { literalPattern } from "./patterns";
 import { isHostsOwn, MOST_SET_VALUES, parseSet, RecordSet, SetName } from "../records/record-set";
 import { hasValidationName } from "../records/validation-rows";
 import { isTypeName, parseType } from "../records/values";
+import { literalPattern } from "./patterns";
 import { LiveSet, Zone } from "./zone";
 
 export function isDeclarable(zone: Zone, set: LiveSet): boolean {

@@ -1,10 +1,10 @@
 // Which records the patterns of `ignoreRecords` match.
 import { MijnHostError } from "../../api/errors";
 import { fullName } from "../records/names";
-import { fits, parsePattern, Pattern, PatternIndex } from "./patterns";
 import { SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";
 import { declaredMeaning, TYPES_WITH_FORM } from "../records/values";
+import { fits, parsePattern, Pattern, PatternIndex } from "./patterns";
 
 export const MOST_IGNORE_PATTERNS = 1000;
 

@@ -1,7 +1,7 @@
 // What making a whole zone as declared would change.
 import { attempt } from "../../api/errors";
-import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
 import { checkSet, isHostsOwn, RecordSet, setKey, SetName } from "../records/record-set";
+import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
 import { LiveSet, Zone } from "./zone";
 
 const MASS_DELETE_SHARE = 0.3;

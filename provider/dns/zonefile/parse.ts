@@ -1,9 +1,9 @@
 // Zone text as a whole.
 import { MijnHostError } from "../../api/errors";
 import { ZoneRow } from "../../api/types";
-import { keptRow } from "./kept-rows";
 import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey } from "../records/record-set";
 import { isSpf } from "../records/values";
+import { keptRow } from "./kept-rows";
 import { Entry, lineError, scanEntries } from "./lines";
 import { FileRow, RecordReader } from "./records";
 

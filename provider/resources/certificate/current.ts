@@ -1,6 +1,6 @@
 // The current package: what it shows, whether it fits the inputs, and how another takes its place.
 import { CertificatePackage, ValidationEntry } from "../../api/types";
-import { Context } from "../../framework/context";
+import { Context } from "../../framework/resource/context";
 import { isSpelt } from "../../orders/catalogue";
 import { isDead, isIssued, issuedOutputs, publicKeyOf } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";

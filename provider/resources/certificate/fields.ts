@@ -1,14 +1,25 @@
 import * as z from "zod";
 import { ValidationEntry } from "../../api/shapes/certificates";
+import { hostName, output, retryOrder } from "../../dns/fields";
 import { HeldRows } from "../../dns/steps/validation";
-import { PlanContext } from "../../framework/context";
-import { field, Traits } from "../../framework/field";
-import { bool, email, euros, id, int, lowerCase, oneOf, parsed, text, textUpTo } from "../../framework/input-types";
-import { Patch, Plan, Step } from "../../framework/steps";
+import { PlanContext } from "../../framework/resource/context";
+import { field, Traits } from "../../framework/resource/field";
+import {
+  bool,
+  email,
+  euros,
+  id,
+  int,
+  lowerCase,
+  oneOf,
+  parsed,
+  text,
+  textUpTo,
+} from "../../framework/resource/input-types";
+import { Patch, Plan, Step } from "../../framework/resource/steps";
 import { OwnedOrder } from "../../orders/order";
 import { parseCsr } from "../../x509/csr";
 import { parsePrivateKey } from "../../x509/key";
-import { hostName, output, retryOrder } from "../common-fields";
 
 const REBUYS = "Changing it buys a new certificate, which needs `allowRepurchase` or `changesWaitForRenewal`.";
 const NEXT_TIME = "Changing it affects only the next purchase.";

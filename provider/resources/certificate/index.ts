@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { digits } from "../../dns/fields";
 import { planValidationRows, rowClaims, rowHolding } from "../../dns/steps/validation";
-import { defineResource } from "../../framework/lifecycle";
-import { note, warning } from "../../framework/steps";
+import { defineResource } from "../../framework/resource/lifecycle";
+import { note, warning } from "../../framework/resource/steps";
 import { isSpelt } from "../../orders/catalogue";
 import { followOrder, refreshOrder } from "../../orders/follow";
 import { orderClaims } from "../../orders/order";
-import { digits } from "../common-fields";
 import { approverWarnings, validate } from "./checks";
 import { observe } from "./current";
 import { inputs, outputs, Owned } from "./fields";

@@ -1,9 +1,9 @@
 // Which package a Certificate should hold. Whenever a step makes another one current, the next plan goes on from that one.
 import { CertificatePackage } from "../../api/types";
 import { describeSpent } from "../../dns/steps/validation";
-import { FailedUpkeep } from "../../framework/lifecycle";
-import { Line } from "../../framework/lines";
-import { isRefused, note, own, refuse, warning } from "../../framework/steps";
+import { Line } from "../../framework/format/lines";
+import { FailedUpkeep } from "../../framework/resource/lifecycle";
+import { isRefused, note, own, refuse, warning } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { isIssued } from "../../x509/certificate";
 import { faultOf, fitOf, mayWait, observe } from "./current";

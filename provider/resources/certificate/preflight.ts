@@ -3,11 +3,11 @@ import { createHash } from "node:crypto";
 import { setKey } from "../../dns/records/record-set";
 import { ValidationRow } from "../../dns/records/validation-rows";
 import { except, rowsOfOthers } from "../../dns/steps/validation";
-import { own, refuse, Step, warning } from "../../framework/steps";
+import { own, refuse, Step, warning } from "../../framework/resource/steps";
+import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
+import { hostedZone } from "../../issuance/public-records";
 import { publicKeyOf } from "../../x509/certificate";
 import { objectionsTo, parseCsr } from "../../x509/csr";
-import { beforeOrder, findObstacles, Place } from "../preflight";
-import { hostedZone } from "../preflight/public-records";
 import { CertificateContext, CertificateStep, OrderBody } from "./fields";
 
 /** The API does not name the authority. See docs/api-assumptions.md. */

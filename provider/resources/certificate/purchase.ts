@@ -2,9 +2,9 @@
 import { CertificatePackage } from "../../api/types";
 import { describeSpent } from "../../dns/steps/validation";
 import { zoneToPlanOn } from "../../dns/steps/zones";
-import { Context } from "../../framework/context";
-import { sharedRead } from "../../framework/shared-read";
-import { isRefused, note, refuse } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { sharedRead } from "../../framework/resource/shared-read";
+import { isRefused, note, refuse } from "../../framework/resource/steps";
 import { choose, isSpelt, spellings } from "../../orders/catalogue";
 import { Delivery, followOrder, Wish } from "../../orders/follow";
 import { openOrders, waitForOpenOrders } from "../../orders/open-orders";

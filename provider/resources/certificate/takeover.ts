@@ -1,5 +1,5 @@
 // Making a package current without buying one: by adoptId, or by going back to an earlier one.
-import { note, own, refuse } from "../../framework/steps";
+import { note, own, refuse } from "../../framework/resource/steps";
 import { isIssued } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
 import { fitOf, mayWait, takePackage } from "./current";

@@ -1,10 +1,7 @@
 // The steps that change a held domain's nameservers and its DNSSEC key.
 import { DomainUpdate } from "../../api/domains";
 import { DomainDetails } from "../../api/types";
-import { describeSilence } from "../../dns/steps/live";
-import { Frozen } from "../../framework/field";
-import { note, own, refuse, warning } from "../../framework/steps";
-import { describeEnd, durationText, isRunning, waitMs } from "./caches";
+import { describeEnd, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
 import {
   readDelegationTtl,
   readDsTtl,
@@ -13,12 +10,15 @@ import {
   whyNotMove,
   whyNotSignWithMove,
   whyNotSignYet,
-} from "./dnssec-order";
+} from "../../dns/moves/safe-order";
+import { describeSilence } from "../../dns/steps/live";
+import { recordsClaim } from "../../dns/steps/zones";
+import { Frozen } from "../../framework/resource/field";
+import { note, own, refuse, warning } from "../../framework/resource/steps";
 import { DomainContext, DomainStep, Registry, Settings, Wait } from "./fields";
+import { checkKey, judgeStandingKey, StandingKey } from "./keys";
 import { isOwnProfile, keyIn } from "./observe";
 import { updateStep } from "./update";
-import { checkKey, judgeStandingKey, StandingKey } from "./keys";
-import { recordsClaim } from "../../dns/steps/zones";
 
 const TURN_OFF = { enabled: false };
 

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { DnssecDs } from "../../api/shapes/domains";
 import { DnssecKey } from "../../api/types";
+import { confirmMove, hostName, output, outputList, retryOrder } from "../../dns/fields";
 import { fitsAlgorithm, KEY_FORMS, readKeyText } from "../../dns/records/dnssec";
 import { Switching } from "../../dns/steps/zones";
-import { PlanContext } from "../../framework/context";
-import { field, Frozen, nested } from "../../framework/field";
-import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/input-types";
-import { Plan, Step } from "../../framework/steps";
+import { PlanContext } from "../../framework/resource/context";
+import { field, Frozen, nested } from "../../framework/resource/field";
+import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/resource/input-types";
+import { Plan, Step } from "../../framework/resource/steps";
 import { OwnedOrder } from "../../orders/order";
-import { confirmMove, hostName, output, outputList, retryOrder } from "../common-fields";
 
 const among = (...allowed: number[]) =>
   int(0).refine((value) => allowed.includes(value), `must be one of ${allowed.join(", ")}`);

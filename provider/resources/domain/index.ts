@@ -1,12 +1,13 @@
+import { hasFailed, isCancelled, isHeld, isTransferring, wasArriving } from "../../api/domain-status";
+import { isRunning, lastKnown, track } from "../../dns/moves/cache-waits";
 import { parseHostName } from "../../dns/records/names";
 import { domainClaim } from "../../dns/steps/zones";
-import { Context } from "../../framework/context";
-import { where } from "../../framework/field";
-import { defineResource } from "../../framework/lifecycle";
-import { note } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { where } from "../../framework/resource/field";
+import { defineResource } from "../../framework/resource/lifecycle";
+import { note } from "../../framework/resource/steps";
 import { followOrder, refreshOrder } from "../../orders/follow";
 import { asksRetry, orderClaims } from "../../orders/order";
-import { isRunning, lastKnown, track } from "./caches";
 import { DomainState, inputs, outputs, Owned, SETTINGS } from "./fields";
 import { judgeStandingKey } from "./keys";
 import { domainOutputs, isSameHosts, keyIn, observeSettings, settingsForImport } from "./observe";
@@ -14,7 +15,6 @@ import { hasLeft, plan } from "./plan";
 import { deliveryOf } from "./purchase";
 import { cancellation, cancelStep, yearly } from "./renewal";
 import { declaredHosts, profileLeaving } from "./settings";
-import { hasFailed, isCancelled, isHeld, isTransferring, wasArriving } from "./status";
 import { lastSent } from "./update";
 
 async function read(context: Context<DomainState>, isLookUp: boolean) {

@@ -2,8 +2,8 @@
 import { DnssecKey, DomainDetails } from "../../api/types";
 import { isSameKey, keyTagOf } from "../../dns/records/dnssec";
 import { askLive, delegation } from "../../dns/steps/live";
-import { Context } from "../../framework/context";
-import { note, Note } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { note, Note } from "../../framework/resource/steps";
 import { DomainState } from "./fields";
 import { holdsKey, keyIn } from "./observe";
 

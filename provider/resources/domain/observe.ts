@@ -1,12 +1,12 @@
 // A domain's details, in the form of the resource's inputs and outputs.
+import { isCancelled } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { asciiName } from "../../api/names";
 import { DnssecKey, DomainContactIds, DomainDetails } from "../../api/types";
 import { isSameKey, standsFor } from "../../dns/records/dnssec";
-import { Context } from "../../framework/context";
-import { Props, withoutUndefined } from "../../framework/field";
+import { Context } from "../../framework/resource/context";
+import { Props, withoutUndefined } from "../../framework/resource/field";
 import { inputs, Inputs, Settings } from "./fields";
-import { isCancelled } from "./status";
 
 export const OWN_NAMESERVERS = "default-mijnhost";
 

@@ -1,16 +1,16 @@
 // Whether a domain is in the account, on its way in, or has left, and the steps from there.
+import { isHeld, isTransferring, wasArriving } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
+import { lastKnown, track } from "../../dns/moves/cache-waits";
 import { isSwitching } from "../../dns/steps/zones";
-import { later, note, own, refuse, wait } from "../../framework/steps";
+import { later, note, own, refuse, wait } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { asksRetry, spendRetry } from "../../orders/order";
-import { lastKnown, track } from "./caches";
 import { DomainContext, DomainPlan, DomainStep, SETTINGS } from "./fields";
 import { domainOutputs } from "./observe";
 import { deliveryOf, planOrder } from "./purchase";
 import { planSettings } from "./settings";
-import { isHeld, isTransferring, wasArriving } from "./status";
 
 export const hasLeft = (name: string): string =>
   `${name} has left this account: it has lapsed, or was transferred. It is not ordered again by itself. Remove this resource from the program or, to get the domain back, give it an orderType and set retryOrder to any new string.`;

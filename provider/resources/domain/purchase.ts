@@ -1,8 +1,9 @@
+import { hasFailed, isHeld, isUnfinished } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
-import { ALIAS_HINT, Context } from "../../framework/context";
-import { sharedRead } from "../../framework/shared-read";
-import { isRefused, note, refuse, Refuse } from "../../framework/steps";
+import { ALIAS_HINT, Context } from "../../framework/resource/context";
+import { sharedRead } from "../../framework/resource/shared-read";
+import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
 import { Delivery } from "../../orders/follow";
 import { openOrders, waitForObstacle, waitForOpenOrders } from "../../orders/open-orders";
 import { orderStep } from "../../orders/order";
@@ -12,7 +13,6 @@ import { checkKey } from "./keys";
 import { keyIn } from "./observe";
 import { listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
-import { hasFailed, isHeld, isUnfinished } from "./status";
 import { destination, planTransfer } from "./transfer";
 
 export const deliveryOf = (

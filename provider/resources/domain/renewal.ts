@@ -1,10 +1,10 @@
 // What a domain costs each year, for the lines that start or end that cost.
 import { ignoring } from "../../api/errors";
 import { asciiName } from "../../api/names";
-import { Context } from "../../framework/context";
-import { Cost } from "../../framework/lines";
-import { sharedRead } from "../../framework/shared-read";
-import { write } from "../../framework/steps";
+import { Cost } from "../../framework/format/lines";
+import { Context } from "../../framework/resource/context";
+import { sharedRead } from "../../framework/resource/shared-read";
+import { write } from "../../framework/resource/steps";
 import { DomainState, DomainStep } from "./fields";
 
 const extensionOf = (name: string) => name.slice(name.indexOf(".") + 1);

@@ -1,18 +1,18 @@
 // The steps that give a held domain its settings.
 import { DomainDetails } from "../../api/types";
-import { aliasClaim } from "../../framework/by-alias";
-import { describeChanges } from "../../framework/changes";
-import { Context, KnownClaims } from "../../framework/context";
-import { Frozen, only, where } from "../../framework/field";
-import { unmetInputs } from "../../framework/inputs";
-import { later, missingForNow, own, refuse, wait } from "../../framework/steps";
-import { timeText } from "../../framework/time-text";
-import { describeEnd, isRunning } from "./caches";
+import { describeEnd, isRunning } from "../../dns/moves/cache-waits";
+import { aliasClaim } from "../../framework/resource/by-alias";
+import { describeChanges } from "../../framework/resource/changes";
+import { Context, KnownClaims } from "../../framework/resource/context";
+import { Frozen, only, where } from "../../framework/resource/field";
+import { unmetInputs } from "../../framework/resource/inputs";
+import { later, missingForNow, own, refuse, wait } from "../../framework/resource/steps";
+import { timeText } from "../../shared/time-text";
 import { describeUnknownMove, planDelegation } from "./delegation";
 import { DomainContext, DomainPlan, DomainStep, inputs, Inputs, Registry, Settings, SETTINGS } from "./fields";
 import { isOwnProfile, isSameHosts, observeSettings, OWN_NAMESERVERS, sortedNames } from "./observe";
-import { lastSent, updateStep } from "./update";
 import { cancelStep, renewalPriceOf, undoCancelStep } from "./renewal";
+import { lastSent, updateStep } from "./update";
 
 const PROFILE_PATIENCE_MS = 60_000;
 

@@ -1,15 +1,15 @@
 // What a transfer does to the domain's DNS. It is checked before the order, as the zone cannot be filled until afterwards.
 import { attempt } from "../../api/errors";
+import { afterDsRemoval, readDelegationTtl, showsDs, unlessConfirmed } from "../../dns/moves/safe-order";
 import { parseSet, RecordSet } from "../../dns/records/record-set";
 import { describeArrival } from "../../dns/steps/bringing-along";
 import { askLive, delegation, describeSilence } from "../../dns/steps/live";
-import { note, Step, warning } from "../../framework/steps";
-import { startingTemplates } from "../dns/template/starting";
+import { note, Step, warning } from "../../framework/resource/steps";
 import { changeOf, spendToken } from "./delegation";
-import { afterDsRemoval, readDelegationTtl, showsDs, unlessConfirmed } from "./dnssec-order";
 import { DomainContext } from "./fields";
 import { isMijnHosts, isOwnProfile, isSameHosts } from "./observe";
 import { declaredHosts } from "./settings";
+import { startingTemplates } from "./starting-template";
 
 /** The hosts that the order asks for. Undefined for mijn.host's own. */
 export async function destination({ api, claims, inputs: { nameserverProfile: alias } }: DomainContext) {

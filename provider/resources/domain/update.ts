@@ -1,7 +1,7 @@
 // The one write that changes settings, and what state remembers of it.
 import { DomainUpdate } from "../../api/domains";
-import { Frozen, only, where } from "../../framework/field";
-import { write } from "../../framework/steps";
+import { Frozen, only, where } from "../../framework/resource/field";
+import { write } from "../../framework/resource/steps";
 import { DomainContext, DomainState, DomainStep, Owned, Settings, SETTINGS } from "./fields";
 
 /** Formats before this record kept only what was declared. */

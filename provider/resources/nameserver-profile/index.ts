@@ -2,12 +2,12 @@ import { isIPv4, isIPv6 } from "node:net";
 import * as z from "zod";
 import { asciiName } from "../../api/names";
 import { NameserverHost, NameserverProfileDetails } from "../../api/types";
+import { confirmMove, hostName, output } from "../../dns/fields";
 import { valueMeaning } from "../../dns/records/values";
-import { byAlias, Found, OwnedById } from "../../framework/by-alias";
-import { field, Frozen, nested } from "../../framework/field";
-import { adopt, asSet, bool, lowerCase, text } from "../../framework/input-types";
-import { defineResource } from "../../framework/lifecycle";
-import { confirmMove, hostName, output } from "../common-fields";
+import { byAlias, Found, OwnedById } from "../../framework/resource/by-alias";
+import { field, Frozen, nested } from "../../framework/resource/field";
+import { adopt, asSet, bool, lowerCase, text } from "../../framework/resource/input-types";
+import { defineResource } from "../../framework/resource/lifecycle";
 import { PROFILES_CLAIM } from "../domain/settings";
 import { planUsers } from "./users";
 

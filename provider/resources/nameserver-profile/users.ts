@@ -1,15 +1,15 @@
 // What new hosts mean for the domains that use a profile. Whether mijn.host moves those along is not known.
+import { isHeld } from "../../api/domain-status";
 import { asciiName } from "../../api/names";
 import { DomainDetails } from "../../api/types";
+import { unlessConfirmed, whyNotMove } from "../../dns/moves/safe-order";
 import { describeSilence } from "../../dns/steps/live";
-import { PlanContext } from "../../framework/context";
-import { sharedRead } from "../../framework/shared-read";
-import { note, Step, warning } from "../../framework/steps";
-import { unlessConfirmed, whyNotMove } from "../domain/dnssec-order";
-import { isSameHosts, isSigned, sortedNames } from "../domain/observe";
-import { isHeld } from "../domain/status";
 import { domainClaim } from "../../dns/steps/zones";
+import { PlanContext } from "../../framework/resource/context";
+import { sharedRead } from "../../framework/resource/shared-read";
+import { note, Step, warning } from "../../framework/resource/steps";
 import { DomainState } from "../domain/fields";
+import { isSameHosts, isSigned, sortedNames } from "../domain/observe";
 
 type Hosts = readonly { hostname: string }[];
 type ProfileContext = PlanContext<{ alias: string; nameservers: Hosts; confirmChange?: string }, object, object>;

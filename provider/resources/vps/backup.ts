@@ -1,8 +1,8 @@
 // The backup before a reinstall.
 import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../api/errors";
-import { Context } from "../../framework/context";
-import { Frozen } from "../../framework/field";
-import { Door, note, own, refuse, wait, write } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { Frozen } from "../../framework/resource/field";
+import { Door, note, own, refuse, wait, write } from "../../framework/resource/steps";
 import { Owned, VpsContext, VpsStep } from "./fields";
 
 /** How long an idle server may take to show a sign of the backup. */

@@ -1,9 +1,9 @@
 import { MijnHostClient } from "../../api/client";
 import { ignoring, unlessUnrecognised } from "../../api/errors";
 import { VpsImage, VpsInstance } from "../../api/types";
-import { Context } from "../../framework/context";
-import { SharedRead } from "../../framework/shared-read";
-import { Refuse } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { SharedRead } from "../../framework/resource/shared-read";
+import { Refuse } from "../../framework/resource/steps";
 import { choose, isSpelt, matching, Named, spellings, withId } from "../../orders/catalogue";
 import { Spellings } from "./fields";
 import { reverseNames } from "./settings";

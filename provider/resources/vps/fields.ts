@@ -1,13 +1,13 @@
 import { isIP } from "node:net";
 import * as z from "zod";
 import { VpsTasks } from "../../api/readings/servers";
+import { hostName, output, outputList, retryOrder } from "../../dns/fields";
 import { valueMeaning } from "../../dns/records/values";
-import { PlanContext } from "../../framework/context";
-import { field, Frozen, nested } from "../../framework/field";
-import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/input-types";
-import { Plan, Step } from "../../framework/steps";
+import { PlanContext } from "../../framework/resource/context";
+import { field, Frozen, nested } from "../../framework/resource/field";
+import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/resource/input-types";
+import { Plan, Step } from "../../framework/resource/steps";
 import { OwnedOrder } from "../../orders/order";
-import { hostName, output, outputList, retryOrder } from "../common-fields";
 
 const fixed = { fixedAtOrder: true };
 const total = (what: string) => field(int(0).optional(), `The total ${what}.`);

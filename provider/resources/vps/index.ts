@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { defineResource } from "../../framework/lifecycle";
-import { newState, outputsOf } from "../../framework/state";
-import { note, own, refuse, warning } from "../../framework/steps";
+import { digits } from "../../dns/fields";
+import { defineResource } from "../../framework/resource/lifecycle";
+import { newState, outputsOf } from "../../framework/resource/state";
+import { note, own, refuse, warning } from "../../framework/resource/steps";
 import { isSpelt } from "../../orders/catalogue";
 import { followOrder, refreshOrder } from "../../orders/follow";
 import { orderClaims } from "../../orders/order";
-import { digits } from "../common-fields";
 import { readForImport, vpsLists } from "./catalogue";
 import { inputs, outputs, Owned, VpsContext, VpsPlan, VpsStep } from "./fields";
 import { deliveryOf, planOrder } from "./purchase";

@@ -1,12 +1,12 @@
-import { ALIAS_HINT, Context } from "../../framework/context";
-import { note, refuse } from "../../framework/steps";
+import { ALIAS_HINT, Context } from "../../framework/resource/context";
+import { note, refuse } from "../../framework/resource/steps";
 import { spellings } from "../../orders/catalogue";
 import { Delivery } from "../../orders/follow";
 import { waitForOpenOrders } from "../../orders/open-orders";
 import { orderStep } from "../../orders/order";
-import { quoteOrder } from "./quote";
 import { vpsLists } from "./catalogue";
 import { Outputs, Owned, VpsContext, VpsState, VpsStep } from "./fields";
+import { quoteOrder } from "./quote";
 import { orderedSpecs } from "./specs";
 
 /** Hostnames are unique, and none is ordered while a server has it. */

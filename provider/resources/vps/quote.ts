@@ -1,6 +1,6 @@
 // The reference's ordering rules and prices for a VPS.
 import { VpsCatalogue, VpsImage, VpsProduct, VpsSoftware } from "../../api/types";
-import { isRefused, Note, refuse, Refuse, warning } from "../../framework/steps";
+import { isRefused, Note, refuse, Refuse, warning } from "../../framework/resource/steps";
 import { choose, labelOf, Named, withId } from "../../orders/catalogue";
 import { holdCeiling, money, toCents } from "../../orders/prices";
 import { chooseImage, vpsLists } from "./catalogue";

@@ -1,8 +1,8 @@
 // A reinstall wipes the disk, so it needs a raised count, and like an order it is sent at most once.
 import { isRefusal, messageOf, MijnHostError } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
-import { Context } from "../../framework/context";
-import { Door, isRefused, note, own, refuse, warning, write } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { Door, isRefused, note, own, refuse, warning, write } from "../../framework/resource/steps";
 import { isSpelt, spellings } from "../../orders/catalogue";
 import { planBackup } from "./backup";
 import { chooseImage, sameEntries, spellingsOf } from "./catalogue";

@@ -2,8 +2,8 @@
 import { isIPv4 } from "node:net";
 import { ignoring } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
-import { outputsOf } from "../../framework/state";
-import { Note, wait, warning, write } from "../../framework/steps";
+import { outputsOf } from "../../framework/resource/state";
+import { Note, wait, warning, write } from "../../framework/resource/steps";
 import { backupOfThisUpdate } from "./backup";
 import { Inputs, VpsContext, VpsPlan, VpsState, VpsStep } from "./fields";
 import { planReinstall } from "./reinstall";

@@ -1,9 +1,9 @@
 // The settings of a server: its name, its power, and its reverse DNS as one name for all addresses or as a name for each.
 import { MijnHostClient } from "../../api/client";
 import { VpsInstance } from "../../api/types";
-import { describeChanges } from "../../framework/changes";
-import { Frozen } from "../../framework/field";
-import { note, refuse, warning, write, Write } from "../../framework/steps";
+import { describeChanges } from "../../framework/resource/changes";
+import { Frozen } from "../../framework/resource/field";
+import { note, refuse, warning, write, Write } from "../../framework/resource/steps";
 import { addressMeaning, Inputs, Owned, VpsContext, VpsState, VpsStep } from "./fields";
 
 /** Where the server's details are silent, a setting is unknown from when it is sent until that is accepted. */

@@ -3,9 +3,9 @@
 // mistake, so omitting the input forgets it.
 import { isIPv4 } from "node:net";
 import { VpsInstance } from "../../api/types";
-import { Context } from "../../framework/context";
-import { Frozen, traitsAt } from "../../framework/field";
-import { own, refuse } from "../../framework/steps";
+import { Context } from "../../framework/resource/context";
+import { Frozen, traitsAt } from "../../framework/resource/field";
+import { own, refuse } from "../../framework/resource/steps";
 import { sameEntries, spellingsOf } from "./catalogue";
 import { inputs, Inputs, Owned, Spellings, VpsContext, VpsState, VpsStep } from "./fields";
 

@@ -1,6 +1,6 @@
 // Rule 6: what `mijnhost review` calls free of loss and charge is so.
 const { review: reviewOf } = require("../../../cli/review/review");
-const { pluginToken } = require("../../../provider/framework/wire");
+const { pluginToken } = require("../../../provider/framework/format/wire");
 const { isUnforeseeable } = require("./announcement");
 
 /** A preview of the model, as `pulumi preview --json --show-replacement-steps` prints it for the plugin. */

@@ -1,6 +1,6 @@
 const { inspect } = require("node:util");
 const { MijnHostClient } = require("pulumi-mijnhost/client");
-const { redactor } = require("../../../provider/api/redact");
+const { redactor } = require("../../../provider/shared/redact");
 
 const redact = (text, secrets) => redactor(secrets)(text);
 const { sandboxWith } = require("../../support/sandbox");

@@ -1,7 +1,7 @@
 // Real sockets on loopback.
 const dgram = require("node:dgram");
 const { Resolver } = require("node:dns/promises");
-const { parseDnsServer, resolveAcmeDirectory, resolveDnsServer } = require("../../../provider/api/outside-settings");
+const { parseDnsServer, resolveAcmeDirectory, resolveDnsServer } = require("../../../provider/shared/outside-settings");
 const { LiveDns } = require("../../../provider/dns/live");
 const { sandboxWith } = require("../../support/sandbox");
 

@@ -1,9 +1,9 @@
 // What a preview says. tests/projects/previews.test.js reads the same under the real CLI.
-const { check } = require("../../../provider/framework/check");
-const { perform } = require("../../../provider/framework/operation");
-const { Run } = require("../../../provider/framework/run");
+const { check } = require("../../../provider/framework/engine/check");
+const { perform } = require("../../../provider/framework/engine/operation");
+const { Run } = require("../../../provider/framework/engine/run");
 const { resourceOf } = require("../../../provider/resources");
-const { UNKNOWN } = require("../../../provider/framework/wire");
+const { UNKNOWN } = require("../../../provider/framework/format/wire");
 const { created, managed } = require("../../support/direct");
 const { CONTACT, record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");

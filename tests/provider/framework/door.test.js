@@ -1,9 +1,9 @@
 // A write to a service other than mijn.host obeys the same rules. None of these runs has an API key.
 const { RequestError } = require("../../../provider/api/errors");
-const { apply } = require("../../../provider/framework/apply");
-const { perform } = require("../../../provider/framework/operation");
-const { Run } = require("../../../provider/framework/run");
-const { write } = require("../../../provider/framework/steps");
+const { apply } = require("../../../provider/framework/engine/apply");
+const { perform } = require("../../../provider/framework/engine/operation");
+const { Run } = require("../../../provider/framework/engine/run");
+const { write } = require("../../../provider/framework/resource/steps");
 const { resourceOf } = require("../../../provider/resources");
 
 const failure = (traits) => Object.defineProperties(new RequestError("It failed."), traits);

@@ -2,7 +2,7 @@
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
-const { engineAddress, peersAt } = require("../../../provider/framework/peers");
+const { engineAddress, peersAt } = require("../../../provider/framework/program/peers");
 const { startRun } = require("../../support/provider-calls");
 const { managed } = require("../../support/direct");
 const { sandboxWith } = require("../../support/sandbox");

@@ -1,5 +1,5 @@
 const { MijnHostClient } = require("pulumi-mijnhost/client");
-const { invoke } = require("../../../provider/framework/data-source");
+const { invoke } = require("../../../provider/framework/resource/data-source");
 const { DATA_SOURCES, dataSourceOf } = require("../../../provider/functions");
 const { fillAccount } = require("../../support/full-account");
 const { sandboxWith } = require("../../support/sandbox");

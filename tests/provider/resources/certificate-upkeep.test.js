@@ -1,7 +1,7 @@
 // Expiry, reissue, keys and the checks before a charge. tests/model/nights.test.js has the long run.
 const { createPrivateKey, X509Certificate } = require("node:crypto");
 const { MijnHostClient } = require("pulumi-mijnhost/client");
-const { UNKNOWN } = require("../../../provider/framework/wire");
+const { UNKNOWN } = require("../../../provider/framework/format/wire");
 const { created, managed, newRun } = require("../../support/direct");
 const { FastStack } = require("../../support/fast-stack");
 const { certificateInputs, csrFor, DOMAIN } = require("../../support/inputs");

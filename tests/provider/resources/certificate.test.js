@@ -1,5 +1,5 @@
 const { createPrivateKey, X509Certificate } = require("node:crypto");
-const { UNKNOWN } = require("../../../provider/framework/wire");
+const { UNKNOWN } = require("../../../provider/framework/format/wire");
 const { created, managed, newRun } = require("../../support/direct");
 const { ALIEN_LISTS, certificateInputs, csrFor } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");

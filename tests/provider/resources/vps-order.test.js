@@ -1,4 +1,4 @@
-const { UNKNOWN } = require("../../../provider/framework/wire");
+const { UNKNOWN } = require("../../../provider/framework/format/wire");
 const { created, managed, newRun } = require("../../support/direct");
 const { ALIEN_LISTS, VPS } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");

@@ -1,0 +1,158 @@
+// The lifecycle of the objects that an account knows by an alias: profiles and templates.
+import { MijnHostClient } from "../../api/client";
+import { MijnHostError } from "../../api/errors";
+import { describeChanges } from "./changes";
+import { Context, whoseObject } from "./context";
+import { Frozen } from "./field";
+import { unmetInputs } from "./inputs";
+import { Lifecycle } from "./lifecycle";
+import { Door, own, Plan, refuse, Step, write } from "./steps";
+
+export interface OwnedById {
+  id: string;
+  /** The alias of a create that is in doubt. What a read shows under it is ours. */
+  sentAlias: string;
+}
+
+interface Named {
+  alias: string;
+  adopt?: boolean;
+}
+
+export interface Found<I, O> {
+  /** The object in the form of inputs and outputs. What the API does not show of it is as declared. */
+  seen: Partial<I & O>;
+  /** The inputs that the API shows only in part, or not at all. Every update sends them. */
+  notShown?: string[];
+}
+
+export interface AliasKind<I, O> {
+  what: string;
+  /** The alias serves as the id, so a create that is in doubt can be saved. */
+  aliasIsId?: boolean;
+  list(api: MijnHostClient): Promise<{ id: string; alias: string }[]>;
+  /** The object, as far as `declared` manages it. */
+  read(api: MijnHostClient, id: string, declared: Frozen<Partial<I>>): Promise<Found<I, O> | undefined>;
+  /** Returns the new id, if the answer holds one. */
+  create(api: MijnHostClient, inputs: I): Promise<string | undefined>;
+  update(api: MijnHostClient, id: string, inputs: I, changed: string[]): Promise<unknown>;
+  delete(door: Door, id: string): Promise<void | "kept">;
+  /** Why the API cannot make these changes. */
+  refusals?(found: Partial<I>, inputs: Partial<I>, changed: string[]): string[];
+}
+
+export const aliasClaim = (what: string, alias: string): string => `the ${what} "${alias.toLowerCase()}"`;
+
+export function byAlias<I extends Named, O>(
+  kind: AliasKind<I, O>,
+): Pick<Lifecycle<I, O, OwnedById>, "claims" | "recall" | "plan" | "holdings" | "planDelete" | "read" | "newId"> {
+  type Seen = Frozen<Partial<I & O>>;
+  const label = (alias: string) => aliasClaim(kind.what, alias);
+  const idClaim = (id: string) => `the ${kind.what} ${id}`;
+
+  async function idOf({ api }: Context, alias: string | undefined): Promise<string | undefined> {
+    if (alias === undefined) return undefined;
+    const ids = (await kind.list(api)).filter((row) => label(row.alias) === label(alias)).map(({ id }) => id);
+    if (ids.length > 1)
+      throw new MijnHostError(
+        `Both ${ids.join(" and ")} have the alias of ${label(alias)}. Rename one in the control panel.`,
+      );
+    return ids[0];
+  }
+
+  const ownedId = async (context: Context<{ owned: Partial<OwnedById> }>) =>
+    context.state.owned.id ?? idOf(context, context.state.owned.sentAlias);
+
+  const createStep = (inputs: I) =>
+    write<OwnedById>(`the creation of ${label(inputs.alias)}`, {
+      says: `Creates ${label(inputs.alias)}.`,
+      first: { owned: { sentAlias: inputs.alias } },
+      once: true,
+      hint: "If the next run finds it there, set adopt: true.",
+      async send({ api }) {
+        const id = await kind.create(api, inputs);
+        return { owned: id === undefined ? {} : { id, sentAlias: undefined } };
+      },
+    });
+
+  async function planChanges(context: Context, inputs: Partial<I>, id: string) {
+    const { seen: found, notShown = [] } = (await kind.read(context.api, id, inputs as Frozen<Partial<I>>)) ?? {};
+    if (!found)
+      return { steps: [refuse(`The ${kind.what} ${id} is gone. Run \`pulumi refresh\`, then \`pulumi up\`.`)] };
+    const changed = unmetInputs(context.resource.inputs, found, inputs);
+    const blind = notShown.filter((key) => key in inputs);
+    const steps: Step[] = [
+      ...(kind.refusals?.(found, inputs, changed) ?? []).map((reason) => refuse(reason)),
+      ...describeChanges(context, changed, found, inputs),
+    ];
+    const other = changed.includes("alias") ? await idOf(context, inputs.alias) : undefined;
+    if (other !== undefined && other !== id) {
+      const mayLeave = context.claims.releasedUnder(idClaim(other)).length > 0;
+      steps.push(
+        refuse(
+          `Another ${kind.what} already has the alias "${inputs.alias}". Choose another.`,
+          mayLeave ? {} : undefined,
+        ),
+      );
+    }
+    const send = async ({ api }: Door) => void (await kind.update(api, id, inputs as I, [...changed, ...blind]));
+    if (changed.length > 0) steps.push(write(`the change to ${changed.join(", ")}`, { send }));
+    else if (blind.length > 0) steps.push(write(`setting ${blind.join(", ")}`, { send, confirmsItself: true }));
+    return { seen: found as Seen, steps, matches: changed.length === 0 };
+  }
+
+  async function planTakeover(context: Context, inputs: I, id: string): Promise<Plan<OwnedById, I & O>> {
+    const { claims, name, api } = context;
+    const held = claims.holders(idClaim(id), name).some(({ step }) => step !== "get");
+    if (!held && claims.releasedUnder(idClaim(id)).length > 0) return { steps: [own({ owned: { id } })] };
+    if (!held && (inputs.adopt || (api.adoptMatching && (await planChanges(context, inputs, id)).matches)))
+      return { steps: [own({ owned: { id }, says: `Adopts ${label(inputs.alias)}.` })] };
+    const remedy = held
+      ? "Another resource holds it. Choose another alias, or free this one in an earlier run."
+      : `Set adopt: true to take it over. ${whoseObject(context)}`;
+    return { steps: [refuse(`Nothing was changed: ${label(inputs.alias)} already exists. ${remedy}`)] };
+  }
+
+  return {
+    claims: ({ alias }, { id }) => [...(id ? [idClaim(id)] : []), ...(alias ? [label(alias)] : [])],
+
+    async recall(context, { alias }) {
+      const id = await idOf(context, alias);
+      const found = id === undefined ? undefined : await kind.read(context.api, id, {} as Frozen<Partial<I>>);
+      return (found?.seen ?? {}) as Frozen<Partial<O>>;
+    },
+
+    newId: (_, { id, sentAlias }) => id ?? (kind.aliasIsId ? sentAlias : undefined),
+
+    async plan(context) {
+      const { inputs, known } = context;
+      const { owned } = context.state;
+      if (owned.id !== undefined) return planChanges(context, inputs, owned.id);
+      const created = await idOf(context, owned.sentAlias);
+      if (created !== undefined) return { steps: [own({ owned: { id: created, sentAlias: undefined } })] };
+      if (inputs.alias === undefined || !known("adopt")) return { steps: [] };
+      const id = await idOf(context, inputs.alias);
+      return id === undefined ? { steps: [createStep(inputs as I)] } : planTakeover(context, inputs as I, id);
+    },
+
+    async read(context) {
+      const id = await ownedId(context);
+      const found = id === undefined ? undefined : await kind.read(context.api, id, context.state.declared);
+      return found && { owned: { id, sentAlias: undefined }, seen: found.seen as Seen };
+    },
+
+    holdings({ owned: { id, sentAlias }, declared }) {
+      const object = id === undefined ? sentAlias && label(sentAlias) : idClaim(id);
+      const { alias } = declared as Partial<Named>;
+      return object ? [{ object, says: `Deletes ${alias ? label(alias) : object}.`, loses: true }] : [];
+    },
+
+    async planDelete(context) {
+      const id = await ownedId(context);
+      if (id === undefined || !(await kind.list(context.api)).some((row) => row.id === id)) return [];
+      const send = async (door: Door) =>
+        (await kind.delete(door, id)) === "kept" ? { owned: { id: undefined } } : undefined;
+      return [own({ owned: { id, sentAlias: undefined } }), write(`the deletion of ${idClaim(id)}`, { send })];
+    },
+  };
+}

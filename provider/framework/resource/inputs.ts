@@ -1,0 +1,122 @@
+import * as z from "zod";
+import { isObject } from "../../shared/json";
+import { UNKNOWN } from "../format/wire";
+import { Declaration, Frozen, Props, sameMeaning, traitsAt, where, withoutUndefined } from "./field";
+import { newState, outputsOf, State } from "./state";
+
+/** What the program asks for, as far as that is known. */
+export interface Wanted<I = Props, O = Props, W = Props> {
+  /** At preview, those that depend on other resources are absent. */
+  inputs: Partial<I>;
+  /** The inputs that are known only in part, as the program gives them. */
+  partlyKnown: Props;
+  /** The state and the outputs before this update; empty for a create. */
+  before: State<I, O, W>;
+  olds: Frozen<Partial<I & O>>;
+  /** Whether the program sets this input, known or not. */
+  given: (key: keyof I & string) => boolean;
+  /** Whether these inputs are either known or omitted. */
+  known: (...keys: (keyof I & string)[]) => boolean;
+  /** Whether this input is known and means something else than in `olds`. */
+  changed: (key: keyof I & string) => boolean;
+}
+
+export function hasUnknown(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(hasUnknown);
+  return isObject(value) ? Object.values(value).some(hasUnknown) : value === UNKNOWN;
+}
+
+export const knownPart = (props: Props): Props => where(props, (key) => !hasUnknown(props[key]));
+
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value ?? undefined;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])),
+  );
+}
+
+const pathOf = (key: string, steps: PropertyKey[]) =>
+  key + steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
+
+const FORMS: Record<string, string> = {
+  string: "must be text",
+  number: "must be a number, in digits and without a unit",
+  int: "must be a whole number",
+  boolean: "must be true or false",
+  array: "must be a list, also for one value",
+  object: "must be an object, with keys and values",
+};
+
+/** It never quotes the value, which may be a secret. */
+function wrongType(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "invalid_type") return undefined;
+  return issue.input === undefined ? "is required" : FORMS[issue.expected];
+}
+
+/** Parses each known input on its own. One that is refused becomes unknown, so that the others can still be checked. */
+export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: string[] } {
+  const fields: Record<string, z.ZodType> = schema.shape;
+  const refusals = Object.keys(given)
+    .filter((key) => !Object.hasOwn(fields, key) && !key.startsWith("__") && given[key] != null)
+    .map((key) => `There is no input "${key}". Use one of: ${Object.keys(fields).join(", ")}.`);
+  const inputs: Props = {};
+  for (const [key, field] of Object.entries(fields)) {
+    const value = withoutNulls(given[key]);
+    const result = hasUnknown(value)
+      ? ({ success: true, data: value } as const)
+      : field.safeParse(value, { error: wrongType });
+    inputs[key] = result.success ? result.data : UNKNOWN;
+    if (result.success) continue;
+    const faults = result.error.issues.map(
+      ({ path, message }) => `${pathOf(key, path)}: ${message.replace(/\.$/, "")}.`,
+    );
+    refusals.push(...(value === undefined ? [`${key} is required.`] : faults.slice(0, 20)));
+  }
+  return { inputs: withoutUndefined(inputs), refusals };
+}
+
+/** The paths at which a number was given and text was made of it. */
+function numbersAsText(given: unknown, parsed: unknown): PropertyKey[][] {
+  if (typeof given === "number") return typeof parsed === "string" && parsed !== UNKNOWN ? [[]] : [];
+  if (typeof given !== "object" || given === null || typeof parsed !== "object") return [];
+  return Object.entries(given).flatMap(([key, item]) =>
+    numbersAsText(item, (parsed as Props)[key]).map((path) => [Array.isArray(given) ? Number(key) : key, ...path]),
+  );
+}
+
+/** YAML reads 01067 as the number 567, and 1.10 as 1.1, before the provider sees it. */
+export function unquotedNumberWarnings(schema: z.ZodObject, given: Props, parsed: Props): string[] {
+  return Object.keys(parsed)
+    .filter((key) => traitsAt(schema, key).verbatim)
+    .flatMap((key) => numbersAsText(given[key], parsed[key]).map((path) => pathOf(key, path)))
+    .slice(0, 20)
+    .map(
+      (path) => `${path} is a number where text is expected, so a leading zero changes its value. Put it in quotes.`,
+    );
+}
+
+export function inputChanged(inputs: z.ZodObject, key: string, olds: Props, news: Props): boolean {
+  const { neverDiffs, omissionCounts } = traitsAt(inputs, key);
+  if (neverDiffs || (news[key] === undefined && !omissionCounts)) return false;
+  return hasUnknown(news[key]) || !sameMeaning(inputs, key, olds, news);
+}
+
+/** The inputs that what was `found` does not meet. */
+export const unmetInputs = (inputs: z.ZodObject, found: object, wanted: object): string[] =>
+  Object.keys(inputs.shape).filter((key) => inputChanged(inputs, key, { ...found }, { ...wanted }));
+
+export function wantedOf({ inputs: schema }: Declaration, inputs: Props, before: State = newState()): Wanted {
+  const olds = outputsOf(before);
+  const known = knownPart(inputs);
+  const isKnown = (key: string) => inputs[key] === undefined || key in known;
+  return {
+    inputs: known,
+    partlyKnown: where(inputs, (key) => !(key in known)),
+    before,
+    olds,
+    given: (key) => inputs[key] !== undefined,
+    known: (...keys) => keys.every(isKnown),
+    changed: (key) => isKnown(key) && inputChanged(schema, key, olds, inputs),
+  };
+}

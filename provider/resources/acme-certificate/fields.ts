@@ -1,0 +1,125 @@
+import * as z from "zod";
+import { certificateName, output } from "../../dns/fields";
+import { HeldRows } from "../../dns/steps/validation";
+import { PlanContext } from "../../framework/resource/context";
+import { field, Frozen } from "../../framework/resource/field";
+import { asSet, bool, oneOf, parsed, text, textUpTo } from "../../framework/resource/input-types";
+import { Step } from "../../framework/resource/steps";
+import { Place } from "../../issuance/obstacles";
+import { parseCsr } from "../../x509/csr";
+import { KEY_TYPES, KeyType, parsePrivateKey } from "../../x509/key";
+import { issuedFields } from "../certificate/fields";
+
+export const MOST_NAMES = 100;
+const REISSUES = "Changing it issues a new certificate.";
+
+export const inputs = z.object({
+  accountKeyPem: field(
+    parsed(parsePrivateKey, textUpTo(100_000)),
+    "The `privateKeyPem` of an `AcmeAccount`. Changing it affects only the next renewal.",
+    {
+      secret: true,
+      neverDiffs: true,
+    },
+  ),
+  dnsNames: field(
+    z
+      .array(certificateName)
+      .min(1, "needs at least one name")
+      .max(MOST_NAMES, `has more than the limit of ${MOST_NAMES} names`)
+      .optional(),
+    `The host names to cover, such as \`example.com\` and \`*.example.com\`. You can give at most ${MOST_NAMES}. ${REISSUES}`,
+    { meaning: asSet, omissionCounts: true },
+  ),
+  keyType: field(
+    z
+      .preprocess((value) => (typeof value === "string" ? value.replace(/[ _-]/g, "") : value), oneOf(...KEY_TYPES))
+      .optional(),
+    `The kind of key, which is new for each certificate. The default is \`p256\`. ${REISSUES}`,
+    { omissionCounts: true },
+  ),
+  csrPem: field(
+    parsed((pem) => parseCsr(pem).pem, textUpTo(100_000)).optional(),
+    `Your own certificate signing request, in place of \`dnsNames\` and \`keyType\`. The key then stays with you. ${REISSUES}`,
+    { meaning: (pem) => parseCsr(pem).fingerprint, omissionCounts: true },
+  ),
+  profile: field(
+    text.optional(),
+    `A profile that the authority offers, such as Let's Encrypt's \`shortlived\`. ${REISSUES}`,
+    { omissionCounts: true },
+  ),
+  confirmChange: field(
+    text.optional(),
+    "To replace a certificate of Let's Encrypt's production directory by one from elsewhere, set this to the token in the refusal.",
+    { neverDiffs: true },
+  ),
+  revokeOnDelete: field(bool.optional(), "If true, deleting the resource revokes its present certificate.", {
+    omissionCounts: true,
+  }),
+});
+
+const perCertificate = { changesWith: ["dnsNames", "keyType", "csrPem", "profile"] };
+const { rootPem, ...issued } = issuedFields(perCertificate);
+
+export const outputs = z.object({
+  ...issued,
+  rootPem: field(
+    rootPem,
+    "The root certificate. It is empty unless the authority sends it, which Let's Encrypt does not.",
+    perCertificate,
+  ),
+  privateKeyPem: field(output, "The key of `certificatePem`, as PKCS #8. It is empty with `csrPem`.", {
+    secret: true,
+    ...perCertificate,
+  }),
+  matchingPrivateKeyPem: field(output, "The same key, under the name that it has in a `Certificate`.", {
+    secret: true,
+    ...perCertificate,
+  }),
+  directoryUrl: field(output, "The ACME directory that issued it.", perCertificate),
+});
+
+export type Inputs = z.output<typeof inputs>;
+export type Outputs = z.output<typeof outputs>;
+
+/** All that tells one certificate from another, apart from its dates. */
+export interface Request {
+  directory: string;
+  /** Sorted. */
+  names: string[];
+  keyType?: KeyType;
+  csrFingerprint?: string;
+  profile?: string;
+}
+
+export interface OpenOrder {
+  request: Request;
+  accountKeyPem: string;
+  url: string;
+  authorizations: string[];
+  /** Those whose challenge the authority was asked to look at, until it has. */
+  answered: string[];
+  csrPem: string;
+  privateKeyPem: string;
+}
+
+export interface Owned extends HeldRows {
+  /** What the outputs were issued for. */
+  issued: {
+    request: Request;
+    accountKeyPem: string;
+    renewalInfoUrl?: string;
+    /** By host: where its challenge went, for a renewal that cannot ask DNS. */
+    places?: Record<string, Place>;
+  };
+  order: OpenOrder;
+  /** By record name: when the authority last looked at a challenge. It may cache what it saw for the record's TTL. */
+  lookedAt: Record<string, number>;
+  /** Why the last order came to nothing. After a rate limit, the same is not ordered again before `retryAt`. */
+  failure: { reason: string; request: Request; retryAt?: number };
+}
+
+export type AcmeContext = PlanContext<Inputs, Outputs, Owned>;
+export type AcmeState = AcmeContext["state"];
+export type AcmeStep = Step<Owned, Outputs>;
+export type Wish = Frozen<Request>;

@@ -1,0 +1,172 @@
+// Whether an AcmeCertificate needs a new certificate, and the order for it. order.ts sees that order through.
+import { createHash } from "node:crypto";
+import { authorityOf } from "../../acme/authority";
+import { AcmeError, isAcmeRefusal } from "../../acme/transport";
+import { hasValidationName } from "../../dns/records/validation-rows";
+import { planValidationRows } from "../../dns/steps/validation";
+import { describeChanges } from "../../framework/resource/changes";
+import { sameValue } from "../../framework/resource/field";
+import { Door, isRefused, note, own, refuse, warning, write } from "../../framework/resource/steps";
+import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
+import { LETS_ENCRYPT } from "../../shared/outside-settings";
+import { renewalIdOf } from "../../x509/chain";
+import { makeCsr, objectionsTo, unfitNames } from "../../x509/csr";
+import { newKey } from "../../x509/key";
+import { placeChallenges } from "./challenges";
+import { AcmeContext, AcmeStep, Inputs, Wish } from "./fields";
+import { planOpenOrder, takeTurn, unlessRefused } from "./order";
+import { isDue, wishOf } from "./renewal";
+
+const LONGEST_COMMON_NAME = 64;
+
+const removeRows = (context: AcmeContext) => planValidationRows(context, context.state.owned.rows ?? []);
+
+export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
+  const { issued, order, failure } = context.state.owned;
+  const wish = wishOf(context);
+  if (!wish) {
+    const says = `${issued ? "May issue" : "Issues"} a free certificate whose names or key are not known yet.`;
+    return [note(says, { unknown: true }), ...planMove(context)];
+  }
+  if (failure && failure !== context.before.owned.failure) {
+    const steps = await removeRows(context);
+    return steps.length > 0 ? steps.map((step) => ({ ...step, hint: failure.reason })) : [refuse(failure.reason)];
+  }
+  const accountKeyPem = context.inputs.accountKeyPem ?? order?.accountKeyPem;
+  if (order && !(sameValue(order.request, wish) && order.accountKeyPem === accountKeyPem))
+    return [own({ owned: { order: undefined } })];
+  if (!order && sameValue(issued?.request, wish) && !(await isDue(context)))
+    return [
+      own({ owned: { failure: undefined } }),
+      ...describeChanges(
+        context,
+        ["revokeOnDelete" as const].filter(context.changed),
+        { revokeOnDelete: false, ...context.olds },
+        { revokeOnDelete: false, ...context.inputs },
+      ),
+      ...(await removeRows(context)),
+    ];
+  if (failure && Date.now() < (failure.retryAt ?? 0) && sameValue(failure.request, wish))
+    return [refuse(failure.reason)];
+
+  const { csrPem } = context.inputs;
+  const faults = order ? [] : csrPem === undefined ? unfitNames(wish.names) : await objectionsTo(csrPem);
+  if (faults.length > 0) return faults.map((fault) => refuse(fault));
+  const { places, refusals } = await placeChallenges(context, wish.names);
+  await takeTurn(context, [...places.values()]);
+  const steps =
+    refusals.length > 0
+      ? refusals
+      : order
+        ? await planOpenOrder(context, order, places)
+        : await planOrder(context, wish, [...places.values()]);
+  const isStuck = steps.some((step) => isRefused(step) && !step.atPreview);
+  return [
+    ...(isStuck ? planMove(context) : describe(context, wish)),
+    ...steps.map((step) => ({ ...step, keepsLock: true })),
+  ];
+}
+
+function describe(context: AcmeContext, wish: Wish): AcmeStep[] {
+  const { before } = context;
+  const from = `from ${authorityOf(context).host}`;
+  const says = sameValue(before.owned.issued?.request, wish)
+    ? `Renews the free certificate that expires on ${before.observed.expirationDate}, ${from}.`
+    : `Gets a free certificate for ${wish.names.join(", ")} ${from}.`;
+  const isCovered = (name: string) => wish.names.includes(name) || wish.names.includes(name.replace(/^[^.]+/, "*"));
+  const dropped = before.owned.issued?.request.names.filter((name) => !isCovered(name)) ?? [];
+  const warnings = dropped.length > 0 ? [warning(`The new certificate no longer covers ${dropped.join(", ")}.`)] : [];
+  return [note(says), ...warnings, ...planMove(context)];
+}
+
+/** Browsers trust no certificate of a staging directory, so a setting that slips in must not replace one that they do. */
+function planMove(context: AcmeContext): AcmeStep[] {
+  const { before, inputs, known } = context;
+  const [from, to] = [before.owned.issued?.request.directory, authorityOf(context).url];
+  if (from === undefined || from === to) return [];
+  const token = `change-${createHash("sha256").update(`${before.observed.certificatePem} ${to}`).digest("hex").slice(0, 12)}`;
+  const isConfirmed = from !== LETS_ENCRYPT || !known("confirmChange") || inputs.confirmChange?.toLowerCase() === token;
+  return [
+    isConfirmed
+      ? note(`Replaces the certificate from ${from} by one from ${to}.`, { loses: true })
+      : refuse(
+          `Nothing was changed: the present certificate is from Let's Encrypt, and browsers may not trust one from ${to}. Restore mijnhost:acmeDirectory or, if this is meant, set confirmChange: "${token}".`,
+        ),
+  ];
+}
+
+async function checkOrder(context: AcmeContext, { names, profile }: Wish, places: Place[]): Promise<AcmeStep[]> {
+  const { directory, host } = authorityOf(context);
+  const found = await directory.since().catch((error: unknown) => {
+    if (error instanceof AcmeError && error.transient) return error;
+    throw error;
+  });
+  const meta = found instanceof AcmeError ? undefined : found.meta;
+  const profiles = Object.keys(meta?.profiles ?? {});
+  const faults: string[] = [];
+  if (meta && profile !== undefined && !profiles.includes(profile))
+    faults.push(
+      `profile: ${host} does not offer "${profile}". ${profiles.length > 0 ? `Choose from: ${profiles.join(", ")}.` : "Omit it."}`,
+    );
+  const covered = names.filter((name) => !name.startsWith("*.") && names.includes(name.replace(/^[^.]+/, "*")));
+  if (covered.length > 0 && meta?.caaIdentities?.includes("letsencrypt.org"))
+    faults.push(
+      `Let's Encrypt refuses a name that a wildcard of the same certificate covers. Remove ${covered.join(", ")}.`,
+    );
+  const unmarked = places.filter((place) => !hasValidationName({ ...place, type: "TXT" }));
+  const obstacles = await findObstacles(context, names, places, {
+    identities: meta?.caaIdentities ?? [],
+    method: "dns-01",
+  });
+  return [
+    ...faults.map((fault) => refuse(fault)),
+    ...beforeOrder(context, obstacles),
+    ...unmarked.map(({ name }) =>
+      warning(
+        `The challenge goes to ${name}. Let that name start with _acme-challenge, or a DnsZone takes the record for drift.`,
+      ),
+    ),
+    ...(found instanceof AcmeError ? [warning(found.message)] : []),
+  ];
+}
+
+async function makeRequest({ names, keyType }: Wish, csrPem: string | undefined) {
+  if (!keyType) return { csrPem: csrPem as string, privateKeyPem: "" };
+  const privateKeyPem = await newKey(keyType);
+  const CN = names.find((name) => !name.startsWith("*") && name.length <= LONGEST_COMMON_NAME);
+  return { privateKeyPem, csrPem: await makeCsr(privateKeyPem, { CN }, names) };
+}
+
+async function planOrder(context: AcmeContext, wish: Wish, places: Place[]): Promise<AcmeStep[]> {
+  const checks = await checkOrder(context, wish, places);
+  if (checks.some(isRefused)) return checks;
+  const { owned, observed } = context.state;
+  const send = async (door: Door) => {
+    const { accountKeyPem, csrPem } = context.inputs as Inputs;
+    const { issued } = owned;
+    const succeeds =
+      issued?.renewalInfoUrl &&
+      issued.accountKeyPem === accountKeyPem &&
+      issued.request.directory === wish.directory &&
+      sameValue(issued.request.names, wish.names);
+    const replaces = succeeds ? renewalIdOf(observed.certificatePem as string) : undefined;
+    const place = (more: { replaces?: string }) =>
+      authorityOf(context)
+        .accountOf(accountKeyPem)
+        .placeOrder(door, wish.names, { profile: wish.profile, ...more });
+    const { url, authorizations } = await place({ replaces }).catch((error: unknown) => {
+      if (replaces && isAcmeRefusal(error) && error.retryAt === undefined) return place({});
+      throw error;
+    });
+    const order = {
+      request: wish,
+      accountKeyPem,
+      url,
+      authorizations,
+      answered: [],
+      ...(await makeRequest(wish, csrPem)),
+    };
+    return { owned: { order, failure: undefined } };
+  };
+  return [...checks, write("the order of the certificate", { send: unlessRefused(wish, send) })];
+}

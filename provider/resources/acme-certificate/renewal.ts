@@ -1,0 +1,54 @@
+// Lifetimes run from 90 days down to 6, so all dates are shares of the lifetime.
+import { authorityOf } from "../../acme/authority";
+import { sameValue } from "../../framework/resource/field";
+import { FailedUpkeep } from "../../framework/resource/lifecycle";
+import { timeText } from "../../shared/time-text";
+import { validityOf } from "../../x509/certificate";
+import { parseCsr } from "../../x509/csr";
+import { AcmeContext, AcmeState, Wish } from "./fields";
+
+const [RENEWAL_SHARE, FAILURE_SHARE] = [1 / 3, 1 / 6];
+
+/** Undefined while some of it is not known. */
+export function wishOf(context: AcmeContext): Wish | undefined {
+  const { dnsNames, csrPem, keyType = "p256", profile } = context.inputs;
+  const directory = authorityOf(context).url;
+  if (!context.known("dnsNames", "csrPem", "keyType", "profile")) return undefined;
+  if (csrPem === undefined) return dnsNames && { directory, names: [...new Set(dnsNames)].sort(), keyType, profile };
+  const { hostNames, fingerprint } = parseCsr(csrPem);
+  return { directory, names: hostNames, csrFingerprint: fingerprint, profile };
+}
+
+/** When this share of the certificate's lifetime is left. */
+function timeWithLeft(share: number, { observed }: AcmeState): number {
+  const { from, to } = validityOf(observed.certificatePem as string);
+  return to - (to - from) * share;
+}
+
+export async function isDue(context: AcmeContext): Promise<boolean> {
+  const { state, before } = context;
+  // A certificate that is due from its first moment must not be renewed without end.
+  if (state.observed.certificatePem !== before.observed.certificatePem) return false;
+  if (Date.now() >= timeWithLeft(RENEWAL_SHARE, state)) return true;
+  const url = state.owned.issued?.renewalInfoUrl;
+  return url !== undefined && Date.now() >= ((await authorityOf(context).windowOf(url)) ?? Infinity);
+}
+
+export function onFailedUpkeep(context: AcmeContext): FailedUpkeep | undefined {
+  const { before } = context;
+  const wish = wishOf(context);
+  if (!before.owned.issued || !sameValue(before.owned.issued.request, wish)) {
+    // A rate limit can last a week, and must not fail every preview of the stack meanwhile.
+    const { failure } = before.owned;
+    return failure?.retryAt !== undefined && sameValue(failure.request, wish) ? {} : undefined;
+  }
+  const failsFrom = timeWithLeft(FAILURE_SHARE, before);
+  const warning = `The present certificate stays, and the next \`pulumi up\` tries again. From ${timeText(failsFrom)}, this fails the run.`;
+  return Date.now() < failsFrom ? { warning } : {};
+}
+
+export function expiryWarnings(state: AcmeState): string[] {
+  if (!state.owned.issued || Date.now() < timeWithLeft(FAILURE_SHARE, state)) return [];
+  const verb = Date.now() < timeWithLeft(0, state) ? "expires" : "expired";
+  return [`The certificate ${verb} on ${state.observed.expirationDate}, and its renewal is overdue.`];
+}

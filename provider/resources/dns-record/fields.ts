@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { hostName, output, recordName, recordType, recordValues, ttl, waitForPropagation } from "../../dns/fields";
+import { fullName } from "../../dns/records/names";
+import { declaredMeaning } from "../../dns/records/values";
+import { DeclaredRecord } from "../../dns/steps/declarations";
+import { ignoreChecks } from "../../dns/steps/findings";
+import { OwnedInZone } from "../../dns/steps/zones";
+import { PlanContext } from "../../framework/resource/context";
+import { field } from "../../framework/resource/field";
+import { adopt, asSet, bool } from "../../framework/resource/input-types";
+
+export const inputs = z.object({
+  domain: field(hostName, "The domain whose zone it is, such as `example.com`.", { replaces: true }),
+  name: field(
+    recordName,
+    'The record name, either relative, such as `www` or `*`, or in full. For the domain itself, give `@` or `""`.',
+    {
+      replaces: true,
+      verbatim: true,
+      meaning: (name, { domain }) => fullName(name, String(domain)),
+    },
+  ),
+  type: field(recordType, "The record type, such as `A` or `MX`.", { replaces: true }),
+  values: field(
+    recordValues,
+    "The values, in any order. An MX or SRV value starts with its priority. Give a TXT value as one string, without splitting it.",
+    {
+      verbatim: true,
+      holdsRecords: true,
+      meaning: (values, { type, domain }) =>
+        asSet(values.map((value) => declaredMeaning(String(type), value, String(domain)))),
+    },
+  ),
+  ttl: field(
+    ttl.optional(),
+    "The time to live, in seconds. If you omit it, a new set gets 900 and an existing set keeps its TTL.",
+  ),
+  shared: field(
+    bool.default(false),
+    "If true, the resource manages only these values, and leaves the set's other values and its TTL alone.",
+  ),
+  adopt: adopt("the existing records of this name and type, and remove records that conflict with them"),
+  ignoreChecks,
+  waitForPropagation,
+});
+
+export const outputs = z.object({
+  fqdn: field(output, "The full name, in lower case and without the final dot.", { staysKnown: true }),
+});
+
+export type Inputs = z.output<typeof inputs>;
+export type Outputs = z.output<typeof outputs>;
+
+export interface Owned extends OwnedInZone {
+  /** The values that we wrote or adopted. While a write is in doubt, also those that it sent. */
+  record: DeclaredRecord;
+  /** The set was made or adopted as a whole, so a plan may remove what others add to it. */
+  wholeSet: boolean;
+  /** The API stored another TTL than the one asked for. */
+  rounded: { asked: number; stored: number };
+}
+
+export type RecordContext = PlanContext<Inputs, Outputs, Owned>;
+export type RecordState = RecordContext["state"];

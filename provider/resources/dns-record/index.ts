@@ -1,0 +1,90 @@
+import { MijnHostError } from "../../api/errors";
+import { fullName, parseHostName, relativeName } from "../../dns/records/names";
+import { indexRecord } from "../../dns/records/record-index";
+import { parseSet } from "../../dns/records/record-set";
+import { parseType } from "../../dns/records/values";
+import {
+  conflictsOfRecord,
+  DeclaredRecord,
+  isPlaced,
+  nameClaim,
+  ownedSetOf,
+  setOf,
+} from "../../dns/steps/declarations";
+import { recordFindings } from "../../dns/steps/findings";
+import { objectsOfSet } from "../../dns/steps/lines";
+import { afterRefresh, isSwitching, readingOfUnhosted, readZone, recordsClaim } from "../../dns/steps/zones";
+import { Zone } from "../../dns/zone/zone";
+import { Context } from "../../framework/resource/context";
+import { defineResource } from "../../framework/resource/lifecycle";
+import { outputsOf } from "../../framework/resource/state";
+import { inputs, outputs, Owned, RecordState } from "./fields";
+import { holdings, plan, planDelete } from "./plan";
+
+const idOf = (record: DeclaredRecord) =>
+  `${record.domain}/${relativeName(setOf(record).name, record.domain ?? "")}/${record.type}`;
+
+async function read(context: Context<RecordState>, isLookUp: boolean) {
+  const { declared, owned } = context.state;
+  const domain = declared.domain as string;
+  const record = owned.record ?? declared;
+  const set = ownedSetOf(record);
+  const oursIn = (zone: Zone) => set.values.filter((value) => zone.valuesOf(set).includes(value));
+  const zone = await readZone(context, domain, (reader) =>
+    reader.viewShowing((view) => view.get(set) !== undefined && oursIn(view).length >= setOf(record).values.length),
+  );
+  if (!(zone instanceof Zone)) return readingOfUnhosted(domain, zone, isLookUp);
+  const live = zone.get(set);
+  const values = owned.wholeSet && !declared.shared ? zone.valuesOf(set) : oursIn(zone);
+  if (!live || values.length === 0) return undefined;
+  const known = outputsOf(context.state).ttl;
+  const ttl = live.rows.find((row) => row.ttl !== known)?.ttl ?? live.ttl;
+  return {
+    // An import owns what it finds.
+    owned: { ...afterRefresh(zone, owned), record: isLookUp ? { ...declared, values } : record },
+    seen: { fqdn: set.name, values, ...(!declared.shared && { ttl }) },
+  };
+}
+
+export default defineResource<typeof inputs, typeof outputs, Owned>({
+  kind: "DnsRecord",
+  description: "The values of one name and type in a zone.",
+  onDelete: "Removes only the values that the resource wrote or adopted.",
+  idForm: "`example.com/www/A`, with `@` for the apex.",
+  example: { domain: "example.com", name: "www", type: "A", values: ["192.0.2.10"] },
+  inputs,
+  outputs,
+  indexRecords: indexRecord,
+
+  validate({ inputs: { domain, name, type, values = [] } }) {
+    if (domain !== undefined && name !== undefined && type !== undefined) parseSet({ name, type, values }, domain);
+    return [];
+  },
+
+  inputWarnings: recordFindings,
+  shares: (declared, { record }) =>
+    [declared, record ?? {}].filter(isPlaced).flatMap((each) => [nameClaim(each), recordsClaim(each.domain as string)]),
+  conflicts: conflictsOfRecord,
+  keeps: (declared) => (isPlaced(declared) ? objectsOfSet(declared.domain as string, setOf(declared)) : []),
+
+  equivalent: (key, { ttl: asked }, state) =>
+    key === "ttl" && state.owned.rounded?.asked === asked && state.owned.rounded?.stored === outputsOf(state).ttl,
+
+  reasonToPlan: ({ domain }, { owned }, claims) =>
+    owned.elsewhere ? "drift" : isSwitching(claims, domain) ? "upkeep" : undefined,
+  plan,
+  holdings,
+  planDelete,
+  read,
+  newId: idOf,
+  derive: (known) => ({ fqdn: isPlaced(known) ? setOf(known).name : undefined }),
+
+  identify(id) {
+    const [domainText = "", name, typeText, ...extra] = id.split("/");
+    if (name === undefined || typeText === undefined || extra.length > 0)
+      throw new MijnHostError(`"${id}" is not the id of a record set. Write it like example.com/www/A.`);
+    const [domain, type] = [parseHostName(domainText), parseType(typeText)];
+    const declared = { domain, name: relativeName(fullName(name, domain), domain), type };
+    return { id: idOf(declared), declared, owned: { wholeSet: true } };
+  },
+});

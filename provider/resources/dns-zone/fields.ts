@@ -1,0 +1,114 @@
+import * as z from "zod";
+import { hostName, outputList, recordName, RecordSetInput, waitForPropagation } from "../../dns/fields";
+import { MOST_ZONE_RECORDS, setKey } from "../../dns/records/record-set";
+import { parseType } from "../../dns/records/values";
+import { ignoreChecks } from "../../dns/steps/findings";
+import { OwnedInZone } from "../../dns/steps/zones";
+import { MOST_IGNORE_PATTERNS } from "../../dns/zone/ignore";
+import { KEEP_MARKER } from "../../dns/zonefile/kept-rows";
+import { LONGEST_ZONEFILE } from "../../dns/zonefile/parse";
+import { PlanContext } from "../../framework/resource/context";
+import { field, nested, Props } from "../../framework/resource/field";
+import { adopt, asSet, bool, maybeEmpty, oneOf, parsed, text } from "../../framework/resource/input-types";
+import { declarationOf, DeclaredZone } from "./declaration";
+
+export const MOST_REMOVED_ROWS = 1000;
+export const MOST_REMOVED_CHARACTERS = 500_000;
+
+const IgnoredRecords = nested("IgnoredRecords", "A pattern for records that someone else manages.", {
+  name: field(recordName, "A record name, in which `*` stands for any text and `\\*` for a star."),
+  type: field(
+    parsed((type) => (type === "*" ? type : parseType(type))).optional(),
+    "The record type. If you omit it, the pattern matches every type.",
+  ),
+  value: field(
+    text.optional(),
+    "A record value, with the same wildcards as `name`. Matching values are left alone even in a set that the zone declares. If you omit it, the pattern matches every value.",
+  ),
+});
+
+function zoneMeaning(_: unknown, siblings: Props) {
+  const { sets, kept } = declarationOf(siblings);
+  const keptSets = kept.map(setKey);
+  return asSet([...sets.map(({ name, type, values, ttl }) => [name, type, values.toSorted(), ttl]), ...keptSets]);
+}
+
+export const inputs = z.object({
+  domain: field(hostName, "The domain whose zone it is, such as `example.com`.", { replaces: true }),
+  records: field(
+    z.array(RecordSetInput).max(MOST_ZONE_RECORDS).optional(),
+    "Every record set of the zone. Give this or `zonefile`.",
+    { omissionCounts: true, verbatim: true, holdsRecords: true, meaning: zoneMeaning },
+  ),
+  zonefile: field(z.string().max(LONGEST_ZONEFILE).optional(), "The zone as BIND text. Give this or `records`.", {
+    omissionCounts: true,
+    holdsRecords: true,
+    meaning: zoneMeaning,
+  }),
+  ignoreRecords: field(
+    z.array(IgnoredRecords).max(MOST_IGNORE_PATTERNS).optional(),
+    "Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same.",
+    { omissionCounts: true, meaning: asSet },
+  ),
+  undeclaredRecords: field(
+    oneOf("remove", "refuse", "keep").optional(),
+    "What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them.",
+    { omissionCounts: true },
+  ),
+  confirmChange: field(
+    maybeEmpty.optional(),
+    "When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program.",
+    { neverDiffs: true },
+  ),
+  allowMassDelete: field(
+    bool.optional(),
+    "Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer.",
+    {
+      neverDiffs: true,
+    },
+  ),
+  adopt: adopt("a zone in which it would remove or alter records"),
+  ignoreChecks,
+  waitForPropagation,
+});
+
+const changesWith = ["records", "zonefile", "ignoreRecords", "undeclaredRecords"];
+
+export const outputs = z.object({
+  currentRecords: field(
+    z.array(RecordSetInput).default([]),
+    "All record sets of the zone, including the ignored ones. It is a secret when the zone ignores or keeps records, as a `DnsRecord` may give one of those as a secret.",
+    {
+      secretIf: ({ ignoreRecords = [], undeclaredRecords, zonefile = "" }: DeclaredZone) =>
+        ignoreRecords.length > 0 || undeclaredRecords === "keep" || zonefile.includes(KEEP_MARKER),
+      holdsRecords: true,
+      changesWith,
+    },
+  ),
+  removedRecords: field(
+    outputList,
+    `The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last ${MOST_REMOVED_ROWS}, within ${MOST_REMOVED_CHARACTERS} characters.`,
+    { changesWith },
+  ),
+});
+
+export type Inputs = z.output<typeof inputs>;
+export type Outputs = z.output<typeof outputs>;
+
+export interface Owned extends OwnedInZone {
+  /** The zone was made as declared, or adopted. From then on, a plan may remove what others add to it. */
+  zone: boolean;
+  /** When it first wrote the zone after the domain switched to mijn.host's nameservers. */
+  filledAt: number;
+  /** The rows of writes that are in doubt. */
+  sent: string[];
+  /** By set: the TTL asked for, and the other one that the API stored. */
+  rounded: Record<string, [number, number]>;
+  /** How many tokens have been used. It goes into the next, so that none works twice. */
+  confirmations: number;
+  /** A confirmed change that is in doubt. Its token still covers what is left of it. */
+  confirmed: { token: string; parts: string[] };
+}
+
+export type ZoneContext = PlanContext<Inputs, Outputs, Owned>;
+export type ZoneState = ZoneContext["state"];

@@ -1,0 +1,75 @@
+import { parseHostName } from "../../dns/records/names";
+import { conflictsOfZone, zoneClaim } from "../../dns/steps/declarations";
+import { findings } from "../../dns/steps/findings";
+import { objectsOfSet } from "../../dns/steps/lines";
+import { recordsClaim } from "../../dns/steps/zones";
+import { defineResource } from "../../framework/resource/lifecycle";
+import { note, warning } from "../../framework/resource/steps";
+import { declarationOf, indexZone, readableDeclaration } from "./declaration";
+import { inputs, outputs, Owned } from "./fields";
+import { plan } from "./plan";
+import { followsDrift, read } from "./refresh";
+import { awaitsRecords } from "./unseen";
+
+const MASS_DELETE_HINT =
+  "allowMassDelete allows every mass delete for as long as it is set. Remove it: a refusal then gives a token for confirmChange, which allows one change.";
+
+const forgetting = (domain: string) => `The zone ${domain} is no longer managed. Its records stay as they are.`;
+
+export default defineResource<typeof inputs, typeof outputs, Owned>({
+  kind: "DnsZone",
+  description:
+    "A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records.",
+  onDelete: "Removes the zone from state. Its records stay in place.",
+  idForm: "the domain name.",
+  example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
+  inputs,
+  outputs,
+  indexRecords: indexZone,
+
+  validate({ inputs: known, given }) {
+    if (given("records") === given("zonefile")) return ["Give either records or zonefile."];
+    if (known.domain === undefined) return [];
+    const { sets, kept } = declarationOf(known);
+    const isEmpty = sets.length + kept.length === 0 && known.zonefile !== undefined;
+    return isEmpty ? ["zonefile holds no records. Check the file, or give records: [] to empty the zone."] : [];
+  },
+
+  inputWarnings: (context, declared) => [
+    ...findings(context, ["records", "zonefile"], ({ checkRecords }) => {
+      const { domain, undeclaredRecords, ignoreChecks: ignore } = declared;
+      if (domain === undefined) return [];
+      const { sets, mayIgnore } = declarationOf(declared);
+      // The stack's DnsRecords in this zone are among what it ignores or keeps.
+      return checkRecords(sets, domain, { whole: undeclaredRecords !== "keep", ignore, mayExist: mayIgnore });
+    }),
+    ...(declared.allowMassDelete ? [warning(MASS_DELETE_HINT)] : []),
+  ],
+
+  // Only `keep` changes what the zone should hold. `refuse` can then be added to an import, which allows no diff.
+  equivalent: (key, { undeclaredRecords }, { declared }) =>
+    key === "undeclaredRecords" && undeclaredRecords !== "keep" && declared.undeclaredRecords !== "keep",
+  reasonToPlan: (declared, state, claims) =>
+    state.owned.elsewhere
+      ? "drift"
+      : followsDrift(declared, state) || awaitsRecords(claims, declared.domain, state)
+        ? "upkeep"
+        : undefined,
+
+  claims: ({ domain }) => (domain === undefined ? [] : [zoneClaim(domain)]),
+  shares: ({ domain }) => (domain === undefined ? [] : [recordsClaim(domain)]),
+  conflicts: conflictsOfZone,
+  keeps: (declared) =>
+    readableDeclaration(declared)?.sets.flatMap((set) => objectsOfSet(declared.domain ?? "", set)) ?? [],
+  plan,
+  plansAlone: true,
+  holdings: ({ id }) => [{ says: forgetting(id), overlaps: [zoneClaim(id)] }],
+  planDelete({ state }) {
+    const { removedRecords: rows = [] } = state.observed;
+    const lines = rows.length > 0 ? ["; Its removedRecords leave state with it:", ...rows] : [];
+    return Promise.resolve([forgetting(state.id), ...lines].map((says) => note(says)));
+  },
+  read,
+  newId: ({ domain }) => domain,
+  identify: (id) => ({ id: parseHostName(id), declared: { domain: parseHostName(id) }, owned: { zone: true } }),
+});

@@ -1,0 +1,154 @@
+import { fullName } from "../../dns/records/names";
+import { partlyKnownSets } from "../../dns/records/record-index";
+import { RecordSet, setKey } from "../../dns/records/record-set";
+import { rowKey } from "../../dns/records/validation-rows";
+import { describeEdits, describeUnknownSet } from "../../dns/steps/lines";
+import { planPublication, toPublish } from "../../dns/steps/publication";
+import { isSwitching, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
+import { recentEdits } from "../../dns/writer/last-write";
+import { changes, Edit, editedZone, mergeEdits } from "../../dns/zone/edits";
+import { literalPattern } from "../../dns/zone/patterns";
+import { clashes, otherTtl, sweepingChanges } from "../../dns/zone/whole-zone";
+import { Zone } from "../../dns/zone/zone";
+import { rowText } from "../../dns/zonefile/row-text";
+import { Door, isRefused, note, Plan, refuse, Step, warning } from "../../framework/resource/steps";
+import { confirm, missingAdoption, undeclaredRemovals } from "./consent";
+import { declarationOf } from "./declaration";
+import { editsToward, ownRows } from "./edits";
+import { Inputs, MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, Outputs, Owned, ZoneContext, ZoneState } from "./fields";
+import { awaitsRecords, planUnseenZone } from "./unseen";
+
+const SECRET_HIDES_ALL =
+  "One secret makes all values of this zone secret, so a reviewer cannot see them. Give the secret a DnsRecord of its own, and list it in ignoreRecords.";
+const NEEDS_TOKEN =
+  "This change needs confirmChange. Its token is only known once all records are, so `up` will stop here and give it.";
+
+/** The inputs with the `open` sets ignored: those whose values are not known yet, such as a new server's address. */
+function knownPartOf({
+  inputs,
+  known,
+  partlyKnown,
+}: ZoneContext): { inputs: Partial<Inputs>; open: RecordSet[] } | undefined {
+  const { domain, ignoreRecords = [] } = inputs;
+  if (!domain || !known("zonefile", "ignoreRecords", "undeclaredRecords", "adopt")) return undefined;
+  if (known("records")) return { inputs, open: [] };
+  const given = partlyKnownSets(partlyKnown.records);
+  if (!given?.every(({ name, type }) => name !== undefined && type)) return undefined;
+  const sets = given as NonNullable<Inputs["records"]>;
+  const inFull = (set: RecordSet) => ({ ...set, name: fullName(set.name, domain) });
+  const open = new Map(
+    sets.flatMap((set, n) => {
+      const values = [(partlyKnown.records as RecordSet[])[n]?.values].flat() as string[];
+      return set.values ? [] : [[setKey(inFull(set)), { ...inFull(set), values }] as const];
+    }),
+  );
+  const ignored = [...open.values()].map(({ name, type }) => ({ name: `${literalPattern(name)}.`, type }));
+  const records = sets.filter((set) => !open.has(setKey(inFull(set))));
+  return { inputs: { ...inputs, records, ignoreRecords: [...ignoreRecords, ...ignored] }, open: [...open.values()] };
+}
+
+/** The edits, with those that the zone also needs if it holds our last write, which the read does not show. */
+function editsOn(zone: Zone, editsFor: (zone: Zone) => Edit[], { owned }: ZoneState): Edit[] {
+  const edits = editsFor(zone);
+  const hidden = recentEdits(owned.lastWrite).filter((edit) => changes(zone, edit));
+  if (hidden.length === 0) return edits;
+  const bySet = new Map(edits.map((edit) => [setKey(edit), edit]));
+  for (const edit of editsFor(new Zone(zone.domain, editedZone(zone, hidden))))
+    bySet.set(setKey(edit), mergeEdits(bySet.get(setKey(edit)), edit));
+  return [...bySet.values()];
+}
+
+/** `removedRecords` with these rows at its end, and how many of them do not fit. */
+function withRemoved(earlier: readonly string[] = [], removed: Zone): { lines: string[]; dropped: number } {
+  const fresh = new Set(removed.sets.flatMap(({ rows }) => rows.map((row) => rowText({ ...row, value: row.meaning }))));
+  const all = [...earlier.filter((line) => !fresh.has(line)), ...fresh].slice(-MOST_REMOVED_ROWS);
+  let room = MOST_REMOVED_CHARACTERS;
+  const lines = all.slice(all.findLastIndex((line) => (room -= line.length) < 0) + 1);
+  return { lines, dropped: Math.max(fresh.size - lines.length, 0) };
+}
+
+function roundedTtls(sets: RecordSet[], { owned }: ZoneState, zone: Zone, door: Door): Owned["rounded"] {
+  const rounded = sets.filter((set) => otherTtl(zone, set) !== undefined);
+  const fresh = rounded.filter((set) => owned.rounded?.[setKey(set)]?.[0] !== set.ttl);
+  if (fresh[0]) {
+    const example = `${otherTtl(zone, fresh[0])} instead of ${fresh[0].ttl} for ${setKey(fresh[0])}`;
+    door.say([warning(`The API stored another TTL for ${fresh.length} sets, such as ${example}.`)]);
+  }
+  return Object.fromEntries(rounded.map((set) => [setKey(set), [set.ttl ?? 0, otherTtl(zone, set) ?? 0]]));
+}
+
+export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> {
+  const { state } = context;
+  const { owned, observed } = state;
+  const known = knownPartOf(context);
+  if (!known) {
+    const loses = owned.zone || context.given("adopt");
+    const says = `The records are not known yet${loses ? ", so any record of the zone may be removed" : ""}.`;
+    return { steps: [note(says, { unknown: true, loses })] };
+  }
+  const { inputs, open } = known;
+  const domain = inputs.domain as string;
+  const { sets, notices } = declarationOf(inputs);
+  const publication = await planPublication(context, domain);
+  if (publication) return { steps: publication };
+  const switches = isSwitching(context.claims, domain);
+  const fills = awaitsRecords(context.claims, domain, state);
+  const found = await zoneToPlanOn(context, domain);
+  const unseen = isRefused(found) ? [found, ...(switches ? await planUnseenZone(context, inputs, open) : [])] : [];
+  if (isRefused(found) && state.id) return { steps: unseen };
+  const zone = isRefused(found) ? new Zone(domain, []) : found;
+  const edits = editsOn(zone, await editsToward(context, inputs, zone), state);
+  const isOurs = ownRows(state);
+  const describing = { isOurs, secret: context.isSecret("records", "zonefile") };
+  const change = { zone, edits, describing, undeclared: undeclaredRemovals(zone, edits, isOurs) };
+  // No preview could give a token for the zone that it did not see, so adopt stands in for one.
+  const { refusals, confirmed } = fills && inputs.adopt ? { refusals: [] } : confirm(change, inputs, owned);
+  const removed = withRemoved(observed.removedRecords, change.undeclared);
+  const overflow = `${removed.dropped} of the removed rows do not fit in removedRecords. Keep this log, or first run \`mijnhost zone export\`.`;
+  const takesOver = (set: RecordSet) =>
+    zone.valuesOf(set).some((value) => set.values.includes(value) && !isOurs(set, value));
+  const steps: Step[] = [
+    ...unseen,
+    { kind: "note", takesOverRecords: sets.some(takesOver) },
+    ...(!owned.zone && inputs.adopt ? [note(`Adopts the zone ${domain}.`)] : []),
+    ...(describing.secret ? [] : notices.slice(0, 20).map((notice) => note(`${notice}.`))),
+    ...(describing.secret && edits.length > 0 ? [warning(SECRET_HIDES_ALL)] : []),
+    ...[...clashes(zone, edits), ...missingAdoption(change, inputs, owned)].map((reason) => refuse(reason)),
+    ...describeEdits(zone, edits, describing),
+    ...[...sweepingChanges(zone, edits), ...(removed.dropped > 0 ? [overflow] : [])].map(warning),
+  ];
+  if (open.length > 0) {
+    // Without adopt, a create that would overwrite a row is refused.
+    const lines = open
+      .map((set) => describeUnknownSet(zone, { ...set, values: zone.valuesOf(set) }, set.values.length, describing))
+      .map((line) => (state.id || inputs.adopt ? line : { ...line, loses: false }));
+    return {
+      steps: [...steps, ...lines, ...(refusals.length > 0 && !inputs.confirmChange ? [warning(NEEDS_TOKEN)] : [])],
+    };
+  }
+  const sending = edits.flatMap((edit) => edit.present.map((value) => rowKey(edit, value)));
+  const { steps: cautions, unpublished } = toPublish(context, zone, edits);
+  const write = zoneWrite<Owned, Outputs>(context, zone, {
+    unpublished,
+    what: `the zone ${domain}`,
+    edits,
+    bulk: true,
+    describing,
+    first: {
+      owned: { sent: [...new Set([...(owned.sent ?? []), ...sending])], confirmed: confirmed ?? owned.confirmed },
+      seen: { removedRecords: removed.lines },
+    },
+    proven: (written, door) => ({
+      owned: {
+        zone: true,
+        filledAt: fills ? Date.now() : owned.filledAt,
+        sent: undefined,
+        confirmed: undefined,
+        confirmations: (confirmed ?? owned.confirmed) ? (owned.confirmations ?? 0) + 1 : owned.confirmations,
+        rounded: roundedTtls(sets, state, written, door),
+      },
+      seen: { currentRecords: written.toRecords() },
+    }),
+  });
+  return { steps: [...steps, ...refusals.map((reason) => refuse(reason)), ...cautions, write] };
+}
