@@ -1,23 +1,48 @@
+const { readdirSync } = require("node:fs");
 const js = require("@eslint/js");
 const { createNodeResolver, importX } = require("eslint-plugin-import-x");
 const globals = require("globals");
 const typescript = require("typescript-eslint");
 
 const PULUMI = "^@pulumi/";
-const folders = (...names) => `(^|/)(${names.join("|")})(/|$)`;
-const ABOVE_PROVIDER = ["sdk", "sandbox", "testing", "cli", "codegen"];
-const ADAPTERS = ["dynamic", "plugin"];
-const FEATURES = ["resources", "functions"];
+const LAYERS_HINT = "See the layers in docs/architecture.md.";
+const inProvider = (...names) => names.map((name) => `provider/${name}`);
 
-/** Imports point one way: sdk -> adapters -> resources and functions -> orders, dns, acme, x509, framework -> api. */
-const forbid = (files, ...patterns) => ({
+/** From the top down. A folder imports only from its own layer and from those below. */
+const LAYERS = [
+  ["testing", "cli", "codegen"],
+  ["sdk"],
+  inProvider("dynamic", "plugin"),
+  inProvider("resources", "functions"),
+  inProvider("orders", "issuance", "dns", "acme", "x509", "facts"),
+  inProvider("framework"),
+  inProvider("api"),
+  inProvider("shared"),
+];
+const RESOURCES = readdirSync(`${__dirname}/provider/resources`)
+  .filter((name) => name !== "index.ts")
+  .map((name) => `provider/resources/${name}`);
+
+const zone = (target, from, message = LAYERS_HINT) => ({ target, from, message });
+
+const FORBIDDEN_IMPORTS = [
+  ...LAYERS.slice(1).map((layer, n) => zone(layer, [...LAYERS.slice(0, n + 1).flat(), "sandbox"])),
+  ...RESOURCES.map((resource) =>
+    zone(
+      resource,
+      [...RESOURCES.filter((other) => other !== resource), "provider/resources/index.ts"],
+      "Resources know each other only through provider/facts/.",
+    ),
+  ),
+  zone([...LAYERS[3], ...LAYERS[4], "provider/framework/resource"], "provider/framework/engine"),
+  zone("sdk", LAYERS[3]),
+  zone("sandbox", LAYERS.flat()),
+];
+
+const forbidPackage = (files, regex, ignores = []) => ({
   files,
-  rules: {
-    "no-restricted-imports": [
-      "error",
-      { patterns: patterns.map((regex) => ({ regex, message: "See the layers in docs/architecture.md." })) },
-    ],
-  },
+  ignores,
+  rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message: LAYERS_HINT }] }] },
 });
 
 module.exports = typescript.config(
@@ -42,6 +67,7 @@ module.exports = typescript.config(
     },
     rules: {
       "import-x/no-cycle": ["error", { commonjs: true, ignoreExternal: true }],
+      "import-x/no-restricted-paths": ["error", { basePath: __dirname, zones: FORBIDDEN_IMPORTS }],
       "no-restricted-syntax": [
         "error",
         {
@@ -63,21 +89,10 @@ module.exports = typescript.config(
       "@typescript-eslint/no-empty-object-type": "off",
     },
   },
+  // What these call is meant not to exist.
+  { files: ["tests/types/**"], extends: [typescript.configs.disableTypeChecked] },
   // cli/terminal.ts prints, and escapes what would steer the terminal.
   { files: ["cli/**"], rules: { "no-console": "error" } },
-  forbid(
-    ["provider/api/**"],
-    PULUMI,
-    `^\\.\\./(${["orders", "dns", "acme", "x509", "framework", ...FEATURES, ...ADAPTERS].join("|")})/`,
-    folders(...ABOVE_PROVIDER),
-  ),
-  forbid(
-    ["provider/{orders,dns,acme,x509,framework}/**"],
-    PULUMI,
-    folders(...FEATURES, ...ADAPTERS, ...ABOVE_PROVIDER),
-  ),
-  forbid(["provider/{resources,functions}/**"], PULUMI, folders(...ADAPTERS, ...ABOVE_PROVIDER)),
-  forbid(["provider/{dynamic,plugin}/**"], folders(...ABOVE_PROVIDER)),
-  forbid(["sdk/**"], "^zod", folders("sandbox", "testing", "cli", "codegen", ...FEATURES)),
-  forbid(["sandbox/**"], PULUMI, folders("provider", "sdk", "cli", "codegen")),
+  forbidPackage(["provider/**", "sandbox/**"], PULUMI, ["provider/{dynamic,plugin}/**"]),
+  forbidPackage(["sdk/**"], "^zod"),
 );

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { MijnHostClient } from "../provider/api/client";
-import { messageOf, MijnHostError } from "../provider/api/errors";
 import { CertificateProduct, VpsCatalogue, VpsImage, VpsSoftware } from "../provider/api/types";
 import { money } from "../provider/orders/prices";
+import { messageOf, MijnHostError } from "../provider/shared/errors";
 import { Cell, print, printableJson, table } from "./terminal";
 
 interface Catalogue {

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { MijnHostError } from "../provider/api/errors";
+import { MijnHostError } from "../provider/shared/errors";
 import { VERSION } from "../provider/shared/version";
 import { choice, DEFAULT_DNS_PORT, DEFAULT_PORT, shellPath } from "./options";
 import { projectName, scaffold, TARBALL } from "./scaffold";

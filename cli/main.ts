@@ -1,8 +1,8 @@
 // The `mijnhost` command.
 import { Command, CommanderError } from "commander";
-import { messageOf } from "../provider/api/errors";
-import { VERSION } from "../provider/shared/version";
 import { printable } from "../provider/framework/format/printable";
+import { messageOf } from "../provider/shared/errors";
+import { VERSION } from "../provider/shared/version";
 import { printError } from "./terminal";
 
 /** It adds the command's options and action. */

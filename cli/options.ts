@@ -1,5 +1,5 @@
-import { MijnHostError } from "../provider/api/errors";
 import { parseHostName } from "../provider/dns/records/names";
+import { MijnHostError } from "../provider/shared/errors";
 
 /** Where `mijnhost sandbox` listens. */
 export const DEFAULT_PORT = 8484;

@@ -1,12 +1,12 @@
 import { Command } from "commander";
-import { MijnHostError } from "../provider/api/errors";
 import { parseHostName } from "../provider/dns/records/names";
 import { parseZonefile } from "../provider/dns/zonefile/parse";
+import { MijnHostError } from "../provider/shared/errors";
 import { Sandbox, SandboxRequest, startSandbox } from "../sandbox";
 import { DEFAULT_BEHAVIOUR, DIALECT_NAMES } from "../sandbox/behaviour";
 import { choice, DEFAULT_DNS_PORT, DEFAULT_PORT, domainNames, numberUpTo } from "./options";
-import { readZoneFile } from "./zone/file";
 import { print } from "./terminal";
+import { readZoneFile } from "./zone/file";
 
 interface Options {
   port: string;

@@ -4,9 +4,10 @@ export type { CertificateRequest, CsrSubject } from "../provider/api/certificate
 export { MijnHostClient } from "../provider/api/client";
 export type { ContactFields } from "../provider/api/contacts";
 export type { DomainOrder, DomainUpdate } from "../provider/api/domains";
-export { ApiError, MijnHostError, UnrecognisedResponse } from "../provider/api/errors";
+export { ApiError, UnrecognisedResponse } from "../provider/api/errors";
 export type { ApiErrorKind } from "../provider/api/errors";
 export type { OrderCorrection } from "../provider/api/orders";
+export { MijnHostError } from "../provider/shared/errors";
 export type { GivenSettings as ClientSettings } from "../provider/shared/settings";
 export type { DnsTemplateFields } from "../provider/api/templates";
 export * from "../provider/api/types";

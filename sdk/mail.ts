@@ -1,4 +1,4 @@
-import { MijnHostError } from "../provider/api/errors";
+import { MijnHostError } from "./client";
 import { asRefusal } from "./errors";
 import { GetMailRecordsArgs, MailRecordSet } from "./generated/types";
 

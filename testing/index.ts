@@ -1,24 +1,24 @@
 // `pulumi-mijnhost/testing`: mocks for `pulumi.runtime.setMocks`, which follow from the declarations.
 import * as pulumi from "@pulumi/pulumi";
-import { MijnHostError } from "../provider/api/errors";
-import { isObject } from "../provider/shared/json";
 import { DEFAULT_TTL } from "../provider/dns/records/record-set";
 import { validate } from "../provider/framework/engine/check";
+import { Operation, resourceName } from "../provider/framework/engine/operation";
+import { declare } from "../provider/framework/engine/preview";
+import { Run } from "../provider/framework/engine/run";
+import { withSecrets, wrapSecrets } from "../provider/framework/engine/secrets";
+import { dynamicToken, pluginToken, SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN } from "../provider/framework/format/wire";
 import { DataSource, parseArgs } from "../provider/framework/resource/data-source";
 import { only, Props, traitsAt, where, withoutUndefined } from "../provider/framework/resource/field";
 import { knownPart } from "../provider/framework/resource/inputs";
 import { Resource } from "../provider/framework/resource/lifecycle";
-import { Operation, resourceName } from "../provider/framework/engine/operation";
-import { declare } from "../provider/framework/engine/preview";
-import { Run } from "../provider/framework/engine/run";
-import { SECRET_SIGNATURE, SIGNATURE_KEY, withSecrets, wrapSecrets } from "../provider/framework/engine/secrets";
-import { dynamicToken, pluginToken, UNKNOWN } from "../provider/framework/format/wire";
 import { DATA_SOURCES } from "../provider/functions";
 import { KINDS, resourceOf } from "../provider/resources";
+import { MijnHostError } from "../provider/shared/errors";
+import { isObject } from "../provider/shared/json";
 import { asRefusal } from "../sdk/errors";
+import { waitForRegistrations } from "../sdk/pulumi-internals";
 import { pemsFor } from "./keys";
 import { samplesOf } from "./samples";
-import { waitForRegistrations } from "../sdk/pulumi-internals";
 
 export interface MockedResource {
   /** Such as `DnsRecord`, on either entry. */
@@ -71,9 +71,9 @@ function markUnknown(value: unknown): unknown {
 async function check(operation: Operation, given: Props): Promise<Props> {
   const { inputs: parsed, faults } = validate(operation.resource, markUnknown(given) as Props);
   const inputs = knownPart(parsed);
-  operation.hideSecrets(given);
+  operation.redaction.learn(given, parsed);
   operation.refuse(faults.length > 0 ? faults : await declare(operation, inputs, "change"));
-  operation.say(operation.resource.inputWarnings?.(operation, inputs) ?? []);
+  operation.say(operation.resource.inputWarnings?.(operation.context(), inputs) ?? []);
   return inputs;
 }
 
@@ -96,8 +96,8 @@ function refusal(about: string, error: unknown): unknown {
 }
 
 /** A zone holds what it declares. */
-function declaredSets({ outputs, indexRecords }: Resource, inputs: Props): Props {
-  const sets = Object.entries(indexRecords?.(inputs) ?? {}).map(([set, rows]) => {
+function declaredSets({ outputs, records }: Resource, inputs: Props): Props {
+  const sets = Object.entries(records?.index(inputs) ?? {}).map(([set, rows]) => {
     const [name, type] = set.split(" ");
     const [ttl] = Object.values<unknown>(rows);
     return { name, type, values: Object.keys(rows), ttl: typeof ttl === "number" ? ttl : DEFAULT_TTL };
@@ -134,7 +134,9 @@ export function mocks({ outputs, results, others }: MockOptions = {}): Mocks {
     const looksUp = id && Object.keys(values).length === 0;
     const inputs = looksUp
       ? { ...samplesOf(resource.inputs, n), ...resource.identify?.(id).declared }
-      : await check(operation, values).catch((error: unknown) => refuse(operation.name, error));
+      : await operation
+          .carryOut(() => check(operation, values))
+          .catch((error: unknown) => refuse(operation.name, error));
     if (!inputs) return { id: name, state: samplesOf(resource.outputs, n) };
     const owned = looksUp ? only(resource.identify?.(id).owned ?? {}, Object.keys(resource.outputs.shape)) : {};
     const all = {

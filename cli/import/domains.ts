@@ -1,8 +1,9 @@
-import { ignoring, MijnHostError } from "../../provider/api/errors";
+import { hasFailed, isHeld, isTransferring } from "../../provider/api/domain-status";
+import { ignoring } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
 import { DomainDetails } from "../../provider/api/types";
 import { Inputs } from "../../provider/resources/domain/fields";
-import { hasFailed, isHeld, isTransferring } from "../../provider/api/domain-status";
+import { MijnHostError } from "../../provider/shared/errors";
 import { Found, leftOut, Reader, together } from "./reader";
 
 /** What the domain has, and its inputs do not say. */

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { MijnHostError } from "../../provider/api/errors";
+import { printableLine } from "../../provider/framework/format/printable";
+import { MijnHostError } from "../../provider/shared/errors";
 import { choice, domainNames, shellPath } from "../options";
 import { Progress } from "../progress";
 import { refuseOverwriting, writeFiles } from "../scaffold/files";
-import { printableLine } from "../../provider/framework/format/printable";
+import { print } from "../terminal";
 import { takeInventory } from "./inventory";
 import { importFile, typescriptProject } from "./project";
 import { Found, leftOut, Reader } from "./reader";
 import { withServerReferences } from "./references";
-import { print } from "../terminal";
 
 interface Options {
   out?: string;

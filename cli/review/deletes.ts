@@ -1,55 +1,79 @@
-// Pulumi calls no provider to preview a delete. So each entry has saved what deleting it does, and that is read here.
+// Pulumi calls no provider to preview a delete. So each resource has saved what deleting it does, and that is read here.
 import * as z from "zod";
-import { isObject } from "../../provider/shared/json";
+import { objectsInIndex } from "../../provider/dns/records/record-objects";
 import { printableLine } from "../../provider/framework/format/printable";
+import { SavedDelete, SavedEffect } from "../../provider/framework/format/saved-delete";
 import { DELETE_OUTPUT, ON_DELETE_INPUT, RECORDS_INPUT } from "../../provider/framework/format/wire";
+import { keyDigest, RemoteObject } from "../../provider/framework/program/remote-object";
 import { ResourceState } from "./preview";
 import { ReviewedResource, ReviewLine } from "./resources";
 
-const Holding = z.object({
-  object: z.string().optional(),
-  says: z.string(),
-  loses: z.boolean().optional(),
-  saves: z.object({ euros: z.number().optional(), per: z.enum(["month", "year", "once"]) }).optional(),
+const SavedDeleteShape: z.ZodType<SavedDelete> = z.object({
+  account: z.string(),
+  holdings: z.array(
+    z.object({
+      object: z.string().optional(),
+      key: z.string().optional(),
+      says: z.string(),
+      loses: z.boolean().optional(),
+      saves: z.object({ euros: z.number().optional(), per: z.enum(["month", "year", "once"]) }).optional(),
+    }),
+  ),
 });
-const Description = z.object({ account: z.string(), holdings: z.array(Holding) });
-
-export type Takeovers = Map<string, { looksUp: boolean }>;
+const RecordIndexShape = z.record(
+  z.string(),
+  z.union([z.string(), z.record(z.string(), z.union([z.number(), z.literal(true)]))]),
+);
 
 const text = (value: unknown) => (typeof value === "string" ? printableLine(value) : "");
 
 export const domainOf = ({ inputs }: ResourceState): string =>
   text(inputs.domain ?? inputs.domainName ?? inputs.validationZone);
 
-/** The index is absent when the values are secret. */
-function recordsOf(state: ResourceState): string[] {
-  const index = state.inputs[RECORDS_INPUT];
-  return Object.entries(isObject(index) ? index : {}).flatMap(([set, values]) =>
-    Object.keys(isObject(values) ? values : {}).map((value) => text(`${set} ${value} in ${domainOf(state)}`)),
-  );
+/** The records that a resource declares. The preview does not show them when their values are secret. */
+function declaredObjects({ steps }: ReviewedResource): RemoteObject[] {
+  // Resources that share a label cannot be told apart.
+  if (steps.some(({ urn }) => urn !== steps[0]?.urn)) return [];
+  return steps.flatMap(({ op, newState }) => {
+    if (!newState || op === "refresh") return [];
+    return objectsInIndex(domainOf(newState), RecordIndexShape.safeParse(newState.inputs[RECORDS_INPUT]).data ?? {});
+  });
 }
 
 /**
- * The objects whose takeover the provider has announced in this very preview, each after its account. Pulumi does not show
- * the provider a resource that --target leaves out, so what the inputs of such a resource say counts for nothing.
+ * The objects whose takeover the provider has announced in this very preview. Pulumi does not show the provider a resource
+ * that --target leaves out, so what the inputs of such a resource say counts for nothing.
  */
-export function takeoversIn(resources: ReviewedResource[]): Takeovers {
-  const all = resources.flatMap(({ lines, steps }) => {
-    const announced = lines.filter(({ takeover }) => takeover);
-    // Resources that share a label cannot be told apart.
-    const own = new Set(steps.map(({ urn }) => urn)).size === 1 ? steps : [];
-    const states = own.flatMap(({ op, newState }) => (newState && op !== "refresh" ? newState : []));
-    const records = announced[0] ? states.flatMap(recordsOf).map((says) => ({ ...announced[0], says })) : [];
-    const looksUp = steps.some(({ op }) => op.startsWith("read"));
-    return [...announced, ...records].map(({ takeover, says }) => [`${takeover} ${says}`, { looksUp }] as const);
-  });
-  // The last one counts, so a resource that manages the object goes before a `get`.
-  return new Map(all.sort(([, a], [, b]) => +b.looksUp - +a.looksUp));
+export class Takeovers {
+  /** Whether only a `get` takes the object, by its account and then its key or its name. */
+  private readonly onlyLookedUp = new Map<string, boolean>();
+
+  constructor(resources: ReviewedResource[]) {
+    for (const resource of resources) {
+      const looksUp = resource.steps.some(({ op }) => op.startsWith("read"));
+      const announced = resource.lines.flatMap(({ takeover, says }) => (takeover ? { ...takeover, name: says } : []));
+      for (const { account, key, name } of announced) this.add(account, key, name, looksUp);
+      const account = announced[0]?.account;
+      if (account)
+        for (const object of declaredObjects(resource)) this.add(account, keyDigest(object), object.name, looksUp);
+    }
+  }
+
+  /** State from before version 4 has only the object's name. */
+  find(account: string, { key, object }: SavedEffect): { looksUp: boolean } | undefined {
+    const looksUp = this.onlyLookedUp.get(`${account} ${key ?? text(object)}`);
+    return object === undefined || looksUp === undefined ? undefined : { looksUp };
+  }
+
+  private add(account: string, key: string, name: string, looksUp: boolean): void {
+    for (const id of [`${account} ${key}`, `${account} ${name}`])
+      this.onlyLookedUp.set(id, looksUp && (this.onlyLookedUp.get(id) ?? true));
+  }
 }
 
-function descriptionOf({ outputs }: ResourceState): z.infer<typeof Description> | undefined {
+function savedDeleteOf({ outputs }: ResourceState): SavedDelete | undefined {
   try {
-    return Description.parse(JSON.parse(String(outputs[DELETE_OUTPUT])));
+    return SavedDeleteShape.parse(JSON.parse(String(outputs[DELETE_OUTPUT])));
   } catch {
     return undefined;
   }
@@ -57,20 +81,15 @@ function descriptionOf({ outputs }: ResourceState): z.infer<typeof Description> 
 
 export function describeDelete(old: ResourceState, takeovers: Takeovers): ReviewLine[] {
   if (old.retainOnDelete || old.external) return [{ says: "Forgets it, and leaves the account as it is." }];
-  const description = descriptionOf(old);
-  if (!description) {
+  const saved = savedDeleteOf(old);
+  if (!saved) {
     const says = `${text(old.inputs[ON_DELETE_INPUT])} An earlier release saved it, so this counts as a loss. After \`pulumi refresh\`, a review can tell.`;
     return [{ says: says.trim(), loses: true }];
   }
-  return description.holdings.map(({ object, says, loses, saves }) => {
-    const taker = object === undefined ? undefined : takeovers.get(`${description.account} ${text(object)}`);
-    if (!taker)
-      return {
-        says: text(says),
-        loses,
-        cost: saves,
-        saves: !!saves,
-      };
+  return saved.holdings.map((effect) => {
+    const { object, says, loses, saves } = effect;
+    const taker = takeovers.find(saved.account, effect);
+    if (!taker) return { says: text(says), loses, cost: saves, saves: !!saves };
     if (!taker.looksUp) return { says: `Leaves ${text(object)} in place, as another resource now holds it.` };
     const billed = saves ? ", and it stays billed" : "";
     return {

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from "commander";
-import { MijnHostError } from "../../provider/api/errors";
+import { MijnHostError } from "../../provider/shared/errors";
 import { print, printableJson, printError } from "../terminal";
 import { markdown } from "./markdown";
 import { readPreview } from "./preview";

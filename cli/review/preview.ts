@@ -1,7 +1,7 @@
 // Reads what `pulumi preview --json` prints.
 import { decode } from "whatwg-encoding";
 import * as z from "zod";
-import { MijnHostError } from "../../provider/api/errors";
+import { MijnHostError } from "../../provider/shared/errors";
 
 const MOST_MEGABYTES = 256;
 const USAGE = "Run `pulumi preview --json | npx mijnhost review`.";

@@ -72,14 +72,14 @@ function isRefresh(steps: PreviewStep[]): boolean {
 /** Resources of one kind and name, under different parents, come as one. */
 export function resourcesIn({ steps = [], diagnostics = [] }: Preview): ReviewedResource[] {
   const resources = new Map<string, ReviewedResource>();
-  const entry = ({ label, kind }: Named) => {
+  const resourceFor = ({ label, kind }: Named) => {
     const resource = resources.get(label) ?? { label, kind, steps: [], lines: [] };
     resources.set(label, resource);
     return resource;
   };
-  for (const step of steps) entry(nameOf(step.urn)).steps.push(step);
+  for (const step of steps) resourceFor(nameOf(step.urn)).steps.push(step);
   const labels = labelsIn(steps);
   for (const diagnostic of diagnostics)
-    for (const [about, line] of linesIn(diagnostic, labels)) entry(about).lines.push(line);
+    for (const [about, line] of linesIn(diagnostic, labels)) resourceFor(about).lines.push(line);
   return [...resources.values()];
 }

@@ -1,9 +1,9 @@
 // A preview as a reviewer needs it. This is also what `--json` prints.
 import { Cost } from "../../provider/framework/format/lines";
 import { printableLine } from "../../provider/framework/format/printable";
-import { entryTag } from "../../provider/framework/program/takeovers";
+import { stateTag } from "../../provider/framework/format/saved-delete";
 import { toCents } from "../../provider/orders/prices";
-import { describeDelete, domainOf, Takeovers, takeoversIn } from "./deletes";
+import { describeDelete, domainOf, Takeovers } from "./deletes";
 import { Diagnostic, Preview, PreviewStep, ResourceState } from "./preview";
 import { nameOf, resourcesIn, ReviewedResource, ReviewLine } from "./resources";
 
@@ -49,9 +49,9 @@ const REMOVALS = ["delete", "replace", "delete-replaced"];
 /** Its own steps follow from those of the resources. */
 const BOOKKEEPING = /^pulumi:(pulumi:Stack|providers:)/;
 
-/** A replacement can be listed in parts too. The delete of another entry is left over from an earlier run. */
+/** A replacement can be listed in parts too. The delete of another resource of this name is left over from an earlier run. */
 function changingSteps({ steps, label }: ReviewedResource): PreviewStep[] {
-  const tagOf = ({ oldState }: PreviewStep) => oldState && entryTag(oldState.id, oldState.outputs);
+  const tagOf = ({ oldState }: PreviewStep) => oldState && stateTag(oldState.id, oldState.outputs);
   const replaced = steps.filter(({ op }) => op === "replace").map(tagOf);
   const isPart = (step: PreviewStep) => step.op === "delete-replaced" && replaced.includes(tagOf(step));
   return BOOKKEEPING.test(label) ? [] : steps.filter((step) => !UNCHANGED.includes(step.op) && !isPart(step));
@@ -60,13 +60,13 @@ function changingSteps({ steps, label }: ReviewedResource): PreviewStep[] {
 function linesOf(resource: ReviewedResource, takeovers: Takeovers): ReviewLine[] {
   const { kind, lines } = resource;
   // A refresh shows an object that has gone as a delete.
-  const hasGone = ({ id, outputs }: ResourceState) => lines.some(({ gone }) => gone && gone === entryTag(id, outputs));
+  const hasGone = ({ id, outputs }: ResourceState) => lines.some(({ gone }) => gone && gone === stateTag(id, outputs));
   const deletes = changingSteps(resource).flatMap((step) =>
     kind && step.oldState && REMOVALS.includes(step.op) && !hasGone(step.oldState)
       ? describeDelete(step.oldState, takeovers)
       : [],
   );
-  // The create of a replacement may already remove what the old entry holds.
+  // The create of a replacement may already remove what the old resource holds.
   const losses = new Set(lines.flatMap(({ says, loses }) => (loses ? says : [])));
   return [...lines.filter(({ takeover }) => !takeover), ...deletes.filter(({ says }) => !losses.has(says))];
 }
@@ -87,7 +87,7 @@ const total = (charges: Charge[], period: Cost["per"]) =>
 export function review(preview: Preview): Review {
   const collator = new Intl.Collator("en");
   const named = resourcesIn(preview).sort((a, b) => collator.compare(a.label, b.label));
-  const takeovers = takeoversIn(named);
+  const takeovers = new Takeovers(named);
   const resources = named.map((resource) => ({ ...resource, lines: linesOf(resource, takeovers) }));
   const all = resources.flatMap(({ label, lines }) => lines.map((line) => ({ ...line, resource: label })));
   const found = (wanted: (line: ReviewLine) => unknown) =>

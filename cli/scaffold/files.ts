@@ -1,7 +1,7 @@
 // Writes a set of files into a folder, and overwrites nothing.
 import { lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MijnHostError } from "../../provider/api/errors";
+import { MijnHostError } from "../../provider/shared/errors";
 
 /** Contents by path. What is slow to make is given as a function. */
 export type Files = Record<string, string | (() => Buffer)>;

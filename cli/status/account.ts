@@ -1,8 +1,9 @@
 // Reads all that the status needs. A part that cannot be read is noted, and the others are read all the same.
 import { MijnHostClient } from "../../provider/api/client";
-import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
-import { resolveDnsServer } from "../../provider/shared/outside-settings";
+import { isApiError } from "../../provider/api/errors";
 import { LiveDns } from "../../provider/dns/live";
+import { messageOf, MijnHostError } from "../../provider/shared/errors";
+import { resolveDnsServer } from "../../provider/shared/outside-settings";
 import { Progress } from "../progress";
 import { readDomainDns } from "./dns";
 import { refuseUnknownTag } from "./tags";

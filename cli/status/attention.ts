@@ -3,7 +3,7 @@ import { Invoice, OrderDetails } from "../../provider/api/types";
 import { money } from "../../provider/orders/prices";
 import { inWords, isLongPast } from "./dates";
 import { DomainDns } from "./dns";
-import { Holding } from "./holdings";
+import { Asset } from "./assets";
 
 /** How far ahead an expiry needs attention, unless `--fail-within` looks further. */
 const HORIZON_DAYS = 30;
@@ -24,9 +24,9 @@ export interface Attention {
 }
 
 export interface Contents {
-  servers: Holding[];
-  domains: Holding[];
-  certificates: Holding[];
+  servers: Asset[];
+  domains: Asset[];
+  certificates: Asset[];
   orders: (Omit<OrderDetails, "warnings"> & { stuck: boolean })[];
   unpaidInvoices: Invoice[];
 }
@@ -34,7 +34,7 @@ export interface Contents {
 export interface Outlook {
   dns: DomainDns[];
   /** Those of other customers too. */
-  allServers: Holding[];
+  allServers: Asset[];
   failWithin?: number;
   /** The names and ids of what is meant to end. */
   ignore: string[];
@@ -62,23 +62,23 @@ const note = (kind: Attention["kind"], id: string, rank: number, message: string
   rank,
 });
 
-function when({ date, daysLeft }: Holding, future: string, past: string): string {
+function when({ date, daysLeft }: Asset, future: string, past: string): string {
   if (daysLeft === undefined) return `${future} on a date that the API does not show`;
   return `${daysLeft < 0 ? past : future} ${inWords(daysLeft)}, on ${date}`;
 }
 
-const labelOf = ({ id, name }: Holding) => `The certificate ${id}${name && ` for ${name}`}`;
+const labelOf = ({ id, name }: Asset) => `The certificate ${id}${name && ` for ${name}`}`;
 
 /** An end whose date is not shown may be tomorrow. */
-const ending = (kind: Attention["kind"], { id, daysLeft }: Holding, message: string, failWithin?: number): Ranked => ({
+const ending = (kind: Attention["kind"], { id, daysLeft }: Asset, message: string, failWithin?: number): Ranked => ({
   ...note(kind, id, daysLeft ?? 0, message),
   daysLeft,
   fails: failWithin !== undefined && (daysLeft ?? 0) <= failWithin,
 });
 
 function endings({ servers, domains, certificates }: Contents, failWithin: number | undefined): Ranked[] {
-  const cancelled = (kind: "server" | "domain", holdings: Holding[]) =>
-    holdings
+  const cancelled = (kind: "server" | "domain", assets: Asset[]) =>
+    assets
       .filter(({ state, daysLeft }) => state === "cancelled" && !isLongPast(daysLeft))
       .map((each) =>
         ending(kind, each, `The ${kind} ${each.name} is cancelled, and ${when(each, "ends", "ended")}.`, failWithin),
@@ -124,7 +124,7 @@ function dnsNotes({ dns, allServers, failWithin }: Outlook): Ranked[] {
           ]
         : []),
       ...dangling.map(({ id, ip, vpsId }) => {
-        const server = allServers.find((each) => each.id === vpsId) as Holding;
+        const server = allServers.find((each) => each.id === vpsId) as Asset;
         const message = `The record ${id} points at ${ip}, an address of the cancelled server ${server.name}, which ${when(server, "ends", "ended")}. Remove it, or point it elsewhere.`;
         return ending("record", { ...server, id }, message, failWithin);
       }),
@@ -135,8 +135,8 @@ function dnsNotes({ dns, allServers, failWithin }: Outlook): Ranked[] {
 
 /** A certificate may go on serving its other names, so all of them must be given. */
 function isIgnored({ kind, id }: Ranked, { servers, certificates }: Contents, ignore: string[]): boolean {
-  const holdings = kind === "server" ? servers : kind === "certificate" ? certificates : [];
-  const names = holdings.find((each) => each.id === id)?.name.split(", ");
+  const assets = kind === "server" ? servers : kind === "certificate" ? certificates : [];
+  const names = assets.find((each) => each.id === id)?.name.split(", ");
   const isGiven = (name: string) => ignore.includes(name) || ignore.includes(name.replace(/^(www|\*)\./, ""));
   return (
     ignore.includes(id.toLowerCase()) ||

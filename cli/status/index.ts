@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from "commander";
 import { MijnHostClient } from "../../provider/api/client";
-import { MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
+import { printableLine } from "../../provider/framework/format/printable";
+import { MijnHostError } from "../../provider/shared/errors";
 import { items, numberUpTo } from "../options";
 import { Progress } from "../progress";
-import { printableLine } from "../../provider/framework/format/printable";
 import { print, printableJson } from "../terminal";
 import { readAccount } from "./account";
 import { report } from "./report";

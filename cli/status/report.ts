@@ -3,7 +3,7 @@ import { money } from "../../provider/orders/prices";
 import { printableLine } from "../../provider/framework/format/printable";
 import { Cell, table } from "../terminal";
 import { inWords } from "./dates";
-import { Holding } from "./holdings";
+import { Asset } from "./assets";
 import { HOLDINGS, lacks, Status, Total } from "./status";
 
 const FOOTNOTE = `Prices are today's list prices without VAT, so a premium domain or a discount does not show.
@@ -14,8 +14,8 @@ Only paid certificates show here, as mijn.host does not know of your free ones.`
 const amount = (euros: number, lowerBound: boolean) =>
   !lowerBound ? money(euros) : euros > 0 ? `at least ${money(euros)}` : "not known";
 
-const priceOf = ({ price }: Holding) => price && amount(price.euros, price.lowerBound);
-const dateOf = ({ date, daysLeft }: Holding) => (daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`);
+const priceOf = ({ price }: Asset) => price && amount(price.euros, price.lowerBound);
+const dateOf = ({ date, daysLeft }: Asset) => (daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`);
 
 const bullets = (title: string, lines: { message: string }[]) =>
   [title, ...lines.map(({ message }) => `- ${printableLine(message)}`)].join("\n");
@@ -25,7 +25,7 @@ function section(
   part: (typeof HOLDINGS)[number],
   title: string,
   head: string[],
-  row: (holding: Holding) => Cell[],
+  row: (holding: Asset) => Cell[],
 ) {
   if (status[part].length > 0) return `${title} (${status[part].length})\n${table(head, status[part].map(row))}`;
   return `${title}\n${lacks(status, part) ? "They could not be read." : "There are none."}`;
@@ -57,8 +57,8 @@ export function report(status: Status): string {
     status.attention.filter((each) => each.ignored),
   ];
   const calm = missing.length > 0 ? "Nothing that could be read needs attention." : "Nothing needs attention.";
-  const rest = (each: Holding) => [each.state, dateOf(each), priceOf(each)];
-  const withProduct = (each: Holding) => [each.id, each.name, each.product, ...rest(each)];
+  const rest = (each: Asset) => [each.state, dateOf(each), priceOf(each)];
+  const withProduct = (each: Asset) => [each.id, each.name, each.product, ...rest(each)];
   return [
     attention.length > 0 ? bullets("Needs attention", attention) : calm,
     ...(ignored.length > 0 ? [bullets("Meant to end", ignored)] : []),

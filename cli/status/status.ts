@@ -2,7 +2,7 @@
 import { toCents } from "../../provider/orders/prices";
 import { Account, Missing, Part } from "./account";
 import { Attention, attentionFor, Contents } from "./attention";
-import { certificatesOf, domainsOf, Holding, serversOf } from "./holdings";
+import { certificatesOf, domainsOf, Asset, serversOf } from "./assets";
 import { tagger, tagsIn } from "./tags";
 
 export const HOLDINGS = ["servers", "domains", "certificates"] as const;
@@ -22,8 +22,8 @@ export interface Status extends Contents {
   totalsByTag: (Total & { tag: string | null })[];
 }
 
-function totalOf(holdings: Holding[], isIncomplete: boolean): Total {
-  const prices = holdings.flatMap(({ price }) => price ?? []);
+function totalOf(assets: Asset[], isIncomplete: boolean): Total {
+  const prices = assets.flatMap(({ price }) => price ?? []);
   const yearly = prices.reduce((sum, { euros, per }) => sum + euros * (per === "month" ? 12 : 1), 0);
   const lowerBound = isIncomplete || prices.some((price) => price.lowerBound);
   return { monthly: toCents(yearly / 12), yearly: toCents(yearly), lowerBound };

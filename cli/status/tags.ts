@@ -1,7 +1,7 @@
 // Which customer a thing belongs to: a server, certificate or order counts with the domain that its name lies in.
-import { MijnHostError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
 import { DomainSummary } from "../../provider/api/types";
+import { MijnHostError } from "../../provider/shared/errors";
 
 /** Gives the tags of the closest domain. A certificate goes by its first name that lies in one. */
 export function tagger(domains: DomainSummary[]): (names: string | string[]) => string[] {

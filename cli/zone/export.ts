@@ -2,16 +2,17 @@
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MijnHostClient } from "../../provider/api/client";
-import { isApiError, messageOf, MijnHostError } from "../../provider/api/errors";
-import { parseHostName } from "../../provider/dns/records/names";
 import { isHeld } from "../../provider/api/domain-status";
+import { isApiError } from "../../provider/api/errors";
+import { parseHostName } from "../../provider/dns/records/names";
+import { printableLine } from "../../provider/framework/format/printable";
+import { messageOf, MijnHostError } from "../../provider/shared/errors";
 import { choice } from "../options";
 import { Progress } from "../progress";
-import { printableLine } from "../../provider/framework/format/printable";
+import { print, printError } from "../terminal";
 import { FORMATS } from "./formats";
 import { steadyRows } from "./read";
 import { saveWhole } from "./save";
-import { print, printError } from "../terminal";
 
 async function chooseDomains(api: MijnHostClient, named: string[]): Promise<string[]> {
   const held = (await api.domains.list()).map(({ domain }) => parseHostName(domain)).sort();

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { decode } from "whatwg-encoding";
-import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { LONGEST_ZONEFILE } from "../../provider/dns/zonefile/parse";
+import { messageOf, MijnHostError } from "../../provider/shared/errors";
 
 /** UTF-8 takes up to three bytes for what counts as one character. */
 const MOST_BYTES = 3 * LONGEST_ZONEFILE;

@@ -1,7 +1,7 @@
 import { MijnHostClient } from "../../provider/api/client";
-import { MijnHostError } from "../../provider/api/errors";
 import { ZoneRow } from "../../provider/api/types";
 import { Zone } from "../../provider/dns/zone/zone";
+import { MijnHostError } from "../../provider/shared/errors";
 
 const READ_GAP_MS = 750;
 const MOST_READS = 8;

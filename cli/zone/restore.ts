@@ -2,26 +2,26 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MijnHostClient } from "../../provider/api/client";
-import { messageOf, MijnHostError } from "../../provider/api/errors";
 import { ZoneRow } from "../../provider/api/types";
 import { checkRecords } from "../../provider/dns/checks";
-import { Edit, valuesHold } from "../../provider/dns/zone/edits";
 import { parseHostName } from "../../provider/dns/records/names";
 import { isHostsOwn, setKey } from "../../provider/dns/records/record-set";
-import { describeEdits } from "../../provider/dns/steps/lines";
 import { hasValidationName, rowKey } from "../../provider/dns/records/validation-rows";
+import { describeEdits } from "../../provider/dns/steps/lines";
 import { ZoneWriter } from "../../provider/dns/writer/writer";
-import { describeRow, Zone } from "../../provider/dns/zone/zone";
+import { Edit, valuesHold } from "../../provider/dns/zone/edits";
 import { clashes, massDelete, otherTtl, planZone, sweepingChanges } from "../../provider/dns/zone/whole-zone";
-import { emptyMarker, zoneText } from "./zone-text";
+import { describeRow, Zone } from "../../provider/dns/zone/zone";
 import { parseZonefile, ZoneFile } from "../../provider/dns/zonefile/parse";
 import { Line } from "../../provider/framework/format/lines";
 import { printableLine } from "../../provider/framework/format/printable";
+import { messageOf, MijnHostError } from "../../provider/shared/errors";
 import { shellPath } from "../options";
+import { print, printError } from "../terminal";
 import { readZoneFile } from "./file";
 import { steadyRows } from "./read";
-import { print, printError } from "../terminal";
 import { saveWhole } from "./save";
+import { emptyMarker, zoneText } from "./zone-text";
 
 const TIMEOUT_MS = 600_000;
 
@@ -79,7 +79,7 @@ async function write(api: MijnHostClient, domain: string, edits: Edit[]): Promis
   // A write is only sent again after a new read.
   const writing = api.forOperation({ deadline, warn, resend: false });
   const say = (lines: Line[]) => lines.forEach(({ says = "" }) => warn(says));
-  const zone = await writer.write({ door: { api: writing, deadline, say, progress: warn }, edits, bulk: true });
+  const zone = await writer.write({ sender: { api: writing, deadline, say, progress: warn }, edits, bulk: true });
   const rounded = edits.filter((edit) => otherTtl(zone, { ...edit, values: edit.present }) !== undefined);
   if (rounded[0]) warn(`The API stored another TTL than the file gives, such as for ${setKey(rounded[0])}.`);
 }

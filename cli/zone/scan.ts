@@ -1,12 +1,12 @@
 // `mijnhost zone scan`. The zone goes to stdout, and all else to stderr.
-import { MijnHostError } from "../../provider/api/errors";
 import { visibleDs } from "../../provider/dns/live/delegation";
 import { parseHostName, parseRecordName } from "../../provider/dns/records/names";
 import { printableLine } from "../../provider/framework/format/printable";
+import { MijnHostError } from "../../provider/shared/errors";
 import { choice } from "../options";
+import { print, printError } from "../terminal";
 import { FORMATS } from "./formats";
 import { CAN_MISS_NAMES, connectDns, describeUnanswered, readServedZone } from "./served";
-import { print, printError } from "../terminal";
 
 const MOST_NAMES = 300;
 

@@ -1,8 +1,9 @@
-// The requests that an account's key signs. Those that change something take the `Door`, which no plan has.
+// The requests that an account's key signs. Those that change something take the `Sender`, which no plan has.
 import * as acme from "acme-client";
 import * as z from "zod";
 import { SharedRead } from "../framework/resource/shared-read";
-import { Door } from "../framework/resource/steps";
+import { Sender } from "../framework/resource/steps";
+import { afterNow, Freshness } from "../shared/freshness";
 import { memoized } from "../shared/memoized";
 import { AcmeError, isAcmeRefusal, Problem, Transport } from "./transport";
 
@@ -73,33 +74,33 @@ export class AcmeAccount {
   }
 
   /** For a key that has an account already, it sets the contact. */
-  async register(_: Door, { email, binding }: Registration): Promise<string> {
+  async register(_: Sender, { email, binding }: Registration): Promise<string> {
     const client = this.newClient(binding && { kid: binding.keyId, hmacKey: binding.hmacKey });
     const contact = email === undefined ? [] : [`mailto:${email}`];
-    const known = await this.details.since();
+    const known = await this.details.get();
     await this.transport.call(z.unknown(), () =>
       known ? this.client.updateAccount({ contact }) : client.createAccount({ termsOfServiceAgreed: true, contact }),
     );
-    return (await this.existing(Date.now() + 1)).url;
+    return (await this.existing(afterNow())).url;
   }
 
-  placeOrder(_: Door, names: readonly string[], options: { profile?: string; replaces?: string }): Promise<Order> {
+  placeOrder(_: Sender, names: readonly string[], options: { profile?: string; replaces?: string }): Promise<Order> {
     const identifiers = names.map((value) => ({ type: "dns", value }));
     return this.signed(Order, (client) => client.createOrder({ identifiers, ...options }));
   }
 
   /** Asks the authority to look, unless it is at it already. */
-  async answer(_: Door, url: string): Promise<void> {
-    const { challenge } = (await this.authorization(url).since(Date.now() + 1)) ?? {};
+  async answer(_: Sender, url: string): Promise<void> {
+    const { challenge } = (await this.authorization(url).get(afterNow())) ?? {};
     if (challenge?.status !== "pending") return;
     await this.signed(z.unknown(), (client) => client.completeChallenge(challenge as never));
   }
 
-  async finalize(_: Door, order: Order, csrPem: string): Promise<void> {
+  async finalize(_: Sender, order: Order, csrPem: string): Promise<void> {
     await this.signed(z.unknown(), (client) => client.finalizeOrder(order as acme.Order, csrPem));
   }
 
-  async revoke(_: Door, certificatePem: string): Promise<void> {
+  async revoke(_: Sender, certificatePem: string): Promise<void> {
     await this.signed(z.unknown(), (client) => client.revokeCertificate(certificatePem));
   }
 
@@ -136,8 +137,8 @@ export class AcmeAccount {
   }
 
   /** The account may have been made since it was last looked for. */
-  private async existing(since = 0) {
-    const found = (await this.details.since(since)) ?? (await this.details.since(Date.now() + 1));
+  private async existing(freshness: Freshness = "any") {
+    const found = (await this.details.get(freshness)) ?? (await this.details.get(afterNow()));
     if (found?.status === "valid") return found;
     throw new AcmeError(
       `${new URL(this.directoryUrl).host} has no active account for accountKeyPem. Give the privateKeyPem of an AcmeAccount. If it is that already, run \`pulumi up --refresh\`.`,
@@ -167,8 +168,8 @@ export class AcmeAccount {
       : undefined;
     const values: string[] = [];
     for (const orderUrl of list?.orders.slice(-MOST_ORDERS_SEARCHED) ?? [])
-      for (const url of (await this.order(orderUrl).since())?.authorizations ?? [])
-        values.push((await this.authorization(url).since())?.challenge?.value ?? "");
+      for (const url of (await this.order(orderUrl).get())?.authorizations ?? [])
+        values.push((await this.authorization(url).get())?.challenge?.value ?? "");
     return values;
   }
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { Pace } from "../shared/pace";
-import { GivenSettings, resolveSettings } from "../shared/settings";
+import { GivenSettings } from "../shared/settings";
 import { AccountApi } from "./account";
 import { AffiliateApi } from "./affiliate";
 import { AvailabilityChecks } from "./availability";
@@ -13,6 +13,7 @@ import { Limiter } from "./limiter";
 import { NameserversApi } from "./nameservers";
 import { OrdersApi } from "./orders";
 import { Reader } from "./readings/reader";
+import { resolveSettings } from "./settings";
 import { TemplatesApi } from "./templates";
 import { OperationScope, Transport } from "./transport";
 import { VpsApi } from "./vps";

@@ -1,11 +1,12 @@
 import axios from "axios";
+import { Cancelled } from "../shared/errors";
 import { isObject } from "../shared/json";
 import { makeAgents, tunnelFault } from "../shared/proxy";
-import { Settings } from "../shared/settings";
 import { VERSION } from "../shared/version";
 import { RawResponse } from "./envelope";
-import { ApiError, Cancelled } from "./errors";
+import { ApiError } from "./errors";
 import { LIMITS, tooLarge } from "./limits";
+import { Settings } from "./settings";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 

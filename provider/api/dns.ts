@@ -45,8 +45,8 @@ export class DnsApi {
   }
 
   /** The API sometimes denies that it hosts a zone which it does host. */
-  private async send(method: Method, domain: string, body: unknown, wish: Repeat): Promise<unknown> {
-    const repeat = this.transport.allowed(method, wish);
+  private async send(method: Method, domain: string, body: unknown, wanted: Repeat): Promise<unknown> {
+    const repeat = this.transport.allowed(method, wanted);
     for (let denials = 0; ; denials++) {
       try {
         // A write to a zone is read back anyway, so a socket that closes under it does no harm.

@@ -1,3 +1,4 @@
+// What the API's words and details say of a domain.
 import { DomainDetails } from "./types";
 
 const has =
@@ -13,6 +14,5 @@ export const hasFailed = has(/^failed/i);
 export const isHeld = (domain: DomainDetails | undefined): domain is DomainDetails =>
   domain !== undefined && !isUnfinished(domain) && !hasFailed(domain);
 
-/** Its transfer was under way at the last look, or had failed. */
-export const wasArriving = ({ observed: { status = "" } }: { observed: { status?: string } }): boolean =>
-  isTransferring({ status }) || hasFailed({ status });
+export const showsDnssec = ({ dnssecEnabled, dnssecKeys, dnssecDs }: DomainDetails): boolean =>
+  dnssecEnabled || dnssecKeys.length + dnssecDs.length > 0;

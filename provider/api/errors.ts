@@ -1,12 +1,7 @@
-/** An error written for the user: its message names the cause and the remedy. */
-export class MijnHostError extends Error {
-  override name = "MijnHostError";
-}
+import { MijnHostError, READ_ONLY_REMEDY, RequestError } from "../shared/errors";
 
 const STALE_KEY =
   "Refresh and destroy use the key saved in state: after a rotation, run `pulumi up` first or add --run-program.";
-
-export const READ_ONLY_REMEDY = "Unset mijnhost:readOnly and MIJNHOST_READ_ONLY to make changes.";
 
 const REMEDIES = {
   "invalid-key": `Set mijnhost:apiKey or MIJNHOST_API_KEY to a key from the control panel. ${STALE_KEY}`,
@@ -42,19 +37,6 @@ const KNOWN_MESSAGES: [RegExp, ApiErrorKind][] = [
   [/dns records not managed/i, "dns-elsewhere"],
   [/^(certificate|record|profile|commission) not found|no access to this (vps|resource)/i, "not-found"],
 ];
-
-/** A request to any service that did not succeed. Unless it says otherwise, it was refused, and would be again. */
-export class RequestError extends MijnHostError {
-  /** True when the request may have been carried out all the same. */
-  get unclear(): boolean {
-    return false;
-  }
-
-  /** True when the same request may well succeed later. */
-  get transient(): boolean {
-    return false;
-  }
-}
 
 /** A request to mijn.host that did not succeed. It holds no header or body, so it is safe to print. */
 export class ApiError extends RequestError {
@@ -99,11 +81,6 @@ export function isApiError(error: unknown, ...kinds: ApiErrorKind[]): error is A
   return error instanceof ApiError && (kinds.length === 0 || kinds.includes(error.kind));
 }
 
-export const isTransient = (error: unknown): error is RequestError => error instanceof RequestError && error.transient;
-
-/** The request certainly had no effect. */
-export const isRefusal = (error: unknown): boolean => error instanceof RequestError && !error.unclear;
-
 /** For `.catch`: turns errors of these kinds into `undefined`. */
 export function ignoring(...kinds: ApiErrorKind[]): (error: unknown) => undefined {
   return (error) => {
@@ -147,29 +124,4 @@ export function unlessUnrecognised<T>(read: Promise<T>): Promise<T | undefined> 
     if (error instanceof UnrecognisedResponse) return undefined;
     throw error;
   });
-}
-
-export class Cancelled extends RequestError {
-  override name = "Cancelled";
-
-  constructor() {
-    super("The run was cancelled.");
-  }
-}
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
-/** The result of a parser, or the error that it has for the user. */
-export function attempt<T>(parse: () => T): T | MijnHostError {
-  try {
-    return parse();
-  } catch (error) {
-    if (error instanceof MijnHostError) return error;
-    throw error;
-  }
-}
-
-export function unlessInvalid<T>(parse: () => T): T | undefined {
-  const result = attempt(parse);
-  return result instanceof MijnHostError ? undefined : result;
 }

@@ -1,4 +1,4 @@
-import { MijnHostError } from "./errors";
+import { MijnHostError } from "../shared/errors";
 
 /** Ids are strings in our interface and integers in request bodies. */
 export function numericId(id: string): number {

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
+import { Cancelled } from "../shared/errors";
 import { Pace } from "../shared/pace";
-import { ApiError, Cancelled, isApiError } from "./errors";
+import { ApiError, isApiError } from "./errors";
 import { Rate } from "./rate";
 
 const MOST_IN_FLIGHT = 16;

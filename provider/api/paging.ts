@@ -18,10 +18,10 @@ interface Page {
 export function asRows(value: unknown, answer?: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value as unknown[];
   if (!isObject(value)) return undefined;
-  const entries = Object.entries(value);
-  if (entries.length === 0 && value === answer) return undefined;
-  if (!entries.every(([key, row]) => /^\d+$/.test(key) && isObject(row))) return undefined;
-  return entries.map(([key, row]) => ({ [LIST_KEY]: key, ...(row as object) }));
+  const pairs = Object.entries(value);
+  if (pairs.length === 0 && value === answer) return undefined;
+  if (!pairs.every(([key, row]) => /^\d+$/.test(key) && isObject(row))) return undefined;
+  return pairs.map(([key, row]) => ({ [LIST_KEY]: key, ...(row as object) }));
 }
 
 async function readPage(transport: Transport, target: string, fact: ListFact, query: Query): Promise<Page> {

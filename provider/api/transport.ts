@@ -1,10 +1,11 @@
 import pRetry from "p-retry";
+import { MijnHostError } from "../shared/errors";
 import { isObject } from "../shared/json";
 import { Pace } from "../shared/pace";
 import { redactor } from "../shared/redact";
 import { Connection, Method, Request } from "./connection";
 import { openEnvelope, RawResponse } from "./envelope";
-import { ApiError, isApiError, MijnHostError } from "./errors";
+import { ApiError, isApiError } from "./errors";
 import { Limiter } from "./limiter";
 import { Reader } from "./readings/reader";
 
@@ -108,7 +109,7 @@ export class Transport {
     return redactor([...(this.#scope.secrets ?? []), ...more])(text);
   }
 
-  /** What is left of a caller's wish to repeat, in this scope. */
+  /** When this scope lets a request be sent again, given when its caller would. */
   allowed(method: Method, repeat: Repeat): Repeat {
     return method !== "GET" && this.#scope.resend === false ? "never" : repeat;
   }

@@ -1,9 +1,9 @@
 // The records of a mail service. docs/mail.md says where each value comes from.
 import { isIP } from "node:net";
 import * as z from "zod";
-import { MijnHostError } from "../api/errors";
 import { field } from "../framework/resource/field";
 import { email, int, oneOf, parsed, text, textUpTo } from "../framework/resource/input-types";
+import { MijnHostError } from "../shared/errors";
 import { checkRecords } from "./checks";
 import { dropInvisible } from "./records/marks";
 import { parseHostName } from "./records/names";

@@ -1,9 +1,10 @@
 // A dynamic provider gets no invokes, so data sources run in the program's own process.
 import { MijnHostClient } from "../api/client";
+import { resolveSettings } from "../api/settings";
 import { invoke } from "../framework/resource/data-source";
 import { Props } from "../framework/resource/field";
 import { dataSourceOf } from "../functions";
-import { GivenSettings, resolveSettings } from "../shared/settings";
+import { GivenSettings } from "../shared/settings";
 
 // One client for each account, so that its calls share their pacing.
 const clients = new Map<string, MijnHostClient>();

@@ -1,5 +1,4 @@
 // The dynamic adapter. Saved stubs call `providerFor` by name, so this module's path and export are permanent.
-import { MijnHostError } from "../api/errors";
 import { check } from "../framework/engine/check";
 import { hasWork } from "../framework/engine/compare";
 import { diff } from "../framework/engine/diff";
@@ -7,11 +6,12 @@ import { Operation, perform, resourceName } from "../framework/engine/operation"
 import { exitWithEngine } from "../framework/engine/orphan";
 import { Log, Run } from "../framework/engine/run";
 import { withSecrets } from "../framework/engine/secrets";
-import { printable, printableLine } from "../framework/format/printable";
+import { printableLine } from "../framework/format/printable";
 import { engineAddress, peersAt } from "../framework/program/peers";
 import { only, Props, sameValue } from "../framework/resource/field";
 import { Resource } from "../framework/resource/lifecycle";
 import { resourceOf } from "../resources";
+import { MijnHostError } from "../shared/errors";
 import { asText } from "../shared/json";
 import { SETTING_NAMES } from "../shared/settings";
 import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, STUB_INPUT, TIMEOUTS_INPUT, timeoutSeconds } from "./carried";
@@ -47,7 +47,7 @@ function logFor(kind: string, name: string): Log {
 /** The form that the host reports best: without our stack, and with unfinished state attached. */
 function forHost(error: unknown, resource: Resource, props: Props): unknown {
   if (!(error instanceof MijnHostError)) return error;
-  const message = printable(error.message);
+  const { message } = error;
   const saved = error instanceof crud.Unfinished && {
     id: error.result.id,
     properties: answer(resource, error.result.outputs, props),

@@ -1,11 +1,11 @@
 // In the preview of an update, a dynamic resource's outputs are the inputs that check returned, and all else is unknown.
 // So check also returns the outputs that cannot change. It gets no state: they come from the last inputs, or from the API.
-import { MijnHostError } from "../api/errors";
 import { Operation } from "../framework/engine/operation";
 import { UNKNOWN } from "../framework/format/wire";
 import { inputKeys, only, Props, traitsAt } from "../framework/resource/field";
 import { inputChanged, knownPart } from "../framework/resource/inputs";
 import { Resource } from "../framework/resource/lifecycle";
+import { MijnHostError } from "../shared/errors";
 
 const stableKeys = ({ outputs }: Resource): string[] =>
   Object.keys(outputs.shape).filter((key) => traitsAt(outputs, key).staysKnown);
@@ -26,7 +26,7 @@ export async function stableOutputs(operation: Operation, olds: Props, inputs: P
     Object.keys(olds).length > 0 && inputKeys(resource).some((key) => inputChanged(resource.inputs, key, olds, inputs));
   if (!updates || !resource.recall || Object.keys(carried).length > 0) return carried;
   try {
-    return stableIn(resource, await resource.recall(operation, olds));
+    return stableIn(resource, await resource.recall(operation.context(), olds));
   } catch (error) {
     // The plan reads the same object, and reports what is wrong.
     if (error instanceof MijnHostError) return {};

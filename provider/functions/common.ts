@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { MijnHostError } from "../api/errors";
 import { parseHostName } from "../dns/records/names";
 import { field } from "../framework/resource/field";
 import { parsed, text } from "../framework/resource/input-types";
+import { MijnHostError } from "../shared/errors";
 
 export const domainArg = z.object({ domain: field(parsed(parseHostName), "The domain, such as `example.com`.") });
 export const searchArg = z.object({ search: field(text.optional(), "Text to narrow the list by.") });

@@ -1,5 +1,5 @@
-import { MijnHostError } from "../api/errors";
 import { DataSource } from "../framework/resource/data-source";
+import { MijnHostError } from "../shared/errors";
 import account from "./account";
 import certificates from "./certificates";
 import domains from "./domains";

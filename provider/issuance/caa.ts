@@ -1,11 +1,9 @@
 // Which authorities may issue for a name (RFC 8659).
-import { txtText } from "../dns/records/text-values";
+import { Caa, parseCaa } from "../dns/records/caa";
+import { nameAndParents } from "../dns/records/names";
 import { WritingContext } from "../dns/steps/zones";
 import { refuse, Step, warning } from "../framework/resource/steps";
-import { nameAndParents, publicValues } from "./public-records";
-
-const KNOWN_TAGS = ["issue", "issuewild", "iodef", "contactemail", "contactphone", "issuemail", "issuevmc"];
-const CRITICAL = 128;
+import { publicValues } from "./public-records";
 
 export interface Issuer {
   /** Its names in CAA records, as far as they are known. */
@@ -16,21 +14,11 @@ export interface Issuer {
   method?: string;
 }
 
-function parse(record: string) {
-  const [, flags, tag = "", quoted = ""] = /^(\d+) (\S+) (.*)$/s.exec(record) ?? [];
-  const [issuer = "", ...parameters] = txtText(quoted)
-    .toLowerCase()
-    .split(";")
-    .map((part) => part.trim());
-  const methods = parameters.flatMap((part) => /^validationmethods\s*=\s*(.*)/.exec(part)?.[1]?.split(/\s*,\s*/) ?? []);
-  return { record, tag, issuer, methods, isCritical: (Number(flags) & CRITICAL) !== 0 };
-}
-
 async function closestSet(context: WritingContext, host: string) {
   for (const name of nameAndParents(host)) {
     const values = await publicValues(context, name, "CAA");
     // A set that cannot be read would go before any above it.
-    if (values?.length !== 0) return values && { name, records: values.map(parse) };
+    if (values?.length !== 0) return values && { name, records: values.map(parseCaa) };
   }
   return undefined;
 }
@@ -41,20 +29,20 @@ export async function checkCaa(
   { identities, isGuess, method }: Issuer,
 ): Promise<Step[]> {
   const { name, records = [] } = (await closestSet(context, hostName.replace(/^\*\./, ""))) ?? {};
-  const barring = records.find(({ tag, isCritical }) => isCritical && !KNOWN_TAGS.includes(tag));
+  const barring = records.find(({ isCritical, isKnownTag }) => isCritical && !isKnownTag);
   if (barring)
     return [
       refuse(
-        `No authority may issue under ${name}, as its CAA record ${barring.record} has an unknown critical tag. Remove that record.`,
+        `No authority may issue under ${name}, as its CAA record ${barring.value} has an unknown critical tag. Remove that record.`,
       ),
     ];
   const tag = hostName.startsWith("*.") && records.some((each) => each.tag === "issuewild") ? "issuewild" : "issue";
   const deciding = records.filter((each) => each.tag === tag);
-  const permits = ({ issuer, methods }: (typeof records)[number]) =>
-    identities.includes(issuer) && (!method || methods.length === 0 || methods.includes(method));
+  const permits = ({ issuer, methods }: Caa) =>
+    identities.includes(issuer.toLowerCase()) && (!method || methods.length === 0 || methods.includes(method));
   if (deciding.length === 0 || deciding.some(permits)) return [];
   const barsAll = deciding.every(({ issuer }) => issuer === "");
-  const found = `The CAA records of ${name} allow ${barsAll ? "no authority" : `only what they name (${deciding.map(({ record }) => record).join(", ")})`}${tag === "issuewild" ? " for a wildcard" : ""}.`;
+  const found = `The CAA records of ${name} allow ${barsAll ? "no authority" : `only what they name (${deciding.map(({ value }) => value).join(", ")})`}${tag === "issuewild" ? " for a wildcard" : ""}.`;
   const add = `add the CAA value 0 ${tag} "${identities[0] ?? "its name"}" to ${name}`;
   const remedy = isGuess ? `The authority is probably ${identities[0]}, so ${add}.` : `For this authority, ${add}.`;
   return [

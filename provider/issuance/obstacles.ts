@@ -2,16 +2,17 @@
 import { isTransferring } from "../api/domain-status";
 import { ignoring } from "../api/errors";
 import { asciiName } from "../api/names";
-import { isWithin } from "../dns/records/names";
+import { isMijnHosts } from "../dns/moves/nameservers";
+import { answeringName, isWithin, parentOf } from "../dns/records/names";
 import { setKey } from "../dns/records/record-set";
 import { valuesAfterRun } from "../dns/steps/declarations";
 import { describeSilence, lookUpLive } from "../dns/steps/live";
 import { expectedNameservers } from "../dns/steps/publication";
-import { domainClaim, WritingContext } from "../dns/steps/zones";
+import { WritingContext } from "../dns/steps/zones";
+import { isDomainChanging } from "../facts/domain";
 import { isRefused, note, refuse, Step, warning } from "../framework/resource/steps";
-import { isMijnHosts } from "../resources/domain/observe";
 import { checkCaa, Issuer } from "./caa";
-import { diversionOf, domainOf, hostedZone, nameAndParents } from "./public-records";
+import { diversionOf, domainOf, hostedZone } from "./public-records";
 
 /** Where a validation record is to be written. */
 export interface Place {
@@ -23,7 +24,7 @@ const IN_THIS_RUN = "If another resource of this run mends that, make this one d
 
 /** Whether the world asks mijn.host for this zone. */
 async function checkDelegation(context: WritingContext, domain: string): Promise<Step[]> {
-  if (context.claims.holders(domainClaim(domain)).some(({ step }) => step === "change")) return [];
+  if (isDomainChanging(context.program, domain)) return [];
   const held = await domainOf(context, domain);
   if (held && isTransferring(held))
     return [
@@ -39,7 +40,7 @@ async function checkDelegation(context: WritingContext, domain: string): Promise
       ),
     ];
   if (!asked || asked.some(isMijnHosts)) return [];
-  const expected = await context.shared(expectedNameservers, domain).since().catch(ignoring("forbidden"));
+  const expected = await context.shared(expectedNameservers, domain).get().catch(ignoring("forbidden"));
   if (!expected || expected.some((name) => asked.includes(asciiName(name)))) return [];
   return [
     refuse(
@@ -66,18 +67,17 @@ async function checkWildcard(
   names: readonly string[],
   { domain, name }: Place,
 ): Promise<Step[]> {
-  const host = name.slice(name.indexOf(".") + 1);
+  const host = parentOf(name);
   const zone = names.some((each) => each === host || each === `*.${host}`)
     ? await hostedZone(context, domain)
     : undefined;
   if (!zone) return [];
   const typesAt = (at: string) =>
     ["A", "AAAA", "CNAME", "MX"].filter((type) => valuesAfterRun(context, zone, { name: at, type }).length > 0);
-  const exists = (at: string) =>
-    at === domain || typesAt(at).length > 0 || zone.sets.some((set) => isWithin(set.name, at));
-  const closest = nameAndParents(host).find(exists);
-  if (closest === host || typesAt(`*.${closest}`).length === 0) return [];
-  const says = `${host} resolves only through *.${closest}, and stops resolving while the validation record below it stands. Give ${host} records of its own first.`;
+  const exists = (at: string) => typesAt(at).length > 0 || zone.sets.some((set) => isWithin(set.name, at));
+  const wildcard = answeringName(host, domain, exists);
+  if (wildcard === host || typesAt(wildcard).length === 0) return [];
+  const says = `${host} resolves only through ${wildcard}, and stops resolving while the validation record below it stands. Give ${host} records of its own first.`;
   return [note(says, { loses: true })];
 }
 

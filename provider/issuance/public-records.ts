@@ -1,7 +1,7 @@
 // The records that an authority will see: from the account's zones as this run will leave them, and else from live DNS.
 import { ignoring } from "../api/errors";
 import { asciiName } from "../api/names";
-import { isWithin } from "../dns/records/names";
+import { isWithin, nameAndParents } from "../dns/records/names";
 import { SetName } from "../dns/records/record-set";
 import { valuesAfterRun } from "../dns/steps/declarations";
 import { lookUpLive } from "../dns/steps/live";
@@ -9,6 +9,7 @@ import { readZone, WritingContext } from "../dns/steps/zones";
 import { Zone } from "../dns/zone/zone";
 import { Context } from "../framework/resource/context";
 import { sharedRead } from "../framework/resource/shared-read";
+import { Freshness } from "../shared/freshness";
 
 const LONGEST_CHAIN = 8;
 
@@ -20,8 +21,8 @@ const domainList = sharedRead(async (api) =>
 );
 
 /** The account's domain that a name lies in. */
-export async function domainOf(context: Context, name: string, since = 0) {
-  const domains = (await context.shared(domainList).since(since)).filter(({ domain }) => isWithin(name, domain));
+export async function domainOf(context: Context, name: string, freshness: Freshness = "any") {
+  const domains = (await context.shared(domainList).get(freshness)).filter(({ domain }) => isWithin(name, domain));
   return domains.sort((a, b) => b.domain.length - a.domain.length)[0];
 }
 
@@ -30,13 +31,6 @@ export async function hostedZone(context: WritingContext, domain: string | undef
   const zone = domain === undefined ? undefined : await readZone(context, domain, (reader) => reader.view());
   return zone instanceof Zone ? zone : undefined;
 }
-
-/** The name itself, and then those above it, without the top level. */
-export const nameAndParents = (name: string): string[] =>
-  name
-    .split(".")
-    .slice(1)
-    .map((_, n) => name.split(".").slice(n).join("."));
 
 /** The set that keeps the zone from answering for this name, if any. */
 export function diversionOf(context: Context, zone: Zone, name: string): SetName | undefined {

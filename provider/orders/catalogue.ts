@@ -1,6 +1,6 @@
 import { refuse, Refuse } from "../framework/resource/steps";
 
-/** An entry of a catalogue, by all its spellings. */
+/** An item of a catalogue, by all its spellings. */
 export interface Named {
   id: string;
   name?: string;
@@ -18,19 +18,19 @@ export const isSpelt = (known: readonly string[] | undefined, text: string): boo
 export const labelOf = ({ id, name, slug }: Named): string => `${slug ?? name ?? "id"} (${id})`;
 
 /** An id wins over a name that happens to be digits. */
-export function matching<T extends Named>(entries: T[], text: string): T[] {
-  const byId = entries.filter(({ id }) => id === text.trim());
-  return byId.length > 0 ? byId : entries.filter((entry) => isSpelt(spellings(entry), text));
+export function matching<T extends Named>(items: T[], text: string): T[] {
+  const byId = items.filter(({ id }) => id === text.trim());
+  return byId.length > 0 ? byId : items.filter((item) => isSpelt(spellings(item), text));
 }
 
-export function choose<T extends Named>(entries: T[], text: string, property: string): T | Refuse {
-  const [entry, ...others] = matching(entries, text);
-  if (!entry)
+export function choose<T extends Named>(items: T[], text: string, property: string): T | Refuse {
+  const [item, ...others] = matching(items, text);
+  if (!item)
     return refuse(
-      `${property}: "${text}" is not on offer. Choose from: ${entries.map(labelOf).join(", ") || "(nothing)"}.`,
+      `${property}: "${text}" is not on offer. Choose from: ${items.map(labelOf).join(", ") || "(nothing)"}.`,
     );
-  if (others.length === 0) return entry;
-  return refuse(`${property}: "${text}" fits ${[entry, ...others].map(labelOf).join(" and ")}. Give the id.`);
+  if (others.length === 0) return item;
+  return refuse(`${property}: "${text}" fits ${[item, ...others].map(labelOf).join(" and ")}. Give the id.`);
 }
 
 export const withId = <T extends { productId: string }>(product: T): T & { id: string } => ({

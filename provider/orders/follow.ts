@@ -1,9 +1,11 @@
 // The driver of the state machine: it gathers the evidence on a saved order, and turns the action into steps.
-import { ignoring, MijnHostError, unlessUnrecognised, UnrecognisedResponse } from "../api/errors";
+import { ignoring, unlessUnrecognised, UnrecognisedResponse } from "../api/errors";
 import { OrderDetails } from "../api/types";
 import { Context } from "../framework/resource/context";
 import { Props } from "../framework/resource/field";
 import { own, Own, Patch, refuse, Step, wait, warning } from "../framework/resource/steps";
+import { MijnHostError } from "../shared/errors";
+import { afterNow, Freshness } from "../shared/freshness";
 import { Action, decide, Evidence, Intent } from "./machine";
 import { ignoreRemedy, openOrders, possibleOrders } from "./open-orders";
 import { asksRetry, OrderContext, Ordered, OwnedOrder, savedHint, spendRetry, Subject } from "./order";
@@ -12,8 +14,8 @@ const SEARCH_PATIENCE_MS = 60_000;
 
 /** A subject, and how to find and take what its order delivered. */
 export interface Delivery<W = object, V = object> extends Subject {
-  /** The ids of the objects that fit the order, from a read that started at `since` or later. */
-  find(since: number): Promise<string[] | "failed">;
+  /** The ids of the objects that fit the order, from a read that is this fresh. */
+  find(freshness: Freshness): Promise<string[] | "failed">;
   take(id: string): Patch<W, V>;
 }
 
@@ -34,14 +36,19 @@ function judge({ orderId, state, errors, status }: OrderDetails): Finding {
   return { orderId, reason, evidence: state === "open" && errors.length > 0 ? "held-up" : state };
 }
 
-async function findOrder(context: OrderContext, subject: Subject, order: SavedOrder, since: number): Promise<Finding> {
+async function findOrder(
+  context: OrderContext,
+  subject: Subject,
+  order: SavedOrder,
+  freshness: Freshness,
+): Promise<Finding> {
   if (order.orderId) {
     // A finished order may stop being readable, so a refusal here proves nothing.
     const details = await context.api.orders.get(order.orderId).catch(ignoring("rejected", "not-found"));
     return details ? judge(details) : { evidence: "nothing" };
   }
   if (order.phase === "failed") return { evidence: "nothing" };
-  const [first, ...more] = possibleOrders(context, await openOrders(context, since), subject).filter(
+  const [first, ...more] = possibleOrders(context, await openOrders(context, freshness), subject).filter(
     ({ orderId }) => !order.openBefore.includes(orderId),
   );
   if (!first) return { evidence: "nothing" };
@@ -50,12 +57,12 @@ async function findOrder(context: OrderContext, subject: Subject, order: SavedOr
 }
 
 async function gather(context: OrderContext, delivery: Delivery, order: SavedOrder, intent: Intent): Promise<Finding> {
-  // What writes an order off must not rest on a read from before the order's own.
-  const since = () => (intent === "go-on" ? context.since : Date.now() + 1);
-  const finding = await findOrder(context, delivery, order, since());
+  // Any other intent may write the order off. An older read could lack the object of an order that has just closed.
+  const freshness = () => (intent === "go-on" ? context.freshness : afterNow());
+  const finding = await findOrder(context, delivery, order, freshness());
   // A failed order owns nothing, so no object is looked for under its name.
   if (finding.evidence === "failed" || order.phase === "failed") return finding;
-  const search = delivery.find(since());
+  const search = delivery.find(freshness());
   const found = intent === "adopt" ? ((await unlessUnrecognised(search)) ?? []) : await search;
   const isOpen = finding.evidence === "open" || finding.evidence === "held-up";
   if (found === "failed")
@@ -64,7 +71,7 @@ async function gather(context: OrderContext, delivery: Delivery, order: SavedOrd
   // We may not know the word for a finished order, but only open ones are listed. While ours is, the object may be another's.
   const listed =
     isOpen &&
-    (await openOrders(context, Date.now() + 1)).some(
+    (await openOrders(context, afterNow())).some(
       ({ orderId, state }) => orderId === finding.orderId && state === "open",
     );
   // A name is unique, so the order can deliver no other object than the one that has it.
@@ -122,7 +129,8 @@ function stepFor(action: Action, subject: Subject, order: SavedOrder, finding: F
   }
 }
 
-export interface Wish {
+/** What the program wants done with a saved order. */
+export interface Instructions {
   intent: Exclude<Intent, "retry">;
   retryOrder?: string;
   adoptId?: string;
@@ -132,10 +140,10 @@ export interface Wish {
 export async function followOrder<W extends OwnedOrder, V extends { orderId?: string }>(
   context: OrderContext,
   delivery: Delivery<W, V>,
-  wish: Wish,
+  instructions: Instructions,
 ): Promise<Step<W, V>[]> {
   const { order } = context.state.owned;
-  return (order ? await follow(context, delivery, order, wish) : []) as Step<W, V>[];
+  return (order ? await follow(context, delivery, order, instructions) : []) as Step<W, V>[];
 }
 
 /** What is owned after a refresh, which drops an order that has failed and takes no delivery. */
@@ -149,10 +157,15 @@ export async function refreshOrder<O extends Ordered>(context: Context<{ owned: 
 
 type Following = [Own<Props, Props>, ...Step<OwnedOrder>[]];
 
-async function follow(context: OrderContext, delivery: Delivery, saved: SavedOrder, wish: Wish): Promise<Following> {
+async function follow(
+  context: OrderContext,
+  delivery: Delivery,
+  saved: SavedOrder,
+  instructions: Instructions,
+): Promise<Following> {
   const { owned } = context.state;
-  const retries = asksRetry(wish.retryOrder, owned);
-  const asked = retries && wish.intent !== "adopt" ? "retry" : wish.intent;
+  const retries = asksRetry(instructions.retryOrder, owned);
+  const asked = retries && instructions.intent !== "adopt" ? "retry" : instructions.intent;
   const finding = await gather(context, delivery, saved, asked).catch((error: unknown): Finding => {
     if (!(error instanceof UnrecognisedResponse)) throw error;
     // adoptId is the way out of answers that we cannot read.
@@ -160,7 +173,7 @@ async function follow(context: OrderContext, delivery: Delivery, saved: SavedOrd
     throw new MijnHostError(`${error.message} ${savedHint(delivery)}`);
   });
   const { evidence, objectId } = finding;
-  if (asked === "adopt" && objectId === wish.adoptId) return [own({ owned: { order: undefined } })];
+  if (asked === "adopt" && objectId === instructions.adoptId) return [own({ owned: { order: undefined } })];
   const intent = retries && evidence === "held-up" ? "retry" : asked;
   const orderId = saved.orderId ?? finding.orderId;
   const { phase, action } = decide(orderId && saved.phase !== "failed" ? "placed" : saved.phase, evidence, intent);
@@ -178,5 +191,5 @@ async function follow(context: OrderContext, delivery: Delivery, saved: SavedOrd
   if (intent !== "retry" || action !== "wait")
     return [own({ owned: { order } }), stepFor(action, delivery, order, finding)];
   const says = "retryOrder changed, but the order is still open, so nothing is ordered again.";
-  return [own({ owned: { order, usedRetries: spendRetry(wish.retryOrder, owned) }, says, warns: true })];
+  return [own({ owned: { order, usedRetries: spendRetry(instructions.retryOrder, owned) }, says, warns: true })];
 }

@@ -39,7 +39,8 @@ const row = (...actions: [Action, Action, Action, Action, Action, Action]) =>
   Object.fromEntries(INTENTS.map((intent, column) => [intent, actions[column]])) as Row;
 
 const DELIVERED = row("take", "take", "keep", "refuse-adoption", "keep", "take");
-const UNPROVEN = row("offer-adoption", "offer-adoption", "keep", "write-off", "keep", "refuse-destroy");
+/** The object has appeared after a search gave the order up, so it may be someone else's. */
+const APPEARED_LATE = row("offer-adoption", "offer-adoption", "keep", "write-off", "keep", "refuse-destroy");
 const OPEN = row("wait", "wait", "keep", "refuse-adoption", "keep", "refuse-destroy");
 const DONE = row("search", "offer-adoption", "write-off", "write-off", "keep", "refuse-destroy");
 const FAILED = row("offer-retry", "write-off", "write-off", "write-off", "write-off", "write-off");
@@ -51,7 +52,7 @@ const UNCLEAR = row("search", "write-off", "keep", "write-off", "keep", "refuse-
 const VANISHED = row("wait", "offer-adoption", "keep", "write-off", "keep", "refuse-destroy");
 
 const ACTIONS: Record<Evidence, Row | Record<Phase, Row>> = {
-  appeared: { unclear: DELIVERED, placed: DELIVERED, missing: UNPROVEN, failed: FAILED },
+  appeared: { unclear: DELIVERED, placed: DELIVERED, missing: APPEARED_LATE, failed: FAILED },
   open: OPEN,
   "held-up": HELD_UP,
   done: DONE,

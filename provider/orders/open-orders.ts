@@ -1,26 +1,26 @@
 // An open order that no resource knows may be ours, from a killed run.
 import { OrderDetails } from "../api/types";
+import { OrderFact } from "../facts/order";
 import { Context } from "../framework/resource/context";
 import { sharedRead } from "../framework/resource/shared-read";
 import { wait, Wait } from "../framework/resource/steps";
-import { orderClaim, OrderContext, Subject } from "./order";
+import { OrderContext, Subject } from "./order";
 
 const PATIENCE_MS = 120_000;
 
 const orderList = sharedRead((api) => api.orders.list());
 
-/** Read it before the list of objects: an order that closes in between then has its object in the second read. */
-export const openOrders = (context: Context, since = context.since): Promise<OrderDetails[]> =>
-  context.shared(orderList).since(since);
+export const openOrders = (context: Context, freshness = context.freshness): Promise<OrderDetails[]> =>
+  context.shared(orderList).get(freshness);
 
 /** The open orders that could deliver this subject: all but those that clearly are for something else. */
 export function possibleOrders(context: OrderContext, orders: OrderDetails[], { kind, name }: Subject): OrderDetails[] {
   const { writtenOff = [] } = context.state.owned;
   return orders.filter(({ orderId, state, kinds, names }) => {
     if (state !== "open" || [...context.api.ignoreOrders, ...writtenOff].includes(orderId)) return false;
-    const [holder] = context.claims.holders(orderClaim(orderId), context.name);
-    // Without a name, the objects of two orders cannot be told apart.
-    if (holder) return name === undefined && holder.resource === context.resource;
+    const followed = context.program.find(OrderFact, orderId);
+    // Another resource's order is not ours. But if orders of this kind carry no name, their objects cannot be told apart.
+    if (followed) return name === undefined && followed.kind === kind;
     if (kinds.length > 0 && !kinds.includes(kind)) return false;
     return name === undefined || names.length === 0 || names.includes(name);
   });

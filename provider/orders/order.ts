@@ -1,11 +1,19 @@
-// What state holds of an order, and the step that places one.
-import { MijnHostClient } from "../api/client";
-import { isRefusal, messageOf } from "../api/errors";
-import { Line } from "../framework/format/lines";
+// What state holds of an order.
+import { OrderFact, OrderKind } from "../facts/order";
+import { claim } from "../framework/program/claims";
+import { PublishedFact } from "../framework/program/fact";
+import { remoteObject } from "../framework/program/remote-object";
 import { Context } from "../framework/resource/context";
-import { Frozen } from "../framework/resource/field";
-import { Patch, warning, write, Write } from "../framework/resource/steps";
+import { field, Frozen } from "../framework/resource/field";
+import { text } from "../framework/resource/input-types";
 import { Phase } from "./machine";
+
+export const retryOrderField = (mayCharge: "month" | "once") =>
+  field(
+    text.optional(),
+    "To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing.",
+    { neverDiffs: true, mayCharge },
+  );
 
 /** An order that has not delivered yet. */
 export interface Order<Body = object> {
@@ -31,7 +39,7 @@ export type OrderContext = Context<{ owned: Ordered }>;
 
 /** What an order is for. */
 export interface Subject {
-  kind: "vps" | "certificate" | "domain";
+  kind: OrderKind;
   /** The host or domain name, for orders that carry one. */
   name?: string;
   label: string;
@@ -39,9 +47,10 @@ export interface Subject {
   adoption: (id?: string) => string;
 }
 
-export const orderClaim = (orderId: string): string => `the order ${orderId}`;
+const orderObject = (orderId: string) => remoteObject("order", [orderId], `the order ${orderId}`);
 
-export const orderClaims = ({ order }: Ordered): string[] => (order?.orderId ? [orderClaim(order.orderId)] : []);
+export const orderFacts = (kind: OrderKind, { order }: Ordered): PublishedFact[] =>
+  order?.orderId ? [claim(orderObject(order.orderId)), OrderFact.about(order.orderId, { kind })] : [];
 
 export const asksRetry = (retryOrder: string | undefined, { usedRetries = [] }: Ordered): boolean =>
   retryOrder !== undefined && !usedRetries.includes(retryOrder);
@@ -52,44 +61,3 @@ export function spendRetry(retryOrder: string | undefined, owned: Ordered): stri
 
 export const savedHint = ({ label, adoption }: Subject): string =>
   `The order for ${label} is saved in state and is not placed again. If it has delivered, ${adoption()}.`;
-
-interface Placing<Body, W, V> extends Line {
-  order: Omit<Order<Body>, "phase">;
-  retryOrder: string | undefined;
-  /** What else to save with the order. */
-  first?: Patch<W, V>;
-  /** It gives the order's id. */
-  send: (api: MijnHostClient) => Promise<string | undefined>;
-}
-
-/** The order is in state before it is sent. When its answer is lost, the next plan looks for its effect. */
-export function orderStep<Body extends object, W extends OwnedOrder<Body>, V extends { orderId?: string }>(
-  subject: Subject,
-  owned: Ordered,
-  { order, retryOrder, first, send, ...line }: Placing<Body, W, V>,
-): Write<W, V> {
-  const { label } = subject;
-  const step = write<object, object>(`the order for ${label} to be answered`, {
-    ...line,
-    first: {
-      owned: { ...first?.owned, order: { ...order, phase: "unclear" }, usedRetries: spendRetry(retryOrder, owned) },
-      seen: { ...first?.seen, orderId: undefined },
-    },
-    once: true,
-    keepsLock: true,
-    patienceMs: Infinity,
-    hint: savedHint(subject),
-    async send({ api, say, progress }) {
-      try {
-        const orderId = await send(api);
-        progress(`Ordered ${label}${orderId ? ` (order ${orderId})` : ""}`);
-        return { owned: { order: { ...order, phase: "placed", orderId } }, seen: { orderId } };
-      } catch (error) {
-        if (isRefusal(error)) throw error;
-        const lost = `The answer to the order for ${label} was lost; looking for its effect instead of ordering again.`;
-        return say([warning(`${lost} ${messageOf(error)}`)]);
-      }
-    },
-  });
-  return step as Write<W, V>;
-}

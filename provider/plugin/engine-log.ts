@@ -26,6 +26,7 @@ export class EngineLog {
       progress: say(LogSeverity.INFO, true),
       notice: say(LogSeverity.INFO, false),
       warn: say(LogSeverity.WARNING, false),
+      flush: () => this.flush(),
     };
   }
 

@@ -3,16 +3,15 @@ import { ErrorResourceInitFailed } from "@pulumi/pulumi/proto/provider_pb";
 import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { Any } from "google-protobuf/google/protobuf/any_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
-import { messageOf } from "../api/errors";
 import { Unfinished } from "../framework/engine/crud";
 import { printable } from "../framework/format/printable";
+import { messageOf } from "../shared/errors";
 
 /** An error that makes the engine save a resource, although its create or update failed. */
 export class InitFailed extends Error {
   readonly metadata = new Metadata();
 
-  constructor({ message: reason, result }: Unfinished, properties: Struct) {
-    const message = printable(reason);
+  constructor({ message, result }: Unfinished, properties: Struct) {
     super(message);
     const detail = new Any();
     const failure = new ErrorResourceInitFailed().setId(result.id).setProperties(properties).setReasonsList([message]);

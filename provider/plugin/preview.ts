@@ -24,12 +24,12 @@ export function previewOutputs(
   return { ...before?.outputs, ...(Object.fromEntries(unknowns) as Props), ...only(news, inputKeys(resource)) };
 }
 
-type Entry = [path: string, diff: PropertyDiff];
+type PathDiff = [path: string, diff: PropertyDiff];
 
 const kindOf = (old: unknown, now: unknown) => (old === undefined ? "ADD" : now === undefined ? "DELETE" : "UPDATE");
 
 /** The paths at which two nested objects differ. */
-function differing(path: string, old: unknown, now: unknown): Entry[] {
+function differing(path: string, old: unknown, now: unknown): PathDiff[] {
   if (typeof old !== "object" || typeof now !== "object" || !old || !now)
     return sameValue(old, now)
       ? []
@@ -45,19 +45,19 @@ export function detailedDiff(
   { changed, replaces }: Difference,
   { values: olds, secrets }: Decoded,
   news: Props,
-): Entry[] {
+): PathDiff[] {
   const holdsRecords = (key: string) => traitsAt(resource.inputs, key).holdsRecords;
   // The engine prints these paths, which hold the old values.
   const byRecord = secrets.some(holdsRecords) ? [] : changed.filter(holdsRecords);
   const index = news[RECORDS_INPUT] as RecordIndex | string | undefined;
   const records =
     byRecord.length > 0 && typeof index === "object"
-      ? differing(RECORDS_INPUT, resource.indexRecords?.(olds), index)
+      ? differing(RECORDS_INPUT, resource.records?.index(olds), index)
       : [];
   const others = changed.filter((key) => records.length === 0 || !byRecord.includes(key));
   return [
     ...records,
-    ...others.map((key): Entry => {
+    ...others.map((key): PathDiff => {
       const kind = kindOf(olds[key], news[key]);
       return [
         key,

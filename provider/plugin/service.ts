@@ -4,16 +4,16 @@ import * as rpc from "@pulumi/pulumi/proto/provider_pb";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb";
 import { check } from "../framework/engine/check";
 import { compare, hasWork } from "../framework/engine/compare";
-import { awaitDeferred } from "../framework/engine/deferred";
+import { awaitOwnPlan } from "../framework/engine/deferred";
 import { diff } from "../framework/engine/diff";
 import { Operation, perform, resourceName } from "../framework/engine/operation";
 import { Run } from "../framework/engine/run";
+import { loadState } from "../framework/engine/saved-state";
 import { withSecrets, wrapSecrets } from "../framework/engine/secrets";
 import { RECORDS_INPUT } from "../framework/format/wire";
 import { peersAt } from "../framework/program/peers";
 import { invoke } from "../framework/resource/data-source";
 import { only, Props } from "../framework/resource/field";
-import { loadState } from "../framework/resource/state";
 import { dataSourceOf } from "../functions";
 import { resourceOf } from "../resources";
 import { SETTING_NAMES, SETTINGS } from "../shared/settings";
@@ -114,24 +114,21 @@ export function providerService(engineLog: EngineLog) {
       const { resource, serve } = callFor(request, news, olds);
       const difference = await serve((operation) => diff(operation, request.getId(), olds.values, news.values));
       const { changed, replaces } = difference;
-      const entries = detailedDiff(resource, difference, olds, news.values);
+      const paths = detailedDiff(resource, difference, olds, news.values);
       const response = new rpc.DiffResponse()
         .setChanges(hasWork(difference) ? DiffChanges.DIFF_SOME : DiffChanges.DIFF_NONE)
         // The engine's summary names only the properties that are both here and in the detailed diff.
-        .setDiffsList([
-          ...changed,
-          ...(entries.some(([path]) => path.startsWith(RECORDS_INPUT)) ? [RECORDS_INPUT] : []),
-        ])
+        .setDiffsList([...changed, ...(paths.some(([path]) => path.startsWith(RECORDS_INPUT)) ? [RECORDS_INPUT] : [])])
         .setReplacesList(replaces)
         .setHasdetaileddiff(changed.length > 0);
-      for (const [path, entry] of entries) response.getDetaileddiffMap().set(path, entry);
+      for (const [path, change] of paths) response.getDetaileddiffMap().set(path, change);
       return response;
     },
 
     async create(request: rpc.CreateRequest) {
       const news = decode(request.getProperties());
       const { resource, serve, answer } = callFor(request, news);
-      await serve((operation) => awaitDeferred(operation, request.getPreview()));
+      if (request.getPreview()) await serve(awaitOwnPlan);
       const { id, outputs } = request.getPreview()
         ? { id: "", outputs: previewOutputs(resource, news.values) }
         : await serve((operation) => crud.create(operation, news.values));
@@ -141,7 +138,7 @@ export function providerService(engineLog: EngineLog) {
     async update(request: rpc.UpdateRequest) {
       const [id, olds, news] = [request.getId(), decode(request.getOlds()), decode(request.getNews())];
       const { resource, serve, answer } = callFor(request, news, olds);
-      await serve((operation) => awaitDeferred(operation, request.getPreview()));
+      if (request.getPreview()) await serve(awaitOwnPlan);
       const outputs = request.getPreview()
         ? previewOutputs(resource, news.values, {
             outputs: olds.values,
@@ -166,7 +163,6 @@ export function providerService(engineLog: EngineLog) {
     async delete(request: rpc.DeleteRequest) {
       const state = decode(request.getProperties());
       const { serve } = callFor(request, state);
-      await serve((operation) => awaitDeferred(operation, false));
       await serve((operation) => crud.remove(operation, request.getId(), state.values));
       return new Empty();
     },

@@ -1,7 +1,6 @@
 // Between the engine's protobuf values, in which secrets are wrapped, and our plain ones.
 import { JavaScriptValue, Struct } from "google-protobuf/google/protobuf/struct_pb";
-import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../framework/engine/secrets";
-import { UNKNOWN } from "../framework/format/wire";
+import { SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN } from "../framework/format/wire";
 import { Props, withoutUndefined } from "../framework/resource/field";
 import { isObject } from "../shared/json";
 

@@ -2,12 +2,11 @@ import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { authorityOf } from "../acme/authority";
 import { AcmeError } from "../acme/transport";
-import { output } from "../dns/fields";
 import { PlanContext } from "../framework/resource/context";
-import { field, nested } from "../framework/resource/field";
+import { field, nested, output } from "../framework/resource/field";
 import { bool, email, lowerCase, text } from "../framework/resource/input-types";
 import { defineResource } from "../framework/resource/lifecycle";
-import { Door, missingForNow, refuse, Step, warning, write } from "../framework/resource/steps";
+import { missingForNow, refuse, Sender, Step, warning, write } from "../framework/resource/steps";
 import { newKey } from "../x509/key";
 
 const Binding = nested(
@@ -66,7 +65,7 @@ const ON_DELETE = "Forgets the account's key, which revokes no certificate.";
 async function planTerms(context: PlanContext<Inputs, Outputs, Owned>): Promise<{ says?: string; refusals: Step[] }> {
   const { inputs, known, given } = context;
   const { directory, host } = authorityOf(context);
-  const found = await directory.since().catch((error: unknown) => {
+  const found = await directory.get().catch((error: unknown) => {
     if (error instanceof AcmeError && error.transient) return error;
     throw error;
   });
@@ -99,9 +98,9 @@ async function planRegistration(context: PlanContext<Inputs, Outputs, Owned>): P
   // The key is in state before the authority hears of it, as authorities allow few new accounts.
   const makeKey = async () => ({ seen: { privateKeyPem: await newKey("p256") } });
   if (!privateKeyPem) return [...refusals, write("the account's key", { says, send: makeKey, local: true })];
-  const send = async (door: Door) => ({
+  const send = async (sender: Sender) => ({
     seen: {
-      accountUrl: await authority.accountOf(privateKeyPem).register(door, { email, binding }),
+      accountUrl: await authority.accountOf(privateKeyPem).register(sender, { email, binding }),
       directoryUrl: authority.url,
     },
     owned: { registered: { directory: authority.url, email } },
@@ -122,7 +121,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   outputs,
 
   // The directory is a setting, so no input shows that it has changed.
-  reasonToPlan: () => "upkeep",
+  reasonToPlan: () => "pending",
   plan: async (context) => ({ steps: await planRegistration(context) }),
 
   async read(context) {
@@ -130,7 +129,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     const authority = authorityOf(context);
     if (owned.registered?.directory !== authority.url) return {};
     try {
-      const found = await authority.accountOf(observed.privateKeyPem as string).details.since();
+      const found = await authority.accountOf(observed.privateKeyPem as string).details.get();
       return found?.status === "valid" ? {} : undefined;
     } catch (error) {
       if (!(error instanceof AcmeError)) throw error;
@@ -138,6 +137,6 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     }
   },
 
-  holdings: () => [{ says: ON_DELETE }],
+  deleteEffects: () => [{ says: ON_DELETE }],
   newId: () => `acme-account-${randomUUID()}`,
 });

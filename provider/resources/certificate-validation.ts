@@ -1,13 +1,11 @@
 import * as z from "zod";
-import { digits } from "../dns/fields";
 import { field } from "../framework/resource/field";
-import { id } from "../framework/resource/input-types";
+import { digits, id } from "../framework/resource/input-types";
 import { defineResource } from "../framework/resource/lifecycle";
 import { refuse, wait } from "../framework/resource/steps";
+import { issuedFields } from "../issuance/fields";
+import { deadRefusal, isNearExpiry } from "../issuance/paid-package";
 import { isDead, isIssued, issuedOutputs } from "../x509/certificate";
-import { deadRefusal } from "./certificate/current";
-import { issuedFields } from "./certificate/fields";
-import { renewalOf } from "./certificate/renewal";
 
 const inputs = z.object({
   certificateId: field(id, "The `certificateId` of a `Certificate` with `waitForIssuance: false`.", { replaces: true }),
@@ -27,7 +25,8 @@ export default defineResource({
   outputs: z.object(issuedFields({ changesWith: ["certificateId"] })),
 
   // A reissue keeps the id, so no input shows it.
-  reasonToPlan: (_, { observed }) => (renewalOf(observed, {}).near ? "upkeep" : undefined),
+  reasonToPlan: (_, { observed: { expirationDate } }) =>
+    expirationDate && isNearExpiry(expirationDate) ? "pending" : undefined,
 
   async plan({ api, inputs: { certificateId: id } }) {
     if (id === undefined) return { steps: [] };
@@ -53,7 +52,7 @@ export default defineResource({
     return found && observed.certificatePem ? {} : undefined;
   },
 
-  holdings: () => [{ says: ON_DELETE }],
+  deleteEffects: () => [{ says: ON_DELETE }],
   newId: ({ certificateId }) => certificateId,
   identify: (certificateId) => ({ id: digits(certificateId), declared: { certificateId }, owned: {} }),
 });

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { MijnHostClient } from "../api/client";
 import { CONTACT_ROLES } from "../api/contacts";
-import { isApiError, MijnHostError } from "../api/errors";
-import { digits, output } from "../dns/fields";
+import { isApiError } from "../api/errors";
 import { byAlias, OwnedById } from "../framework/resource/by-alias";
-import { field, only, Props, traitsAt, where } from "../framework/resource/field";
+import { field, only, output, Props, traitsAt, where } from "../framework/resource/field";
 import {
   adopt,
   asSet,
   country,
+  digits,
   email,
   lowerCase,
   maybeEmpty,
@@ -18,6 +18,7 @@ import {
 } from "../framework/resource/input-types";
 import { defineResource } from "../framework/resource/lifecycle";
 import { warning } from "../framework/resource/steps";
+import { MijnHostError } from "../shared/errors";
 
 const compact = (value: string) => value.replace(/[\s().-]/g, "").toUpperCase();
 const significant = (value: string) => compact(value).replace(/^[+0]+/, "");
@@ -121,6 +122,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   identify: (id) => ({ id, declared: {}, owned: { id: digits(id) } }),
 
   ...byAlias<Inputs, z.output<typeof outputs>>({
+    type: "contact-profile",
     what: "contact profile",
     list: async (api) => (await api.contacts.list()).map(({ profileId, alias }) => ({ id: profileId, alias })),
     async read(api, id, declared) {

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { certificateName, output } from "../dns/fields";
 import { Line } from "../framework/format/lines";
-import { field } from "../framework/resource/field";
+import { field, output } from "../framework/resource/field";
 import { asSet, country, email, int, maybeEmpty, text } from "../framework/resource/input-types";
 import { defineResource } from "../framework/resource/lifecycle";
-import { outputsOf } from "../framework/resource/state";
+import { Migrations } from "../framework/resource/migrations";
 import { write } from "../framework/resource/steps";
+import { certificateName } from "../issuance/fields";
 import { makeCsr } from "../x509/csr";
 import { KeyType, newKey } from "../x509/key";
 
@@ -73,10 +73,12 @@ interface Owned {
   keys: readonly Key[];
 }
 
-/** State from before keys were kept has only the present one. */
-function keysOf({ keyVersion, rsaBits = 2048, privateKeyPem }: Partial<Key>, { keys }: Partial<Owned>): readonly Key[] {
-  return keys ?? (privateKeyPem ? [{ keyVersion, rsaBits, privateKeyPem }] : []);
-}
+const migrations: Migrations = {
+  // State from before keys were kept has only the present one, in its outputs.
+  3: ({ outputs: { keyVersion, rsaBits = 2048, privateKeyPem }, owned }) => ({
+    owned: { keys: owned.keys ?? (privateKeyPem ? [{ keyVersion, rsaBits, privateKeyPem }] : []) },
+  }),
+};
 
 function keyFor({ keyVersion, rsaBits }: Partial<Inputs>, keys: readonly Key[]): Key | undefined {
   const sized = keys.filter((key) => key.rsaBits === rsaBits);
@@ -121,14 +123,11 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   outputs,
 
   // Removing keyVersion is no changed input, but it may call for an earlier key.
-  reasonToPlan(wanted, state) {
-    const keys = keysOf(outputsOf(state), state.owned);
-    return keyFor(wanted, keys) === keys[0] ? undefined : "upkeep";
-  },
+  reasonToPlan: (wanted, { owned: { keys = [] } }) => (keyFor(wanted, keys) === keys[0] ? undefined : "pending"),
 
-  plan({ inputs: given, olds, known, state: { owned } }) {
+  plan({ inputs: given, known, state: { owned } }) {
     const wanted = given as Inputs;
-    const keys = keysOf(olds, owned);
+    const { keys = [] } = owned;
     const kept = keyFor(wanted, keys);
     const send = async () => {
       const { keyVersion, rsaBits } = wanted;
@@ -143,5 +142,6 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   },
 
   read: () => Promise.resolve({}),
+  migrations,
   newId: () => `csr-${randomUUID()}`,
 });

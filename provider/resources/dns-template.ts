@@ -1,21 +1,21 @@
 import * as z from "zod";
-import { unlessInvalid } from "../api/errors";
 import { DnsTemplateDetails } from "../api/types";
-import { digits, output, RecordSetInput } from "../dns/fields";
+import { RecordSetInput } from "../dns/fields";
 import { fullName } from "../dns/records/names";
-import { indexOf, setsIn } from "../dns/records/record-index";
+import { indexOf, recordDisplay, setsIn } from "../dns/records/record-index";
 import { RecordSet } from "../dns/records/record-set";
 import { valueMeaning } from "../dns/records/values";
 import { findings, ignoreChecks } from "../dns/steps/findings";
 import { ANY_ZONE, fromRows, meaningOf, MOST_SETS, originOf, parseSets, setsOf, toRows } from "../dns/zone/template";
 import { LONGEST_ZONEFILE } from "../dns/zonefile/parse";
 import { rowText } from "../dns/zonefile/row-text";
+import { TemplateFact } from "../facts/dns-template";
 import { byAlias, Found, OwnedById } from "../framework/resource/by-alias";
-import { field, Frozen, Props } from "../framework/resource/field";
-import { adopt, bool, text } from "../framework/resource/input-types";
+import { field, Frozen, output, Props } from "../framework/resource/field";
+import { adopt, bool, digits, text } from "../framework/resource/input-types";
 import { hasUnknown } from "../framework/resource/inputs";
 import { defineResource } from "../framework/resource/lifecycle";
-import { TEMPLATES_CLAIM } from "./domain/starting-template";
+import { unlessInvalid } from "../shared/errors";
 
 const holdsRecords = { holdsRecords: true, mayLose: "Records of the template may be removed." };
 
@@ -88,6 +88,16 @@ function indexRecords({ records, zonefile }: Props) {
 
 const bodyOf = (wanted: Inputs) => ({ ...wanted, records: toRows(setsOf(wanted) ?? []) });
 
+const lifecycle = byAlias<Inputs, Outputs>({
+  type: "dns-template",
+  what: "DNS template",
+  list: async (api) => (await api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
+  read: (api, id, declared) => api.templates.find(id).then((found) => found && observe(found, declared)),
+  create: (api, wanted) => api.templates.create(bodyOf(wanted)).then(() => undefined),
+  update: (api, id, wanted) => api.templates.update(id, bodyOf(wanted)),
+  delete: ({ api }, id) => api.templates.delete(id).then(() => undefined),
+});
+
 export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   kind: "DnsTemplate",
   description: "The records that a newly ordered domain starts with.",
@@ -96,7 +106,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   example: { alias: "mail", records: [{ name: "@", type: "MX", values: ["10 mail.example.com"] }] },
   inputs,
   outputs,
-  indexRecords,
+  records: recordDisplay(indexRecords),
 
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) return ["Give either records or zonefile."];
@@ -112,15 +122,17 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
       checkRecords(parseSets(setsOf(declared) ?? []), ANY_ZONE, { whole: false, ignore: declared.ignoreChecks }),
     ).map((line) => ({ ...line, says: line.says?.replaceAll(`.${ANY_ZONE}`, "").replaceAll(ANY_ZONE, "@") })),
 
-  shares: () => [TEMPLATES_CLAIM],
   identify: (id) => ({ id, declared: {}, owned: { id: digits(id) } }),
 
-  ...byAlias<Inputs, Outputs>({
-    what: "DNS template",
-    list: async (api) => (await api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
-    read: (api, id, declared) => api.templates.find(id).then((found) => found && observe(found, declared)),
-    create: (api, wanted) => api.templates.create(bodyOf(wanted)).then(() => undefined),
-    update: (api, id, wanted) => api.templates.update(id, bodyOf(wanted)),
-    delete: ({ api }, id) => api.templates.delete(id).then(() => undefined),
-  }),
+  ...lifecycle,
+  facts: (declared, state) => [
+    ...lifecycle.facts(declared, state),
+    TemplateFact.about("", {
+      alias: declared.alias,
+      templateId: state.owned.id,
+      isDefault: declared.isDefault,
+      origin: () => (declared.zonefile === undefined ? undefined : originOf(declared.zonefile)),
+      sets: () => readableSets(declared),
+    }),
+  ],
 });

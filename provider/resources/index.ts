@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- loaded on use: a DNS stack need not wait for X.509 code */
-import { MijnHostError } from "../api/errors";
 import { Resource } from "../framework/resource/lifecycle";
+import { MijnHostError } from "../shared/errors";
 
 type Loaded = { default: Resource };
 

@@ -1,4 +1,4 @@
-// Values of the API's JSON, in whichever type and spelling they come.
+// Values of JSON, in whichever type and spelling they come.
 export type Json = Record<string, unknown>;
 
 export function isObject(value: unknown): value is Json {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { Cancelled } from "../api/errors";
+import { Cancelled } from "./errors";
 
 /** All waiting for one account: it follows `pollInterval` and ends at once when the run is cancelled. */
 export class Pace {

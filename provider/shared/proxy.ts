@@ -2,7 +2,7 @@ import http from "node:http";
 import https from "node:https";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
-import { readProxyUrl, Settings } from "./settings";
+import { readProxyUrl } from "./settings";
 
 const withoutTunnel = new WeakMap<object, string>();
 
@@ -38,7 +38,7 @@ function proxyOfEnvironment(baseUrl: string): string | undefined {
 }
 
 /** One agent that keeps its sockets, and one that makes a new socket for each request. */
-export function makeAgents({ baseUrl, proxyUrl }: Pick<Settings, "baseUrl" | "proxyUrl">): {
+export function makeAgents({ baseUrl, proxyUrl }: { baseUrl: string; proxyUrl?: string }): {
   pooled: http.Agent;
   fresh: http.Agent;
 } {

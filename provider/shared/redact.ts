@@ -8,6 +8,7 @@ const hex = (character: string, digits: number) => character.charCodeAt(0).toStr
 
 /** The ways in which a server may quote a text: as it is, in a URL, in JSON or in HTML. */
 function spellings(secret: string): string[] {
+  if (/^[\w.-]+$/.test(secret)) return [secret];
   const wellFormed = Buffer.from(secret).toString();
   const url = encodeURIComponent(wellFormed);
   const urls = [url, url.replace(/[!'()*]/g, (each) => `%${hex(each, 2)}`), encodeURI(wellFormed)];

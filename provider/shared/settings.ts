@@ -1,5 +1,4 @@
-import { MijnHostError } from "../api/errors";
-import { readResponseMap } from "../api/readings/response-map";
+import { MijnHostError } from "./errors";
 
 /** Every setting, for the stack config, the `Provider` classes, `schema.json` and the docs. */
 export const SETTINGS = {
@@ -86,8 +85,6 @@ export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 /** Settings as given. What is missing comes from the environment. */
 export type GivenSettings = Partial<Record<SettingName, string | number | boolean>>;
 
-export type Settings = ReturnType<typeof resolveSettings>;
-
 export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const labelOf = (name: SettingName) => `mijnhost:${name} (or ${SETTINGS[name].env})`;
@@ -105,17 +102,6 @@ function tidy(value: string | number | boolean | undefined): string | undefined 
       .replace(/^(["'])(.*)\1$/s, "$2")
       .trim() || undefined
   );
-}
-
-function readKey(key: string | undefined): string {
-  if (key === undefined)
-    throw invalid(
-      "apiKey",
-      "is not set. Export MIJNHOST_API_KEY, or run `pulumi config set --secret mijnhost:apiKey`.",
-    );
-  if (!/^[\x21-\x7e]+$/.test(key))
-    throw invalid("apiKey", "holds a space, line break or other character that no key has. Copy the key again.");
-  return key;
 }
 
 /** An address without a scheme is read as http. The errors never show the URL, which may hold a password. */
@@ -153,15 +139,7 @@ function readSeconds(name: SettingName, text: string | undefined): number | unde
   return seconds;
 }
 
-function readRate(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  const rate = Number(text);
-  if (!(rate >= 1 && rate <= 60_000))
-    throw invalid("requestsPerMinute", `is "${text}". Give a number from 1 to 60000.`);
-  return rate;
-}
-
-function readSwitch(name: SettingName, text: string | undefined): boolean | undefined {
+export function readSwitch(name: SettingName, text: string | undefined): boolean | undefined {
   if (text === undefined) return undefined;
   if (/^(true|1|yes|on)$/i.test(text)) return true;
   if (/^(false|0|no|off)$/i.test(text)) return false;
@@ -170,7 +148,7 @@ function readSwitch(name: SettingName, text: string | undefined): boolean | unde
 
 export const readReadOnly = (value: GivenSettings["readOnly"]): boolean => readSwitch("readOnly", tidy(value)) ?? false;
 
-type Environment = Record<string, string | undefined>;
+export type Environment = Record<string, string | undefined>;
 
 export const textOf = (given: GivenSettings, name: SettingName, env: Environment = process.env) =>
   tidy(given[name]) ?? tidy(env[SETTINGS[name].env]);
@@ -186,20 +164,5 @@ export function resolveConnectionSettings(given: GivenSettings, env: Environment
   return {
     requestTimeout: readSeconds("requestTimeout", textOf(given, "requestTimeout", env)) ?? 60,
     proxyUrl: proxyUrl && readProxyUrl(labelOf("proxyUrl"), proxyUrl),
-  };
-}
-
-export function resolveSettings(given: GivenSettings, env: Environment = process.env) {
-  const get = (name: SettingName) => textOf(given, name, env);
-  const responseMap = get("responseMap");
-  return {
-    apiKey: readKey(get("apiKey")),
-    baseUrl: readBaseUrl(get("baseUrl")),
-    ...resolveRunSettings(given, env),
-    ...resolveConnectionSettings(given, env),
-    ignoreOrders: get("ignoreOrders")?.match(/[\w-]+/g) ?? [],
-    requestsPerMinute: readRate(get("requestsPerMinute")),
-    responseMap: responseMap ? readResponseMap(responseMap, (problem) => invalid("responseMap", problem)) : undefined,
-    adoptMatching: readSwitch("adoptMatching", get("adoptMatching")),
   };
 }

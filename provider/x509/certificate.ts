@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
-import { MijnHostError } from "../api/errors";
 import { CertificatePackage } from "../api/types";
+import { MijnHostError } from "../shared/errors";
 import { memoized } from "../shared/memoized";
 
 export const DAY_MS = 86_400_000;

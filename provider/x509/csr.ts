@@ -2,9 +2,9 @@ import { createHash, createPrivateKey, createPublicKey, webcrypto } from "node:c
 // The X.509 library needs it, and does not load it.
 import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
-import { MijnHostError } from "../api/errors";
 import { asciiName } from "../api/names";
 import { excerpt, isDnsName } from "../dns/records/names";
+import { MijnHostError } from "../shared/errors";
 import { memoized } from "../shared/memoized";
 
 const RSA_SHA256 = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };

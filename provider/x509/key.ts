@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPair } from "node:crypto";
 import { promisify } from "node:util";
-import { MijnHostError } from "../api/errors";
+import { MijnHostError } from "../shared/errors";
 
 const KEY_BLOCK = /-----BEGIN ((?:RSA |EC )?PRIVATE KEY)-----([^-]*)-----END/;
 

@@ -6,7 +6,7 @@ const path = require("node:path");
 const grpc = require("@grpc/grpc-js");
 const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
 const { RunResponse } = require("@pulumi/pulumi/proto/language_pb");
-const { exitWithEngine } = require("../../dist/provider/framework/orphan");
+const { exitWithEngine } = require("../../dist/provider/framework/engine/orphan");
 
 /** The runner's exit code after it has reported the error itself. */
 const ALREADY_REPORTED = 32;

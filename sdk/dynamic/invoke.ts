@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { MijnHostError } from "../../provider/api/errors";
+import { MijnHostError } from "../../provider/shared/errors";
 import { GivenSettings } from "../../provider/shared/settings";
 import { chosenProvider, DYNAMIC, PLUGIN } from "../entries";
 import { asRefusal, refusal } from "../errors";

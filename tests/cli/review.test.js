@@ -1,6 +1,6 @@
 // Previews that are hard to bring about. tests/projects/previews.test.js has the real ones.
 const { formatLine, parseLine } = require("../../provider/framework/format/lines");
-const { entryTag } = require("../../provider/framework/program/takeovers");
+const { stateTag } = require("../../provider/framework/format/saved-delete");
 const { markdown } = require("../../cli/review/markdown");
 const { readPreview } = require("../../cli/review/preview");
 const { review } = require("../../cli/review/review");
@@ -31,7 +31,7 @@ test.each([
 ])("reads back the line %j", (line) => expect(parseLine(formatLine(line))).toEqual(line));
 
 const takeover = (says, account = "ours") => [said("Vps", "new", { says, takeover: account })];
-const gone = ({ id, outputs }) => [said("Vps", "old", { says: "Gone.", drift: true, gone: entryTag(id, outputs) })];
+const gone = ({ id, outputs }) => [said("Vps", "old", { says: "Gone.", drift: true, gone: stateTag(id, outputs) })];
 
 test.each([
   ["a server", SERVER, [], 1],

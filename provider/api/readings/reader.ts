@@ -54,7 +54,7 @@ export interface Readings {
   observe?: (observation: Observation) => void;
 }
 
-/** Applies the table of readings, and the user's entries over it. */
+/** Applies the table of readings, and the user's own over it. */
 export class Reader {
   private readonly warned = new Set<string>();
 

@@ -1,8 +1,8 @@
-// The user's own entries for the table of readings.
+// The user's own readings, which go before those of the table.
 import { isObject } from "../../shared/json";
 import { Fact, FACTS, isList, Words, wordsOf } from "./table";
 
-/** An entry's paths replace the table's, and its words come before the table's. */
+/** Its paths replace the table's, and its words come before the table's. */
 export type ResponseMap = Partial<Record<Fact, { paths?: string[]; words?: Words }>>;
 
 type Refuse = (problem: string) => Error;

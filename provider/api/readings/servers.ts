@@ -67,14 +67,14 @@ export const readBackup = (reader: Reader, raw: unknown): VpsBackup => {
 
 type Listed = VpsAddress & { network?: string };
 
-function readAddress(reader: Reader, entry: unknown): Listed | undefined {
-  if (!isObject(entry) && asAddress(entry) === undefined) return undefined;
-  const ip = reader.optional("address.ip", entry, asAddress);
+function readAddress(reader: Reader, item: unknown): Listed | undefined {
+  if (!isObject(item) && asAddress(item) === undefined) return undefined;
+  const ip = reader.optional("address.ip", item, asAddress);
   if (ip === undefined) return undefined;
-  const network = reader.optional("address.ip", entry, asNetwork);
+  const network = reader.optional("address.ip", item, asNetwork);
   if (network) return { ip, network };
   // A blank name is stated, and so differs from one that the answer does not give.
-  const reverse = reader.optional("address.reverse", entry, (name) =>
+  const reverse = reader.optional("address.reverse", item, (name) =>
     typeof name === "string" ? asciiName(name) : undefined,
   );
   return reverse === undefined ? { ip } : { ip, reverse };
@@ -94,7 +94,7 @@ function strangers(found: { path: string; value: VpsAddress }[]): [string, strin
 }
 
 function readAddresses(reader: Reader, details: unknown): Listed[] {
-  const found = reader.all("server.addresses", details, (entry) => readAddress(reader, entry));
+  const found = reader.all("server.addresses", details, (item) => readAddress(reader, item));
   const conflict = strangers(found.filter(({ value }) => !value.network));
   if (conflict) reader.distrust("server.addresses", details, conflict);
   const addresses = new Map<string, Listed>();

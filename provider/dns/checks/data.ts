@@ -1,11 +1,8 @@
 // Checks that need nothing but the set itself.
+import { parseCaa } from "../records/caa";
 import { excerpt, isWithin } from "../records/names";
 import { isKnownType } from "../records/record-types";
-import { unquote } from "../records/text-values";
 import { Check, eachValue, warning } from "./check";
-
-const CAA_TAGS = ["issue", "issuewild", "iodef", "issuemail", "issuevmc", "contactemail", "contactphone"];
-const CAA_CRITICAL = 128;
 
 /** Which word names the digest's algorithm, and the hex digits that each algorithm gives. */
 const DIGESTS: Partial<Record<string, { word: number; digits: Partial<Record<string, number>> }>> = {
@@ -18,11 +15,11 @@ export const caaTag: Check = {
   name: "caa-tag",
   types: ["CAA"],
   find: eachValue((value) => {
-    const [flags, tag = ""] = value.split(" ", 2);
-    if (CAA_TAGS.includes(tag)) return [];
+    const { tag, isKnownTag, isCritical } = parseCaa(value);
+    if (isKnownTag) return [];
     const found = `has the unknown CAA tag ${excerpt(tag)}`;
     const fix = "Write issue, issuewild or iodef.";
-    return Number(flags) >= CAA_CRITICAL
+    return isCritical
       ? [`${found}, marked critical, so no certificate can be issued. ${fix}`]
       : [warning(`${found}, which certificate authorities skip. ${fix}`)];
   }),
@@ -32,12 +29,10 @@ export const caaValue: Check = {
   name: "caa-value",
   types: ["CAA"],
   find: eachValue((value) => {
-    const [, tag = "", quoted = ""] = /^\d+ (\w+) (.*)$/s.exec(value) ?? [];
-    const text = unquote(quoted) ?? quoted;
+    const { tag, isKnownTag, text, issuer } = parseCaa(value);
     if (tag === "iodef" && !/^(mailto:|https?:\/\/)\S+$/i.test(text))
       return ["has an iodef value that is not a URL. Write it like mailto:security@example.com."];
-    const issuer = text.split(";", 1)[0]?.trim() ?? "";
-    if (tag.startsWith("issue") && CAA_TAGS.includes(tag) && !/^([a-z0-9-]+(\.[a-z0-9-]+)*)?$/i.test(issuer))
+    if (tag.startsWith("issue") && isKnownTag && !/^([a-z0-9-]+(\.[a-z0-9-]+)*)?$/i.test(issuer))
       return [`names the issuer ${excerpt(issuer)}, which allows no authority. Write one like letsencrypt.org.`];
     return [];
   }),

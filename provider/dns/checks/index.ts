@@ -1,5 +1,5 @@
 // Mistakes that the API accepts. The checks are pure, and make no DNS queries.
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { excerpt } from "../records/names";
 import { RecordSet, setKey, SetName } from "../records/record-set";
 import { Check, Severity } from "./check";

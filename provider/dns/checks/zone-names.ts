@@ -1,7 +1,5 @@
-import { isWithin } from "../records/names";
+import { answeringName, isWithin, parentOf } from "../records/names";
 import { RecordSet, SetName } from "../records/record-set";
-
-const parentOf = (name: string): string => name.slice(name.indexOf(".") + 1);
 
 /** What a nameserver would answer from these sets. Nothing is indexed until a check asks. */
 export class ZoneNames {
@@ -52,10 +50,7 @@ export class ZoneNames {
 
   /** The name itself if it exists, and otherwise the one wildcard that could stand in for it. */
   sourceOf(name: string): string {
-    if (this.names.has(name) || !isWithin(name, this.domain)) return name;
-    let closest = parentOf(name);
-    while (!this.names.has(closest)) closest = parentOf(closest);
-    return `*.${closest}`;
+    return answeringName(name, this.domain, (each) => this.names.has(each));
   }
 
   /** The sets that a query for this name is sure to meet, by type. */

@@ -1,6 +1,7 @@
 // DNS as the world sees it. A look-up that fails proves nothing, and gives undefined.
 import { getServers } from "node:dns";
 import { SharedRead } from "../../framework/resource/shared-read";
+import { since } from "../../shared/freshness";
 import { memoized } from "../../shared/memoized";
 import { DnsServer, parseDnsServer } from "../../shared/outside-settings";
 import { SetName } from "../records/record-set";
@@ -59,7 +60,7 @@ export class LiveDns {
 
   /** Through a resolver, whose answer may be cached. Asking it for a record too early makes it cache the absence. */
   lookUp(name: string, type: string): Promise<string[] | undefined> {
-    return this.lookUps(JSON.stringify({ name, type })).since(Date.now() - LOOK_UP_LIFE_MS);
+    return this.lookUps(JSON.stringify({ name, type })).get(since(Date.now() - LOOK_UP_LIFE_MS));
   }
 
   /** `expected` gives their names when DNS does not, as for a domain that was registered just now. */

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import PQueue from "p-queue";
 import { ZoneRow } from "../../api/types";
 import { memoized } from "../../shared/memoized";
-import { isDnsName, isWithin } from "../records/names";
+import { isDnsName, isWithin, parentOf } from "../records/names";
 import { txtText } from "../records/text-values";
 import { endsInHost, isSpf } from "../records/values";
 import { Zone } from "../zone/zone";
@@ -27,7 +27,6 @@ export interface Scan {
   unanswered: string[];
 }
 
-const parentOf = (name: string) => name.slice(name.indexOf(".") + 1);
 const isAddress = ({ type }: ZoneRow) => type === "A" || type === "AAAA";
 /** With `anyAddress`, all addresses of one type are alike. */
 const contentOf = (rows: ZoneRow[] = [], anyAddress = false) =>

@@ -1,13 +1,11 @@
-// The safe order of a move: DNSSEC off, a wait, the nameservers, another wait, DNSSEC on. This says why a step is too early.
-import { createHash } from "node:crypto";
+// The safe order of a move: DNSSEC off, a wait, the nameservers, another wait, DNSSEC on. This says why a change is too early.
+import { askForToken, Confirmable, confirmChangeField, isConfirmed } from "../../framework/resource/confirm-change";
 import { Context } from "../../framework/resource/context";
-import { Frozen } from "../../framework/resource/field";
 import { note, Note, refuse, Refuse } from "../../framework/resource/steps";
-import { Registry } from "../../resources/domain/fields";
-import { sortedNames } from "../../resources/domain/observe";
 import { timeText } from "../../shared/time-text";
 import { askLive, delegation } from "../steps/live";
-import { describeEnd, isRunning, waitMs } from "./cache-waits";
+import { CacheWait, describeEnd, isRunning, waitMs } from "./cache-waits";
+import { sortedNames } from "./nameservers";
 
 export const readDsTtl = async (context: Context, name: string): Promise<number | undefined> =>
   (await askLive(context, name, (dns) => delegation().atRegistry(dns, name, "DS")))?.ttl;
@@ -22,8 +20,13 @@ export const showsDs = async (context: Context, name: string): Promise<boolean> 
 export const afterDsRemoval = async (context: Context, name: string): Promise<string> =>
   timeText(Date.now() + waitMs("ds", await readDsTtl(context, name)));
 
-/** Why the nameservers cannot change yet. `keep` is the step that leaves them as they are. */
-export async function whyNotMove(context: Context, name: string, registry: Frozen<Registry>, keep: string) {
+/** Why the nameservers cannot change yet. `keep` tells the user how to leave them as they are. */
+export async function whyNotMove(
+  context: Context,
+  name: string,
+  registry: { signed: boolean; oldDs?: CacheWait },
+  keep: string,
+) {
   const danger = `so new nameservers would take ${name} down for validating resolvers`;
   if (registry.signed)
     return `A DNSSEC key stands at the registry, ${danger}. For now, ${keep}, give its Domain dnssec: { enabled: false }, and run \`pulumi up\`. If you do that now, the nameservers can change from ${await afterDsRemoval(context, name)}.`;
@@ -42,7 +45,11 @@ export async function whyNotSignWithMove(context: Context, name: string): Promis
 }
 
 /** From when DNSSEC can be turned on. Undefined when that is now. */
-export async function signsFrom(context: Context, name: string, { oldDelegation, nameservers = [] }: Frozen<Registry>) {
+export async function signsFrom(
+  context: Context,
+  name: string,
+  { oldDelegation, nameservers = [] }: { oldDelegation?: CacheWait; nameservers?: readonly string[] },
+): Promise<CacheWait | undefined> {
   if (isRunning(oldDelegation)) return oldDelegation;
   const published = await askLive(context, name, (dns) => delegation().atRegistry(dns, name, "NS"));
   const hosts = sortedNames(published?.values ?? []);
@@ -53,21 +60,18 @@ export async function signsFrom(context: Context, name: string, { oldDelegation,
 export const whyNotSignYet = (name: string, end: string): string =>
   `Resolvers may still ask the old nameservers of ${name}. ${BOGUS} ${KEEP_OFF}. It can be turned on from ${end}.`;
 
-/** The refusal of a step that is too early, unless the program holds its token. `change` tells it from all other changes. */
-export function unlessConfirmed(
-  { inputs, known }: { inputs: { confirmChange?: string }; known: (key: "confirmChange") => boolean },
-  change: unknown,
-  reason: string,
-): Refuse | Note {
-  // The token starts with letters, so that YAML does not take it for a number.
-  const token = `change-${createHash("sha256").update(JSON.stringify(change)).digest("hex").slice(0, 12)}`;
-  if (!known("confirmChange") || inputs.confirmChange?.toLowerCase() === token)
+export const confirmMove = confirmChangeField(
+  "To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal.",
+);
+
+/** The refusal of a change that is too early, unless the program holds its token. */
+export function unlessConfirmed(context: Confirmable, token: string, reason: string): Refuse | Note {
+  if (isConfirmed(context, token))
     return note(
       "Skips the safe order of DNSSEC, by confirmChange. Unless both DNS hosts serve each other's keys, the domain goes down for validating resolvers.",
       { loses: true },
     );
-  const used = inputs.confirmChange ? " The token that it holds now is for another change, or has been used." : "";
   return refuse(
-    `Nothing was changed. ${reason} If you have arranged a secure transfer between both DNS hosts, set confirmChange: "${token}" instead.${used}`,
+    `Nothing was changed. ${reason} If you have arranged a secure transfer between both DNS hosts, you can instead ${askForToken(context, token)}`,
   );
 }

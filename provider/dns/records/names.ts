@@ -1,6 +1,6 @@
-import { messageOf, MijnHostError } from "../../api/errors";
 import { asciiName } from "../../api/names";
 import { EXCERPT_LENGTH } from "../../framework/format/printable";
+import { messageOf, MijnHostError } from "../../shared/errors";
 import { isPlainAscii, mendMarks } from "./marks";
 
 /** A service label may hold a plus, as `_sip+d2t` does. */
@@ -15,6 +15,26 @@ export const isDnsName = (name: string): boolean =>
   name.length <= 253 && name.split(".").every((label) => LABEL.test(label));
 
 export const isWithin = (name: string, domain: string): boolean => name === domain || name.endsWith(`.${domain}`);
+
+export const parentOf = (name: string): string => name.slice(name.indexOf(".") + 1);
+
+/** The name itself, and then those above it, without the top level. */
+export const nameAndParents = (name: string): string[] =>
+  name
+    .split(".")
+    .slice(1)
+    .map((_, n) => name.split(".").slice(n).join("."));
+
+/**
+ * The name whose records answer for this one (RFC 4592). That is the name itself if it exists, and otherwise the wildcard
+ * below its closest ancestor that does. A name also exists if there are only names below it.
+ */
+export function answeringName(name: string, domain: string, exists: (name: string) => boolean): string {
+  if (!isWithin(name, domain)) return name;
+  let closest = name;
+  while (closest !== domain && !exists(closest)) closest = parentOf(closest);
+  return closest === name ? name : `*.${closest}`;
+}
 
 /** Cuts a value down to what an error message can hold. */
 export const excerpt = (text: string): string =>

@@ -1,5 +1,5 @@
 // TXT values as people paste them. Any text is a valid TXT value, so free text is changed as little as can be.
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { joinWords, Word, wordsOf } from "../zonefile/lines";
 import { CURLY_QUOTES, DASHES, dropInvisible, mendMarks } from "./marks";
 import { betweenQuotes, CONTROL, unescape } from "./text-values";

@@ -1,16 +1,14 @@
 // The records that inputs hold, keyed by set and value, so that a diff of them shows only what changes.
-import { SIGNATURE_KEY } from "../../framework/engine/secrets";
-import { printableLine } from "../../framework/format/printable";
 import { UNKNOWN } from "../../framework/format/wire";
-import { Props, RecordIndex } from "../../framework/resource/field";
+import { Props, RecordDisplay, RecordIndex } from "../../framework/resource/field";
 import { hasUnknown, knownPart, parseInputs } from "../../framework/resource/inputs";
 import { RecordSetInput } from "../fields";
-import { fullName, relativeName } from "./names";
+import { fullName, isWithin, relativeName } from "./names";
+import { asIndexKey } from "./record-objects";
 import { RecordSet } from "./record-set";
-import { declaredMeaning } from "./values";
-
-/** The engine cannot read back a path whose key ends in a backslash, and takes one key for the mark of a secret. */
-const asKey = (text: string) => printableLine(text) + (text.endsWith("\\") || text === SIGNATURE_KEY ? " " : "");
+import { describeIndexes } from "./set-changes";
+import { txtText } from "./text-values";
+import { declaredMeaning, endsInHost } from "./values";
 
 /** Without a domain, as in a template, names and values stay relative. */
 export function indexOf(sets: Partial<RecordSet>[], domain = ""): RecordIndex | undefined {
@@ -18,9 +16,9 @@ export function indexOf(sets: Partial<RecordSet>[], domain = ""): RecordIndex | 
   const unknown: string[] = [];
   for (const { name, type, values, ttl } of sets) {
     if (name === undefined || type === undefined) return undefined;
-    const key = `${asKey(domain ? relativeName(fullName(name, domain), domain) : name.toLowerCase() || "@")} ${type}`;
+    const key = `${asIndexKey(domain ? relativeName(fullName(name, domain), domain) : name.toLowerCase() || "@")} ${type}`;
     const rows = rowsBySet.get(key) ?? [];
-    for (const value of values ?? []) rows.push([asKey(declaredMeaning(type, value, domain)), ttl ?? true]);
+    for (const value of values ?? []) rows.push([asIndexKey(declaredMeaning(type, value, domain)), ttl ?? true]);
     rowsBySet.set(key, rows);
     if (!values) unknown.push(key);
   }
@@ -41,7 +39,26 @@ export function partlyKnownSets(records: unknown): Partial<RecordSet>[] | undefi
 export const setsIn = (records: unknown) =>
   hasUnknown(records) ? partlyKnownSets(records) : (records as RecordSet[] | undefined);
 
-export function indexRecord(inputs: Props): RecordIndex | undefined {
-  const { domain, name, type, values } = knownPart(inputs) as Partial<RecordSet> & { domain?: string };
-  return domain === undefined ? undefined : indexOf([{ name, type, values }], domain);
+/** Every message names the zone and its hosts, so a value that is only such a name is not hidden. */
+function spellingsIn(index: RecordIndex, domain = ""): string[] {
+  return Object.entries(index).flatMap(([label, values]) =>
+    Object.keys(typeof values === "object" ? values : {}).flatMap((value) => {
+      if (!endsInHost(label.slice(label.lastIndexOf(" ") + 1))) return [value, txtText(value)];
+      const host = value.slice(value.lastIndexOf(" ") + 1).replace(/\.$/, "");
+      return isWithin(host, domain) ? [] : [host];
+    }),
+  );
+}
+
+/** How the framework shows a resource's records, given how to `index` its inputs. */
+export function recordDisplay(index: RecordDisplay["index"]): RecordDisplay {
+  const domainOf = ({ domain }: Props) => domain as string | undefined;
+  return {
+    index,
+    describeChanges(olds, news) {
+      const [before, after] = [index(olds), index(news)];
+      return before && after && describeIndexes(domainOf(news), before, after);
+    },
+    spellings: (inputs) => spellingsIn(index(inputs) ?? {}, domainOf(inputs)),
+  };
 }

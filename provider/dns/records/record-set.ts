@@ -1,4 +1,4 @@
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { parseRecordName } from "./names";
 import { isSigningType } from "./record-types";
 import { isSpf, parseValue } from "./values";

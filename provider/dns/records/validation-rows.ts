@@ -14,8 +14,8 @@ const WELL_KNOWN_NAME = /^_([0-9a-f]{32}|dnsauth|pki-validation|acme-challenge|c
 
 export const rowKey = (set: SetName, value: string): string => `${setKey(set)} ${value}`;
 
-export function validationRows(entries: readonly ValidationEntry[], domain: string): ValidationRow[] {
-  const rows = entries.flatMap(({ hostName, dnsRecord, dnsType, dnsValue }) => {
+export function validationRows(validations: readonly ValidationEntry[], domain: string): ValidationRow[] {
+  const rows = validations.flatMap(({ hostName, dnsRecord, dnsType, dnsValue }) => {
     const host = asciiName(hostName).replace(/^\*\./, "");
     if (!dnsRecord || !dnsType || !dnsValue || !isWithin(host, domain)) return [];
     const type = dnsType.toUpperCase();

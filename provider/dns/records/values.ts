@@ -1,7 +1,7 @@
 // What a value means. Each meaning has one canonical spelling, which means the same when it is declared or read again.
 import { isIPv4, isIPv6 } from "node:net";
-import { messageOf, MijnHostError, unlessInvalid } from "../../api/errors";
 import { asciiName } from "../../api/names";
+import { messageOf, MijnHostError, unlessInvalid } from "../../shared/errors";
 import { excerpt, isDnsName, LONGEST_NAME_TEXT } from "./names";
 import { pastedTxt } from "./pasted-txt";
 import { looksPasted, pastedValue } from "./pasted-values";

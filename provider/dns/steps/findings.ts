@@ -1,13 +1,14 @@
 // The DNS checks, as the warnings of a preview.
 import * as z from "zod";
-import { unlessInvalid } from "../../api/errors";
 import { Context } from "../../framework/resource/context";
 import { field } from "../../framework/resource/field";
 import { parsed } from "../../framework/resource/input-types";
 import { note, Note, warning } from "../../framework/resource/steps";
+import { unlessInvalid } from "../../shared/errors";
+import { DeclaredRecord } from "../records/declared-record";
 import { parseSet, RecordSet, setKey } from "../records/record-set";
 import { endsInHost } from "../records/values";
-import { DeclaredRecord, recordValuesAt } from "./declarations";
+import { recordValuesAt } from "./declarations";
 
 type Checks = typeof import("../checks");
 type Findings = ReturnType<Checks["checkRecords"]>;

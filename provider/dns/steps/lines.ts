@@ -1,10 +1,11 @@
-// DNS edits in words, and the names that records have among the holdings of a delete.
-import { describeSet } from "../../framework/resource/changes";
+// DNS edits in words.
 import { note, Note } from "../../framework/resource/steps";
-import { relativeName } from "../records/names";
+import { fullName } from "../records/names";
+import { setLabel } from "../records/record-objects";
 import { RecordSet, SetName } from "../records/record-set";
+import { describeSet } from "../records/set-changes";
 import { additions, Edit, needsNewTtl, overwritten, removals } from "../zone/edits";
-import { Zone } from "../zone/zone";
+import { describeRow, LiveRow, Zone } from "../zone/zone";
 import { rowText } from "../zonefile/row-text";
 
 const MOST_ADDITIONS_NAMED = 100;
@@ -15,18 +16,6 @@ export interface Describing {
   /** The program holds the values as secrets. */
   secret?: boolean;
 }
-
-export const setLabel = (domain: string, { name, type }: SetName): string => `${relativeName(name, domain)} ${type}`;
-
-/** A value, or else its whole set. */
-export const recordObject = (domain: string, set: SetName, value?: string): string =>
-  `${setLabel(domain, set)}${value === undefined ? "" : ` ${value}`} in ${domain}`;
-
-/** What declaring a set keeps from other entries' deletes. The type `*` stands for its name. */
-export const objectsOfSet = (domain: string, set: RecordSet): string[] => [
-  ...[...set.values, undefined].map((value) => recordObject(domain, set, value)),
-  recordObject(domain, { ...set, type: "*" }),
-];
 
 function describeEdit(zone: Zone, edit: Edit, { isOurs, secret }: Describing): Note[] {
   const leaving = [...new Set(removals(zone, edit).map(({ meaning }) => meaning))];
@@ -74,4 +63,13 @@ export function describeOldRows(zone: Zone, edits: Edit[], { isOurs, secret }: D
   );
   const heading = `; These rows of ${zone.domain} are about to be removed or overwritten:`;
   return lines.length > 0 ? [heading, ...lines].map((says) => note(says)) : [];
+}
+
+/** A row for the writer's errors and warnings. */
+export function rowDescriber({ domain }: Zone, describing?: Describing): (row: LiveRow) => string {
+  return (row) => {
+    const set = { name: fullName(row.name, domain), type: row.type.toUpperCase() };
+    const isSecret = describing?.secret && describing.isOurs(set, row.meaning);
+    return describeRow(isSecret ? { ...row, value: "[secret]" } : row);
+  };
 }

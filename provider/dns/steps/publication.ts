@@ -1,7 +1,8 @@
 // Whether a zone's nameservers serve a change yet.
 import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
-import { own, refuse, Step, wait, warning } from "../../framework/resource/steps";
+import { hasHappened, State } from "../../framework/resource/state";
+import { own, refuse, runEvent, Step, wait, warning } from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
 import { setKey } from "../records/record-set";
 import { Edit, mergeEdits, without } from "../zone/edits";
@@ -16,7 +17,7 @@ export const expectedNameservers = sharedRead(async (api, domain) => (await api.
 
 /** The nameservers that still serve something else, the resolvers that stand in for them and do so, and the silent ones. */
 export async function askNameservers(context: Context, domain: string, edits: readonly Edit[]) {
-  const expected = () => context.shared(expectedNameservers, domain).since();
+  const expected = () => context.shared(expectedNameservers, domain).get();
   const nameservers = (await liveDnsOf(context)?.nameserversOf(domain, expected)) ?? [];
   const verdicts = await Promise.all(
     nameservers.map(async (nameserver) => {
@@ -58,7 +59,9 @@ export interface AwaitsPublication {
   unpublished: readonly Edit[];
 }
 
-interface Publishing extends Context<{ owned: Partial<AwaitsPublication> }> {
+export const ZONE_WRITTEN = runEvent("the zone was written");
+
+interface Publishing extends Context<Pick<State, "thisRun"> & { owned: Partial<AwaitsPublication> }> {
   before: { owned: Partial<AwaitsPublication> };
   inputs: { waitForPropagation?: boolean };
 }
@@ -105,7 +108,7 @@ export async function planPublication(
   domain: string,
 ): Promise<Step<AwaitsPublication>[] | undefined> {
   const { unpublished } = context.state.owned;
-  if (!unpublished || unpublished === context.before.owned.unpublished) return undefined;
+  if (!unpublished || !hasHappened(context.state, ZONE_WRITTEN)) return undefined;
   const hint = describeNameservers(await askNameservers(context, domain, unpublished));
   return [
     hint

@@ -1,14 +1,18 @@
 // Holds the records that prove control of a name, for whichever resource needs them, and removes them again.
+import { LastWriteFact, ValidationRowsFact, WritesToZoneFact } from "../../facts/zone-writes";
+import { PublishedFact } from "../../framework/program/fact";
 import { Context } from "../../framework/resource/context";
 import { Frozen } from "../../framework/resource/field";
-import { Holding } from "../../framework/resource/state";
+import { DeleteEffect } from "../../framework/resource/lifecycle";
 import { isRefused, note, Note, own, refuse, Step, warning } from "../../framework/resource/steps";
+import { nameAndParents } from "../records/names";
+import { setLabel, valueObject } from "../records/record-objects";
 import { setKey } from "../records/record-set";
 import { rowKey, ValidationRow } from "../records/validation-rows";
+import { LastWrite } from "../writer/last-write";
 import { additions, changes, Edit, mergeEdits, without } from "../zone/edits";
 import { Zone } from "../zone/zone";
-import { recordObject, setLabel } from "./lines";
-import { OwnedInZone, PAST_WRITES_CLAIM, readZone, recordsClaim, zoneToPlanOn, zoneWrite } from "./zones";
+import { OwnedInZone, readZone, zoneToPlanOn, zoneWrite } from "./zones";
 
 export interface HeldRows extends OwnedInZone {
   /** The validation records that it wrote. */
@@ -25,14 +29,26 @@ const domainsOf = (rows: Rows) => [...new Set(rows.map(({ domain }) => domain))]
 export const except = (rows: Rows, others: Rows): ValidationRow[] =>
   rows.filter((row) => !others.some((other) => keyOf(other) === keyOf(row)));
 
-export const rowClaims = ({ rows = [] }: Held): string[] => [...domainsOf(rows).map(recordsClaim), PAST_WRITES_CLAIM];
+/** The last write may have removed a zone's last row. State then lacks that zone, so each name above the rows may be it. */
+function lastWriteFacts(lastWrite: LastWrite): PublishedFact[] {
+  const zones = new Set(lastWrite.edits.flatMap(({ name }) => nameAndParents(name)));
+  return [...zones].map((domain) => LastWriteFact.about(domain, { lastWrite }));
+}
+
+export const validationFacts = ({ rows = [], lastWrite }: Held): PublishedFact[] => [
+  ...domainsOf(rows).flatMap((domain) => [
+    WritesToZoneFact.about(domain, {}),
+    ValidationRowsFact.about(domain, { rows: rows.filter((row) => row.domain === domain) }),
+  ]),
+  ...(lastWrite ? lastWriteFacts(lastWrite) : []),
+];
 
 /** The validation records that the program's other resources own. Two packages for one CSR can share a record. */
-export const rowsOfOthers = ({ claims, name }: Context, domain: string): ValidationRow[] =>
-  claims.holders(recordsClaim(domain), name).flatMap(({ state }) => (state.owned as Held).rows ?? []);
+export const rowsOfOthers = ({ program }: Context, domain: string): ValidationRow[] =>
+  program.findAll(ValidationRowsFact, domain).flatMap(({ rows }) => rows);
 
-export const rowHolding = (row: ValidationRow): Holding => ({
-  object: recordObject(row.domain, row, row.value),
+export const rowRemoval = (row: ValidationRow): DeleteEffect => ({
+  object: valueObject(row.domain, row, row.value),
   says: `Removes its validation record, unless another certificate needs it: ${keyOf(row)}`,
 });
 
@@ -81,7 +97,7 @@ async function planInZone(
   const proven = { owned: { rows: except(sent, spent) } };
   // Rows that we hold already are only looked over while the authority is awaited, so any read will do.
   const zone = await (served.length > 0
-    ? zoneToPlanOn(context, domain, added.length > 0 ? context.since : 0)
+    ? zoneToPlanOn(context, domain, added.length > 0 ? context.freshness : "any")
     : readZone(context, domain, (reader) => reader.view()));
   if (isRefused(zone)) return [zone];
   if (!(zone instanceof Zone)) {

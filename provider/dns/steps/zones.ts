@@ -1,15 +1,18 @@
 // How a plan and a refresh read a zone, and the one step that writes to it.
-import { MijnHostClient } from "../../api/client";
-import { Context, KnownClaims } from "../../framework/resource/context";
-import { Door, missingForNow, Patch, refuse, Refuse, warning, write, Write } from "../../framework/resource/steps";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { DomainFact } from "../../facts/domain";
+import { LastWriteFact, WritesToZoneFact } from "../../facts/zone-writes";
+import { PublishedFact } from "../../framework/program/fact";
+import { Context } from "../../framework/resource/context";
+import { missingForNow, Patch, refuse, Refuse, Sender, warning, write, Write } from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
 import { LastWrite, recentEdits, writeAfter } from "../writer/last-write";
 import { Unhosted, ZoneReader } from "../writer/reader";
 import { Change, ZoneWriter } from "../writer/writer";
 import { asShownBy, changes, Edit } from "../zone/edits";
 import { Zone } from "../zone/zone";
-import { describeOldRows, Describing } from "./lines";
-import { AwaitsPublication } from "./publication";
+import { describeOldRows, Describing, rowDescriber } from "./lines";
+import { AwaitsPublication, ZONE_WRITTEN } from "./publication";
 
 export interface OwnedInZone extends AwaitsPublication {
   lastWrite: LastWrite;
@@ -19,24 +22,11 @@ export interface OwnedInZone extends AwaitsPublication {
 
 export type WritingContext = Context<{ owned: Partial<OwnedInZone> }>;
 
-export const domainClaim = (domain: string): string => `the domain ${domain}`;
-/** Every resource that writes to a zone shares this key. */
-export const recordsClaim = (domain: string): string => `records in ${domain}`;
-/** Shared by a resource whose last write may lie in a zone in which it no longer holds a record. */
-export const PAST_WRITES_CLAIM = "past writes to zones";
-
-export interface Switching {
-  /** When a run last set out to switch the domain to mijn.host's nameservers. */
-  switchedAt: number;
-}
-
-/** When the program's Domain last switched to mijn.host's nameservers, or 0. */
-export const switchedAt = (claims: KnownClaims | undefined, domain = ""): number =>
-  Math.max(0, ...(claims?.holders(domainClaim(domain)).map(({ state }) => Number(state.owned.switchedAt ?? 0)) ?? []));
-
-/** Whether this run switches the domain to mijn.host's nameservers, so that its preview cannot see the zone. */
-export const isSwitching = (claims: KnownClaims | undefined, domain?: string): boolean =>
-  switchedAt(claims, domain) >= (claims?.startedAt ?? Infinity);
+/** What a resource publishes for a zone in which it declares or owns records. */
+export const zoneWriterFacts = (domain: string, { lastWrite }: Partial<OwnedInZone>): PublishedFact[] => [
+  WritesToZoneFact.about(domain, {}),
+  ...(lastWrite ? [LastWriteFact.about(domain, { lastWrite })] : []),
+];
 
 export const needsAdopt = (domain: string): Refuse =>
   refuse(
@@ -44,22 +34,21 @@ export const needsAdopt = (domain: string): Refuse =>
   );
 
 /** `domain` is in its canonical spelling, so that one zone has one reader and one writer. */
-const writerOf = (api: MijnHostClient, domain: string) => new ZoneWriter(api, domain);
+const writerOf = (api: ReadOnlyClient, domain: string) => new ZoneWriter(api, domain);
 
 function lastWriteIn(domain: string, { lastWrite }: Partial<OwnedInZone>): LastWrite | undefined {
   return lastWrite && { ...lastWrite, edits: lastWrite.edits.filter(({ name }) => isWithin(name, domain)) };
 }
 
-/** What the entries that this process has met own, those that are being replaced too. */
-const ownedInZone = ({ claims }: Context, domain: string) =>
-  [recordsClaim(domain), PAST_WRITES_CLAIM].flatMap((key) => [
-    ...claims.releasedUnder(key),
-    ...claims.holders(key).map(({ state }) => state.owned),
-  ]);
+/** The last writes of the program's other resources, those that are being replaced too. */
+const othersWrites = ({ program }: Context, domain: string) =>
+  [...program.findReleased(LastWriteFact, domain), ...program.findAll(LastWriteFact, domain)].map((found) =>
+    lastWriteIn(domain, found),
+  );
 
-/** A replacement starts without state, so it learns from the entries that it follows which reads are stale. */
-export function expectWritesOf(context: Context, domain: string, entries: Partial<OwnedInZone>[]): void {
-  for (const owned of entries) context.shared(writerOf, domain).reader.expect(lastWriteIn(domain, owned));
+/** A replacement starts without state, so it learns from the resources that it follows which reads are stale. */
+export function expectWritesOf(context: Context, domain: string, predecessors: Partial<OwnedInZone>[]): void {
+  for (const owned of predecessors) context.shared(writerOf, domain).reader.expect(lastWriteIn(domain, owned));
 }
 
 export function readZone<T>(context: WritingContext, domain: string, read: (reader: ZoneReader) => Promise<T>) {
@@ -70,15 +59,16 @@ export function readZone<T>(context: WritingContext, domain: string, read: (read
   });
 }
 
-/** Where no read is too old, one need not be confirmed either, unless it is empty. */
-export async function zoneToPlanOn(context: WritingContext, domain: string, since = context.since) {
-  // A Domain that the run meets during the read comes too late to help.
-  const isOrdered = context.claims
-    .holders(domainClaim(domain))
-    .some(({ step, inputs, state }) => step === "change" && inputs.orderType && state.owned.domain === undefined);
-  const switches = isSwitching(context.claims, domain);
+/**
+ * A preview writes nothing, so one read is enough for it. An empty read may be false, though, and a write must never rest
+ * on a single read. In those two cases the read is confirmed first.
+ */
+export async function zoneToPlanOn(context: WritingContext, domain: string, freshness = context.freshness) {
+  // It is looked up first, since a Domain that the run meets during the read comes too late to help.
+  const declared = context.program.find(DomainFact, domain);
+  const [isOrdered, switches] = [declared?.changes && declared.isOrdered, declared?.switchesNow];
   const zone = await readZone(context, domain, async (reader) => {
-    const view = since === 0 ? await reader.view() : undefined;
+    const view = freshness === "any" ? await reader.view() : undefined;
     return view && !view.isEmpty ? view : reader.base();
   });
   if (zone instanceof Zone) return zone;
@@ -95,7 +85,7 @@ export function readingOfUnhosted(domain: string, error: Unhosted, isLookUp: boo
   return { owned: { elsewhere: true }, warnings: [warning(says)] };
 }
 
-/** What a refresh that believes this read leaves of `owned`. A write that the read lacks has been undone. */
+/** A refresh has believed this read. If that lacks a write which an earlier read showed, someone has undone the write. */
 export function afterRefresh(zone: Zone, { lastWrite }: Partial<OwnedInZone>): Partial<OwnedInZone> {
   const edits = recentEdits(lastWrite);
   const stands = edits.length > 0 && !(lastWrite?.shown && edits.some((edit) => changes(zone, edit)));
@@ -104,11 +94,11 @@ export function afterRefresh(zone: Zone, { lastWrite }: Partial<OwnedInZone>): P
 
 interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared"> {
   what: string;
-  /** For the log of the rows that go. Omitted: nobody would put them back. */
+  /** With this, the rows that go are logged, so that they can be put back. Validation records need no such log. */
   describing?: Describing;
   first?: Patch<W, V>;
   /** What a read that shows the edits proves. */
-  proven?: (written: Zone, door: Door) => Patch<W, V>;
+  proven?: (written: Zone, sender: Sender) => Patch<W, V>;
   /** What the nameservers must serve before the resource is done. */
   unpublished?: Edit[];
   /** More steps may follow it. */
@@ -125,19 +115,25 @@ export function zoneWrite<W extends OwnedInZone, V = never>(
   const local = !change.edits.some((edit) => changes(zone, edit));
   const sent =
     local && recentEdits(owned.lastWrite).length === 0 ? undefined : writeAfter(owned.lastWrite, change.edits);
-  const send = async (door: Door) => {
-    if (describing) door.say(describeOldRows(zone, change.edits, describing));
+  const send = async (sender: Sender) => {
+    if (describing) sender.say(describeOldRows(zone, change.edits, describing));
     const written = await context.shared(writerOf, domain).write({
       ...change,
-      door,
+      sender,
       lastWrite: owned.lastWrite,
-      othersWrites: () => ownedInZone(context, domain).map((theirs) => lastWriteIn(domain, theirs)),
+      othersWrites: () => othersWrites(context, domain),
+      describeRow: rowDescriber(zone, describing),
     });
     const edits = lastWriteIn(domain, { lastWrite: sent })?.edits.map((edit) => asShownBy(written, edit));
-    const patch = proven?.(written, door);
+    const patch = proven?.(written, sender);
     const lastWrite = edits && { at: Date.now(), edits, shown: true };
-    return { ...patch, owned: { ...patch?.owned, lastWrite, unpublished, elsewhere: undefined } };
+    const nowOwned = { ...patch?.owned, lastWrite, unpublished, elsewhere: undefined };
+    return { ...patch, owned: nowOwned, event: ZONE_WRITTEN };
   };
   const step = { first: { ...first, owned: { ...first?.owned, lastWrite: sent } }, send, local };
   return write<object, V>(what, { ...step, confirmsItself: goesOn || "last" }) as Write<W, V>;
 }
+
+/** A domain is in one account only, so a key that sees it is for the account that its records were made under. */
+export const holdsDomain = async ({ api, state }: Context<{ declared: { domain?: string } }>): Promise<boolean> =>
+  (await api.domains.find(state.declared.domain as string)) !== undefined;

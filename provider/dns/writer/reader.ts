@@ -1,7 +1,9 @@
 import { Mutex } from "async-mutex";
-import { MijnHostClient } from "../../api/client";
-import { ignoring, isApiError, MijnHostError } from "../../api/errors";
+import { ignoring, isApiError } from "../../api/errors";
+import { ReadOnlyClient } from "../../api/read-only-client";
 import { SharedRead } from "../../framework/resource/shared-read";
+import { MijnHostError } from "../../shared/errors";
+import { isFresh, since } from "../../shared/freshness";
 import { setKey, SetName } from "../records/record-set";
 import { apartFrom, asShownBy, changes, Edit, mergeEdits } from "../zone/edits";
 import { Zone } from "../zone/zone";
@@ -48,7 +50,7 @@ export class ZoneReader {
   private next?: Promise<Zone>;
 
   constructor(
-    private readonly api: MijnHostClient,
+    private readonly api: ReadOnlyClient,
     private readonly domain: string,
   ) {}
 
@@ -69,7 +71,7 @@ export class ZoneReader {
     const zone = await this.view();
     for (const write of this.lacking(zone)) write.fate = "undone";
     if (complete(zone)) return zone;
-    const further = await this.furtherReads.since(Date.now() - VIEW_LIFE_MS);
+    const further = await this.furtherReads.get(since(Date.now() - VIEW_LIFE_MS));
     const reads = [zone, ...further.filter((read) => this.lacking(read).length === 0)];
     return reads.find(complete) ?? reads.findLast(({ isEmpty }) => !isEmpty) ?? zone;
   }
@@ -77,8 +79,8 @@ export class ZoneReader {
   /** A believed read that is new enough for a PATCH or DELETE to build on. */
   async base(): Promise<Zone> {
     const { latest } = this;
-    const isFresh = latest && Date.now() - latest.at < WRITE_BASE_LIFE_MS;
-    return this.unlessStale(isFresh ? latest.zone : await (this.running ?? this.read()));
+    const isNew = latest && Date.now() - latest.at < WRITE_BASE_LIFE_MS;
+    return this.unlessStale(isNew ? latest.zone : await (this.running ?? this.read()));
   }
 
   /** Nothing may build on the reads so far. */
@@ -164,8 +166,8 @@ export class ZoneReader {
   }
 
   private async anyRecentRead(): Promise<Zone> {
-    const since = Date.now() - VIEW_LIFE_MS;
-    return this.latest && this.latest.at >= since ? this.latest.zone : this.firstReads.since(since);
+    const recent = since(Date.now() - VIEW_LIFE_MS);
+    return this.latest && isFresh(this.latest.at, recent) ? this.latest.zone : this.firstReads.get(recent);
   }
 
   /** A believed read that starts after this call. All who ask before it starts share it. */

@@ -62,15 +62,18 @@ export function planRequests(zone: Zone, edits: Edit[], bulk = false): Request[]
   return requests.sort((a, b) => rank(a) - rank(b));
 }
 
-/** What the API must accept whatever the reads show, as a stale read can look right. */
-export interface Unproven {
+/**
+ * After a change from A to B and a quick revert, a stale read still shows A, and so looks right. These writes are therefore
+ * sent whatever the reads show, until the API has accepted them.
+ */
+export interface RequiredWrites {
   /** The read lacks our last write to these sets, or that write removed what now comes back. */
   sets: Set<string>;
   /** The values that are to go, and that a read may hide or show as they were before we wrote them. */
   deletes: Request[];
 }
 
-export function unprovenIn(zone: Zone, edits: Edit[], recent: readonly Edit[]): Unproven {
+export function requiredWrites(zone: Zone, edits: Edit[], recent: readonly Edit[]): RequiredWrites {
   const lastOn = new Map(recent.map((edit) => [setKey(edit), edit]));
   const sets = new Set<string>();
   const deletes = edits.flatMap((edit) => {
@@ -89,10 +92,10 @@ export function unprovenIn(zone: Zone, edits: Edit[], recent: readonly Edit[]): 
   return { sets, deletes };
 }
 
-export function noteAccepted(unproven: Unproven, effects: Edit[]): void {
+export function noteAccepted(required: RequiredWrites, effects: Edit[]): void {
   const accepted = new Map(effects.map((effect) => [setKey(effect), effect]));
-  for (const [key, { present }] of accepted) if (present.length > 0) unproven.sets.delete(key);
-  unproven.deletes = unproven.deletes.filter(
+  for (const [key, { present }] of accepted) if (present.length > 0) required.sets.delete(key);
+  required.deletes = required.deletes.filter(
     ({ effect }) => without(effect.absent, accepted.get(setKey(effect))?.absent ?? []).length > 0,
   );
 }

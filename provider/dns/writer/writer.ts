@@ -1,14 +1,15 @@
 import { Mutex, Semaphore } from "async-mutex";
-import { MijnHostClient } from "../../api/client";
-import { ignoring, isApiError, isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../api/errors";
-import { Door, warning } from "../../framework/resource/steps";
+import { ignoring, isApiError } from "../../api/errors";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { Sender, warning } from "../../framework/resource/steps";
+import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../shared/errors";
 import { memoized } from "../../shared/memoized";
 import { setKey } from "../records/record-set";
 import { changes, Edit, editedZone, removals, valuesHold } from "../zone/edits";
-import { describeRow, Zone } from "../zone/zone";
+import { describeRow, LiveRow, Zone } from "../zone/zone";
 import { LastWrite, recentEdits } from "./last-write";
 import { SETTLE_MS, ZoneReader } from "./reader";
-import { displacing, noteAccepted, planRequests, Request, shows, Unproven, unprovenIn } from "./requests";
+import { displacing, noteAccepted, planRequests, Request, RequiredWrites, requiredWrites, shows } from "./requests";
 
 const MOST_ROUNDS = 7;
 /** A TTL that two writes do not bring about is one that the API rounds. */
@@ -18,7 +19,7 @@ const PERMITS = 1024;
 
 /** One resource's edits. */
 export interface Change {
-  door: Door;
+  sender: Sender;
   edits: Edit[];
   /** Many small edits may go as one PUT. */
   bulk?: boolean;
@@ -27,11 +28,13 @@ export interface Change {
   /** From earlier runs: the resource's own, and those of all that write to this zone. */
   lastWrite?: LastWrite;
   othersWrites?: () => (LastWrite | undefined)[];
+  /** How messages give a row, which may hold a secret. */
+  describeRow?: (row: LiveRow) => string;
 }
 
 interface Job extends Change {
   ttlTries: Map<string, number>;
-  unproven?: Unproven;
+  required?: RequiredWrites;
   /** Why its last request failed. */
   fault?: unknown;
   /** A request may have had an effect that no read has covered. */
@@ -49,7 +52,7 @@ export class ZoneWriter {
   private readonly repaired = new Set<string>();
 
   constructor(
-    api: MijnHostClient,
+    api: ReadOnlyClient,
     private readonly domain: string,
   ) {
     this.reader = new ZoneReader(api, domain);
@@ -65,9 +68,9 @@ export class ZoneWriter {
       // Only a whole zone is written in bulk, and no other resource declares its sets.
       for (const key of bulk ? [] : edits.map(setKey).sort()) releases.push(await this.lockOf(key).acquire());
       before = await this.reader.base();
-      job.unproven = unprovenIn(before, edits, recentEdits(lastWrite));
+      job.required = requiredWrites(before, edits, recentEdits(lastWrite));
       const zone = await this.converge(job);
-      for (const request of job.unproven.deletes) {
+      for (const request of job.required.deletes) {
         await this.permits.runExclusive(() => this.attempt([job], [request.effect], () => this.send(job, request)));
         if (job.fault !== undefined) throw job.fault as Error;
       }
@@ -79,14 +82,14 @@ export class ZoneWriter {
     }
   }
 
-  private remaining({ edits, ttlTries, unproven }: Job, zone: Zone): Edit[] {
+  private remaining({ edits, ttlTries, required }: Job, zone: Zone): Edit[] {
     const rounded = (edit: Edit) => valuesHold(zone, edit) && (ttlTries.get(setKey(edit)) ?? 0) >= TTL_TRIES;
-    return edits.filter((edit) => unproven?.sets.has(setKey(edit)) || (changes(zone, edit) && !rounded(edit)));
+    return edits.filter((edit) => required?.sets.has(setKey(edit)) || (changes(zone, edit) && !rounded(edit)));
   }
 
   private async converge(job: Job): Promise<Zone> {
     const { reader } = this;
-    const { pace } = job.door.api;
+    const { pace } = job.sender.api;
     for (let round = 0; ; round++) {
       await this.repair(job, await reader.base());
       const zone = await reader.base();
@@ -103,9 +106,9 @@ export class ZoneWriter {
     }
   }
 
-  private throwUnlessWorthRetrying({ fault, door }: Job, left: Edit, round: number): void {
+  private throwUnlessWorthRetrying({ fault, sender }: Job, left: Edit, round: number): void {
     if (fault !== undefined && !isPassing(fault)) throw fault as Error;
-    if (round < MOST_ROUNDS || (isApiError(fault, "rate-limit") && Date.now() < door.deadline)) return;
+    if (round < MOST_ROUNDS || (isApiError(fault, "rate-limit") && Date.now() < sender.deadline)) return;
     const unshown = "The API accepts the write, but reads do not show it. Check for other writers, then run again.";
     throw new MijnHostError(`Cannot change ${setKey(left)}. ${fault === undefined ? unshown : messageOf(fault)}`);
   }
@@ -128,16 +131,16 @@ export class ZoneWriter {
     return true;
   }
 
-  private send({ door }: Job, { method, row }: Request): Promise<void> {
-    const { dns } = door.api;
+  private send({ sender }: Job, { method, row }: Request): Promise<void> {
+    const { dns } = sender.api;
     if (method === "PATCH") return dns.upsertRecord(this.domain, row);
     return dns.deleteRecord(this.domain, row).catch(ignoring("not-found"));
   }
 
   /** For a write that would erase what its read lacks, in the whole zone or in these sets. */
-  private async steadyBase({ othersWrites, door }: Job, names?: Edit[]): Promise<Zone> {
+  private async steadyBase({ othersWrites, sender }: Job, names?: Edit[]): Promise<Zone> {
     for (const write of othersWrites?.() ?? []) this.reader.expect(write);
-    return this.reader.steadyRead(door.progress, names);
+    return this.reader.steadyRead(sender.progress, names);
   }
 
   /** The first job in line sends one PUT for all that are waiting. */
@@ -153,7 +156,7 @@ export class ZoneWriter {
       const edits = jobs.flatMap((each) => this.remaining(each, base));
       if (edits.length === 0) return;
       if (
-        !(await this.attempt(jobs, edits, () => job.door.api.dns.replaceZone(this.domain, editedZone(base, edits))))
+        !(await this.attempt(jobs, edits, () => job.sender.api.dns.replaceZone(this.domain, editedZone(base, edits))))
       ) {
         if (jobs.length > 1 && isApiError(job.fault, "rejected"))
           for (const each of jobs) Object.assign(each, { alone: true, fault: undefined });
@@ -162,9 +165,9 @@ export class ZoneWriter {
 
       const lost = base.missingFrom(await this.readBack(jobs, edits, base), this.reader.sent);
       if (lost.length > 0)
-        job.door.say([
+        job.sender.say([
           warning(
-            `These rows were in ${this.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(describeRow).join("; ")}`,
+            `These rows were in ${this.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(job.describeRow ?? describeRow).join("; ")}`,
           ),
         ]);
     }, PERMITS);
@@ -177,7 +180,7 @@ export class ZoneWriter {
     const fault = await request().catch((error: unknown) => error);
     const sent = fault === undefined || !isRefusal(fault);
     for (const job of jobs) Object.assign(job, { fault, unconfirmed: job.unconfirmed || sent });
-    for (const { unproven } of fault === undefined ? jobs : []) if (unproven) noteAccepted(unproven, effects);
+    for (const { required } of fault === undefined ? jobs : []) if (required) noteAccepted(required, effects);
     return sent;
   }
 
@@ -205,10 +208,10 @@ export class ZoneWriter {
     undone.forEach((edit) => this.reader.forget(edit));
     for (const edit of undone) {
       const key = setKey(edit);
-      const warn = () => job.door.say([warning(`${key} was undone by another writer. Run \`pulumi up --refresh\`.`)]);
+      const warn = () => job.sender.say([warning(`${key} was undone by another writer. Run \`pulumi up --refresh\`.`)]);
       const free = !this.repaired.has(key) && !this.lockOf(key).isLocked();
       this.repaired.add(key);
-      if (free) await this.write({ door: job.door, edits: [edit] }).catch(warn);
+      if (free) await this.write({ sender: job.sender, edits: [edit] }).catch(warn);
       else warn();
     }
   }
@@ -227,12 +230,12 @@ export class ZoneWriter {
         ttl: before.get(edit)?.ttl,
       }));
       if (edits.length > 0)
-        zone = await this.converge({ ...job, edits, fault: undefined, ttlTries: new Map(), unproven: undefined });
+        zone = await this.converge({ ...job, edits, fault: undefined, ttlTries: new Map(), required: undefined });
       return !job.unconfirmed && zone?.equals(before, job.edits)
         ? new RequestError(message)
         : new MijnHostError(message);
     } catch {
-      const lost = displaced.flatMap((edit) => removals(before, edit)).map(describeRow);
+      const lost = displaced.flatMap((edit) => removals(before, edit)).map(job.describeRow ?? describeRow);
       const rows =
         lost.length > 0 ? ` These rows may have made way for it, and could not be put back: ${lost.join("; ")}` : "";
       return new MijnHostError(message + rows);

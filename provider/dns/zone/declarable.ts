@@ -1,4 +1,4 @@
-import { unlessInvalid } from "../../api/errors";
+import { unlessInvalid } from "../../shared/errors";
 import { relativeName } from "../records/names";
 import { isHostsOwn, MOST_SET_VALUES, parseSet, RecordSet, SetName } from "../records/record-set";
 import { hasValidationName } from "../records/validation-rows";
@@ -13,7 +13,7 @@ export function isDeclarable(zone: Zone, set: LiveSet): boolean {
 }
 
 /** The inputs of a `DnsZone` that leaves this zone exactly as it is. What a program may not declare is ignored instead. */
-export function declarationOf(zone: Zone): { records: RecordSet[]; ignoreRecords?: SetName[] } {
+export function inputsThatKeep(zone: Zone): { records: RecordSet[]; ignoreRecords?: SetName[] } {
   const records: RecordSet[] = [];
   const ignored: SetName[] = [];
   for (const set of zone.sortedSets().filter((each) => !isHostsOwn(each, zone.domain) && !hasValidationName(each))) {

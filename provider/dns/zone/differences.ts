@@ -1,5 +1,5 @@
 // What the world would notice if a zone were replaced by other records.
-import { isWithin } from "../records/names";
+import { answeringName, nameAndParents } from "../records/names";
 import { RecordSet, setKey, SetName } from "../records/record-set";
 import { without } from "./edits";
 import { LiveSet, Zone } from "./zone";
@@ -15,17 +15,7 @@ export interface Difference {
 /** A set without values is one whose values are not known yet. */
 export function differences(served: Zone, sets: readonly RecordSet[]): Difference[] {
   const byKey = new Map(sets.map((set) => [setKey(set), set]));
-  const existing = new Set(
-    sets.flatMap(({ name }) => name.split(".").map((_, n, labels) => labels.slice(n).join("."))),
-  );
-
-  /** The name itself or, if that does not exist, the wildcard that would answer for it. */
-  function answering(name: string): string {
-    let closest = name;
-    while (!existing.has(closest) && isWithin(closest, served.domain))
-      closest = closest.slice(closest.indexOf(".") + 1);
-    return closest === name ? name : `*.${closest}`;
-  }
+  const existing = new Set(sets.flatMap(({ name }) => nameAndParents(name)));
 
   function standIn({ name, type }: SetName): RecordSet | undefined {
     const addresses = ["A", "AAAA", "ALIAS"];
@@ -41,7 +31,7 @@ export function differences(served: Zone, sets: readonly RecordSet[]): Differenc
   }
 
   return served.sortedSets().flatMap((set): Difference[] => {
-    const place = { name: answering(set.name), type: set.type };
+    const place = { name: answeringName(set.name, served.domain, (name) => existing.has(name)), type: set.type };
     const same = byKey.get(setKey(place));
     if (same?.values.length === 0) return [];
     const values = without(set.values, same?.values ?? []);

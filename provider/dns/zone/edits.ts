@@ -2,7 +2,7 @@
 import { ZoneRow } from "../../api/types";
 import { DEFAULT_TTL, RecordSet, setKey, SetName } from "../records/record-set";
 import { apiValue } from "../records/values";
-import { LiveSet, Zone } from "./zone";
+import { LiveRow, Zone } from "./zone";
 
 /** A change to one set. Values that it does not name are somebody else's and stay. */
 export interface Edit extends SetName {
@@ -26,7 +26,7 @@ export function takeOver(zone: Zone, { name, type, values, ttl }: RecordSet): Ed
 
 export const additions = (zone: Zone, edit: Edit): string[] => without(edit.present, zone.valuesOf(edit));
 
-export function removals(zone: Zone, edit: Edit): LiveSet["rows"] {
+export function removals(zone: Zone, edit: Edit): LiveRow[] {
   const absent = new Set(edit.absent);
   return (zone.get(edit)?.rows ?? []).filter(({ meaning }) => absent.has(meaning));
 }
@@ -35,7 +35,7 @@ export const needsNewTtl = (zone: Zone, edit: Edit): boolean =>
   edit.ttl !== undefined && edit.present.length > 0 && (zone.get(edit)?.rows ?? []).some(({ ttl }) => ttl !== edit.ttl);
 
 /** The rows that go, and those that stay with another TTL. */
-export function overwritten(zone: Zone, edit: Edit): LiveSet["rows"] {
+export function overwritten(zone: Zone, edit: Edit): LiveRow[] {
   const absent = new Set(edit.absent);
   const newTtl = edit.present.length > 0 ? edit.ttl : undefined;
   return (zone.get(edit)?.rows ?? []).filter(({ meaning, ttl }) => absent.has(meaning) || ttl !== (newTtl ?? ttl));

@@ -1,5 +1,5 @@
 // Which records the patterns of `ignoreRecords` match.
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { fullName } from "../records/names";
 import { SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";

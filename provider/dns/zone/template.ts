@@ -1,13 +1,13 @@
 // A template's records. It has no zone yet, so its names are relative, and so is a host name of one label.
-import { MijnHostError } from "../../api/errors";
 import { asciiName } from "../../api/names";
 import { DnsTemplateRow } from "../../api/types";
 import { asSet } from "../../framework/resource/input-types";
+import { MijnHostError } from "../../shared/errors";
+import { setOf } from "../records/declared-record";
 import { fullName, isWithin, relativeName } from "../records/names";
 import { mergeSets, parseSet, RecordSet, setKey } from "../records/record-set";
 import { endsInHost, templateValue, valueMeaning } from "../records/values";
-import { setOf } from "../steps/declarations";
-import { scanEntries } from "../zonefile/lines";
+import { scanStatements } from "../zonefile/lines";
 import { parseZonefile } from "../zonefile/parse";
 
 /** Names are resolved against this zone. */
@@ -45,7 +45,7 @@ export const meaningOf = (sets: readonly RecordSet[]): string[] =>
 /** The zone that the text is for, if its start says so with $ORIGIN or an SOA record. */
 export function originOf(zonefile: string): string {
   let origin = "";
-  for (const { words } of scanEntries(zonefile)) {
+  for (const { words } of scanStatements(zonefile)) {
     const [first = "", ...rest] = words.map(({ text }) => text);
     if (/^\$ORIGIN$/i.test(first)) origin = asciiName(rest[0] ?? "");
     if (first === "" || first.startsWith("$")) continue;

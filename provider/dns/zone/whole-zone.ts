@@ -1,5 +1,5 @@
 // What making a whole zone as declared would change.
-import { attempt } from "../../api/errors";
+import { attempt } from "../../shared/errors";
 import { checkSet, isHostsOwn, RecordSet, setKey, SetName } from "../records/record-set";
 import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
 import { LiveSet, Zone } from "./zone";

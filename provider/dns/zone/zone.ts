@@ -4,11 +4,15 @@ import { clash, isHostsOwn, RecordSet, setKey, SetName } from "../records/record
 import { isSigningType } from "../records/record-types";
 import { valueMeaning } from "../records/values";
 
+/** A row in the API's own spelling, with its canonical value beside it. */
+export interface LiveRow extends ZoneRow {
+  meaning: string;
+}
+
 export interface LiveSet extends RecordSet {
   values: string[];
   ttl: number;
-  /** The API's own spelling of each row, with the canonical value beside it. */
-  rows: (ZoneRow & { meaning: string })[];
+  rows: LiveRow[];
 }
 
 export const describeRow = ({ name, ttl, type, value }: ZoneRow): string => `${name} ${ttl} ${type} ${value}`;
@@ -62,7 +66,7 @@ export class Zone {
   }
 
   /** The rows of this read that a later one lacks, apart from the values that are `leaving` each set. */
-  missingFrom(later: Zone, leaving: ReadonlyMap<string, { absent: readonly string[] }>): ZoneRow[] {
+  missingFrom(later: Zone, leaving: ReadonlyMap<string, { absent: readonly string[] }>): LiveRow[] {
     return this.sets.flatMap((set) => {
       const expected = new Set([...later.valuesOf(set), ...(leaving.get(setKey(set))?.absent ?? [])]);
       return set.rows.filter(({ meaning }) => !expected.has(meaning));

@@ -1,7 +1,7 @@
 // A row that zone text cannot declare is saved in a comment, exactly as the API spells it.
 import * as z from "zod";
-import { MijnHostError } from "../../api/errors";
 import { ZoneRow } from "../../api/types";
+import { MijnHostError } from "../../shared/errors";
 
 export const KEEP_MARKER = "; mijnhost:keep ";
 const KeptRow = z.object({ name: z.string(), ttl: z.number(), type: z.string(), value: z.string() });

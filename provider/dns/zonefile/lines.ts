@@ -1,5 +1,5 @@
-// Splits BIND text into entries of words, dealing with comments, quotes and parentheses.
-import { MijnHostError } from "../../api/errors";
+// Splits BIND text into statements of words, dealing with comments, quotes and parentheses.
+import { MijnHostError } from "../../shared/errors";
 import { CURLY_QUOTES, dropInvisible } from "../records/marks";
 
 export interface Word {
@@ -14,9 +14,9 @@ export interface Word {
   touchesComment: boolean;
 }
 
-export interface Entry {
+export interface Statement {
   line: number;
-  /** It starts with white space, and so takes the owner of the entry before. */
+  /** It starts with white space, and so takes the owner of the statement before. */
   indented: boolean;
   /** None for a line that is only a comment. */
   words: Word[];
@@ -53,8 +53,8 @@ function splitLines(text: string): string[] {
 const marginOf = (lines: string[]): number =>
   lines.reduce((least, line) => (/^\s*(;|$)/.test(line) ? least : Math.min(least, line.search(/\S/))), Infinity);
 
-/** Adds a line's words to the entry. Gives whether a parenthesis is open afterwards, or else what is wrong. */
-function readLine(content: string, entry: Entry, wasOpen: boolean): boolean | string {
+/** Adds a line's words to the statement. Gives whether a parenthesis is open afterwards, or else what is wrong. */
+function readLine(content: string, statement: Statement, wasOpen: boolean): boolean | string {
   if (content.length > LONGEST_LINE)
     return `it is longer than the limit of ${LONGEST_LINE} characters. Split it with parentheses.`;
   let open = wasOpen;
@@ -70,43 +70,50 @@ function readLine(content: string, entry: Entry, wasOpen: boolean): boolean | st
       if ((token === "(") === open) return `this "${token}" has no partner. Remove it, or quote it.`;
       open = !open;
     } else if (token.startsWith(";")) {
-      if (!wasOpen) entry.comment = token;
+      if (!wasOpen) statement.comment = token;
     } else if (!/^\s/.test(token)) {
       if (token.includes("\0") || token.includes("\uFFFD")) return "it is not UTF-8 text. Save the file as UTF-8.";
       const written = quoted ?? dropInvisible(token);
       if (written === "") continue;
       const text = quoted ? `"${quoted.slice(1, -1)}"` : written;
-      entry.words.push({ text, written, quoted: quoted !== undefined, attached, touchesComment: content[at] === ";" });
+      statement.words.push({
+        text,
+        written,
+        quoted: quoted !== undefined,
+        attached,
+        touchesComment: content[at] === ";",
+      });
       wordEnd = at;
     }
   }
   return open;
 }
 
-/** Every entry, also those that have a fault: reading goes on after them. */
-export function* scanEntries(text: string): Generator<Entry> {
+/** Every statement, also those that have a fault: reading goes on after them. */
+export function* scanStatements(text: string): Generator<Statement> {
   const lines = splitLines(text);
   const margin = marginOf(lines);
   for (let index = 0; index < lines.length; index++) {
     const first = lines[index] ?? "";
     const indent = first.search(/\S/);
     if (indent < 0) continue;
-    const entry: Entry = { line: index + 1, indented: indent > margin, words: [] };
-    let state = readLine(first, entry, false);
-    while (state === true) state = ++index < lines.length ? readLine(lines[index] ?? "", entry, true) : NEVER_CLOSED;
+    const statement: Statement = { line: index + 1, indented: indent > margin, words: [] };
+    let state = readLine(first, statement, false);
+    while (state === true)
+      state = ++index < lines.length ? readLine(lines[index] ?? "", statement, true) : NEVER_CLOSED;
     if (state !== false) {
-      if (state === NEVER_CLOSED) index = entry.line - 1;
-      entry.fault = { line: index + 1, message: state };
+      if (state === NEVER_CLOSED) index = statement.line - 1;
+      statement.fault = { line: index + 1, message: state };
       while (CONTINUATION.test(lines[index + 1] ?? "")) index++;
     }
-    yield entry;
+    yield statement;
   }
 }
 
 /** The words of one value, which may span lines. Undefined when it is not zone text. */
 export function wordsOf(value: string): Word[] | undefined {
   const lines: Word[][] = [];
-  for (const { words, fault } of scanEntries(value)) {
+  for (const { words, fault } of scanStatements(value)) {
     if (fault) return undefined;
     lines.push(words);
   }

@@ -1,10 +1,10 @@
 // Zone text as a whole.
-import { MijnHostError } from "../../api/errors";
 import { ZoneRow } from "../../api/types";
+import { MijnHostError } from "../../shared/errors";
 import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey } from "../records/record-set";
 import { isSpf } from "../records/values";
 import { keptRow } from "./kept-rows";
-import { Entry, lineError, scanEntries } from "./lines";
+import { lineError, scanStatements, Statement } from "./lines";
 import { FileRow, RecordReader } from "./records";
 
 export const LONGEST_ZONEFILE = 8_000_000;
@@ -59,19 +59,19 @@ class Scan {
     return this.rows.length > MOST_ZONE_RECORDS;
   }
 
-  read(entry: Entry): void {
-    if (entry.fault) return void this.faults.push(entry.fault);
+  read(statement: Statement): void {
+    if (statement.fault) return void this.faults.push(statement.fault);
     try {
-      this.cloudflareComment ||= CLOUDFLARE_COMMENT.test(entry.comment ?? "");
-      const row = entry.words.length > 0 ? this.reader.read(entry) : this.readComment(entry);
+      this.cloudflareComment ||= CLOUDFLARE_COMMENT.test(statement.comment ?? "");
+      const row = statement.words.length > 0 ? this.reader.read(statement) : this.readComment(statement);
       if (row) this.add(row);
     } catch (error) {
       if (!(error instanceof MijnHostError)) throw error;
-      this.faults.push({ line: entry.line, message: error.message, name: this.reader.owner });
+      this.faults.push({ line: statement.line, message: error.message, name: this.reader.owner });
     }
   }
 
-  private readComment({ line, comment = "" }: Entry): undefined {
+  private readComment({ line, comment = "" }: Statement): undefined {
     const row = keptRow(comment);
     if (row && this.kept.push(row) === 1)
       this.notices.push({
@@ -143,8 +143,8 @@ export function scanZonefile(text: string, domain: string, mostFaults = MOST_FAU
   if (text.startsWith("{\\rtf") || text.startsWith("PK\x03\x04"))
     throw lineError(1, "this is a word processor's document. Save it as plain text, in UTF-8.");
   const scan = new Scan(domain);
-  for (const entry of scanEntries(text)) {
-    scan.read(entry);
+  for (const statement of scanStatements(text)) {
+    scan.read(statement);
     if (scan.faults.length >= mostFaults || scan.isOverfull) break;
   }
   return scan.finish();

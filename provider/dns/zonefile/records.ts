@@ -1,13 +1,13 @@
-// Reads the entries of zone text as records, keeping track of the origin, the owner and the TTL.
-import { MijnHostError } from "../../api/errors";
+// Reads the statements of zone text as records, keeping track of the origin, the owner and the TTL.
 import { asciiName } from "../../api/names";
+import { MijnHostError } from "../../shared/errors";
 import { checkNameText, excerpt, isWithin, parseRecordName } from "../records/names";
 import { txtOfWords } from "../records/pasted-txt";
 import { isHostsOwn, LONGEST_TTL, SetName } from "../records/record-set";
 import { hostPositions, isKnownType, isSigningType } from "../records/record-types";
 import { splitWords, unescape } from "../records/text-values";
 import { endsInHost, parseValue } from "../records/values";
-import { Entry, joinWords, Word } from "./lines";
+import { joinWords, Statement, Word } from "./lines";
 
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 /** Punctuation in Route 53's octal, and a letter or digit in BIND's decimal. */
@@ -53,9 +53,9 @@ export class RecordReader {
   }
 
   /** Undefined for a directive, and for a record that is left out. */
-  read(entry: Entry): FileRow | undefined {
-    const [first, argument, extra] = entry.words.slice(0, 3).map(({ text }) => text);
-    if (!first?.startsWith("$")) return this.readRecord(entry);
+  read(statement: Statement): FileRow | undefined {
+    const [first, argument, extra] = statement.words.slice(0, 3).map(({ text }) => text);
+    if (!first?.startsWith("$")) return this.readRecord(statement);
     const directive = first.toUpperCase();
     if (directive !== "$ORIGIN" && directive !== "$TTL")
       throw new MijnHostError(`${excerpt(first)} is not supported. Write its records out.`);
@@ -84,7 +84,7 @@ export class RecordReader {
     return this.absolute(plain);
   }
 
-  private readRecord({ line, indented, words }: Entry): FileRow | undefined {
+  private readRecord({ line, indented, words }: Statement): FileRow | undefined {
     let at = 0;
     if (!indented) this.owner = this.readOwner(line, words[at++]?.text ?? "");
     if (this.owner === undefined)

@@ -1,9 +1,10 @@
 // An object that is missing from another account is not gone. So state notes the account that it was made under.
-import { ignoring, MijnHostError } from "../../api/errors";
+import { ignoring } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { sharedRead } from "../resource/shared-read";
-import { Account, Saved } from "../resource/state";
 import { Operation } from "./operation";
 import { Run } from "./run";
+import { Account } from "./saved-state";
 
 const customerRead = sharedRead(async (api) => {
   // The endpoint is barely attested, so an API without it, or a key without the right to it, is no error.
@@ -19,8 +20,12 @@ const describe = ({ host, customer }: Account) =>
 
 const RESTORE = "Restore mijnhost:apiKey and mijnhost:baseUrl";
 
+/** Without both numbers there is no telling. */
+export const areOtherCustomers = (a: { customer?: string }, b: { customer?: string }): boolean =>
+  a.customer !== undefined && b.customer !== undefined && a.customer !== b.customer;
+
 export async function currentAccount(run: Run): Promise<Account> {
-  return { host: run.api.host, keyDigest: run.keyDigest, customer: await run.shared(customerRead).since() };
+  return { host: run.api.host, keyDigest: run.keyDigest, customer: await run.shared(customerRead).get() };
 }
 
 /** The account to save, and whether it is proven to be the saved one. Throws when it is proven to be another. */
@@ -31,10 +36,7 @@ export async function confirmAccount(
   if (resource.local) return { proven: true };
   if (saved?.host === run.api.host && saved.keyDigest === run.keyDigest) return { account: saved, proven: true };
   const current = await currentAccount(run);
-  if (
-    saved &&
-    (saved.host !== current.host || (saved.customer ?? current.customer) !== (current.customer ?? saved.customer))
-  )
+  if (saved && (saved.host !== current.host || areOtherCustomers(saved, current)))
     throw new MijnHostError(
       `This resource was made for ${describe(saved)}, but the provider now reaches ${describe(current)}. ${RESTORE}, or use a new stack for the other account.`,
     );
@@ -44,9 +46,9 @@ export async function confirmAccount(
   };
 }
 
-/** For an object that was not found under a key that may be another account's. Only its domain can still vouch for the key. */
-export async function refuseUnprovenAbsence({ api }: Operation, { declared: { domain } }: Saved): Promise<void> {
-  if (typeof domain === "string" && (await api.domains.find(domain))) return;
+/** An object that is missing under a key which may be another account's is not proven gone. */
+export async function requireSameAccount(operation: Operation): Promise<void> {
+  if (await operation.resource.isSameAccount?.(operation.context())) return;
   throw new MijnHostError(
     "This resource is not in the account, but it was made with another API key, and the API does not say whether both keys are for one account. " +
       `${RESTORE}. If it really is gone, remove it with \`pulumi state delete\`.`,

@@ -1,20 +1,21 @@
-// The one door for writes: plan, take the first step, and plan again from new reads until nothing is left.
+// Every write is sent from here: plan, take the first step, and plan again from new reads until nothing is left.
+import { isApiError } from "../../api/errors";
 import {
   Cancelled,
-  isApiError,
   isRefusal,
   isTransient,
   messageOf,
   MijnHostError,
   READ_ONLY_REMEDY,
   RequestError,
-} from "../../api/errors";
+} from "../../shared/errors";
+import { afterNow, Freshness, since } from "../../shared/freshness";
 import { Pace } from "../../shared/pace";
 import { Line } from "../format/lines";
 import { Props, sameValue } from "../resource/field";
-import { patched } from "../resource/state";
-import { Door, isRefused, Own, Plan, Step, Wait, Write } from "../resource/steps";
-import { Operation } from "./operation";
+import { hasHappened, patched, State } from "../resource/state";
+import { isRefused, Own, Plan, Sender, Step, Wait, Write } from "../resource/steps";
+import { Operation, ReadRules } from "./operation";
 
 import type { Mutex } from "async-mutex";
 
@@ -23,21 +24,23 @@ const PROGRESS_GAP_MS = 15_000;
 const MOST_SENDS = 6;
 const MOST_OWN_STEPS = 100;
 
-export type Planner = () => Promise<Plan<Props, Props>>;
+export type Planner = (rules: ReadRules) => Promise<Plan<Props, Props>>;
 type Action = Write<Props, Props> | Wait<Props>;
 
 const differs = (now: Props, patch: Props = {}) => Object.keys(patch).some((key) => !sameValue(patch[key], now[key]));
+
+const changesState = (state: State, { owned, seen, event }: Own<Props, Props>) =>
+  differs(state.owned, owned) || differs(state.observed, seen) || (event !== undefined && !hasHappened(state, event));
 
 /**
  * Plans, and takes the `own` steps, which a preview can do too. It gives those, and then the steps of the last plan, in
  * which an `own` step that changes nothing is only a note.
  */
-export async function settle(operation: Operation, plan: Planner): Promise<Step<Props, Props>[]> {
+export async function settle(operation: Operation, plan: () => ReturnType<Planner>): Promise<Step<Props, Props>[]> {
   for (const taken: Own<Props, Props>[] = []; taken.length < MOST_OWN_STEPS;) {
     const { seen, steps } = await plan();
-    const { owned, observed } = (operation.state = patched(operation.state, { seen }));
-    const changes = (patch: Own<Props, Props>) => differs(owned, patch.owned) || differs(observed, patch.seen);
-    const next = steps.find((step) => isRefused(step) || (step.kind === "own" && changes(step)));
+    const state = (operation.state = patched(operation.state, { seen }));
+    const next = steps.find((step) => isRefused(step) || (step.kind === "own" && changesState(state, step)));
     if (next?.kind !== "own")
       return [...taken, ...steps.map((step) => (step.kind === "own" ? { ...step, kind: "note" as const } : step))];
     operation.state = patched(operation.state, next);
@@ -69,14 +72,13 @@ class Application {
   private current?: Attempt;
   private releases: (() => void)[] = [];
   private reportedAt = 0;
+  private freshness = since(Date.now());
 
   constructor(
     private readonly operation: Operation,
     private readonly plan: Planner,
   ) {
     this.pace = operation.run.rules.pace;
-    operation.since = Date.now();
-    operation.lock = (...mutexes) => this.lock(mutexes);
   }
 
   async run(): Promise<void> {
@@ -106,10 +108,10 @@ class Application {
     return step.kind === "wait" || step.confirmsItself !== "last";
   }
 
-  private async lock(mutexes: Mutex[]): Promise<void> {
-    if (this.releases.length > 0) return;
+  private async lock(mutexes: Mutex[]): Promise<Freshness> {
+    if (this.releases.length > 0) return this.freshness;
     for (const mutex of mutexes) this.releases.push(await mutex.acquire());
-    this.operation.since = Date.now() + 1;
+    return (this.freshness = afterNow());
   }
 
   private unlock(): void {
@@ -120,7 +122,9 @@ class Application {
   private async planThroughFaults(): Promise<Step<Props, Props>[]> {
     for (;;) {
       try {
-        return await settle(this.operation, this.plan);
+        return await settle(this.operation, () =>
+          this.plan({ freshness: this.freshness, lock: (mutexes) => this.lock(mutexes) }),
+        );
       } catch (error) {
         if (!isTransient(error) || !this.current || !this.hasPatience(this.current)) throw error;
         await this.poll(this.current, ` The last poll failed: ${error.message}`);
@@ -149,7 +153,7 @@ class Application {
     // Polls fall on the clock's multiples of the delay, so that waiting resources can share their reads.
     const delay = this.pace.pollDelay(attempt.polls++);
     await this.pace.sleep(Math.min(delay - (now % delay), deadline - now));
-    this.operation.since = Math.max(now, Date.now() - delay / 2);
+    this.freshness = since(Math.max(now, Date.now() - delay / 2));
   }
 
   private async wait({ giveUp, patienceMs }: Wait<Props>, attempt: Attempt): Promise<void> {
@@ -193,7 +197,7 @@ class Application {
     operation.state = { ...patched(before, write.first ?? {}), unfinished: true };
     this.current = Object.assign(attempt, { sends: attempt.sends + 1, startedAt: Date.now(), error: undefined });
     try {
-      const proven = await write.send(doorOf(operation));
+      const proven = await write.send(senderOf(operation));
       operation.state = patched(operation.state, proven ?? {});
       attempt.over = write.confirmsItself !== undefined;
     } catch (error) {
@@ -206,11 +210,11 @@ class Application {
       attempt.error = error;
       if (isTransient(error)) await pace.sleep(pace.scaled(500 * 2 ** Math.min(attempt.sends, MOST_SENDS)));
     }
-    operation.since = Date.now() + 1;
+    this.freshness = afterNow();
   }
 }
 
-const doorOf = (operation: Operation): Door => ({
+const senderOf = (operation: Operation): Sender => ({
   // A write to another service needs no API key.
   get api() {
     return operation.client({ resend: false });

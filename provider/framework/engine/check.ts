@@ -1,12 +1,11 @@
 // Check has no state. It validates, and plans a create. An update is planned by diff.
-import { attempt, messageOf } from "../../api/errors";
-import { printable } from "../format/printable";
-import { inputKeys, only, Props, sameValue, where } from "../resource/field";
+import { attempt, messageOf } from "../../shared/errors";
+import { inputKeys, only, Props, recordInputs, sameValue, where } from "../resource/field";
 import { knownPart, parseInputs, unquotedNumberWarnings, Wanted, wantedOf } from "../resource/inputs";
 import { Resource } from "../resource/lifecycle";
 import { warning } from "../resource/steps";
 import { defer } from "./deferred";
-import { displayedInputs, recordInputs } from "./display";
+import { displayedInputs } from "./display";
 import { Operation } from "./operation";
 import { announce, declare, preview } from "./preview";
 
@@ -32,11 +31,11 @@ function isAsBefore(olds: Props, given: Props, parsed: Props): boolean {
 /** It plans even when some inputs have `faults`, so that one preview can report everything that is wrong. */
 async function failuresOfCreate(operation: Operation, wanted: Wanted, faults: string[]): Promise<string[]> {
   // A resource that is checked again as a create is being replaced.
-  operation.claims.release(operation.name);
+  operation.run.resources.release(operation.name);
   try {
     const conflicts = await declare(operation, wanted.inputs, "change");
     if (conflicts.length > 0) return [...faults, ...conflicts];
-    if (faults.length === 0 && defer(operation, wanted)) return [];
+    if (faults.length === 0 && (await defer(operation, wanted))) return [];
     const { lines, refusals } = await preview(operation, wanted);
     if (faults.length + refusals.length > 0) return [...new Set([...faults, ...refusals])];
     announce(operation, wanted, lines);
@@ -55,18 +54,18 @@ export async function check(operation: Operation, olds: Props, news: Props): Pro
   // A fault in a record quotes any part of it, which no search for the whole secret would find.
   const quotesSecret = operation.isSecret(...recordInputs(resource));
   const faults = found.map((fault) => (quotesSecret ? fault.replace(/"(?:[^"\\]|\\.)*"/g, "[secret]") : fault));
-  operation.hideSecrets(given);
+  operation.redaction.learn(given, inputs);
   operation.say(unquotedNumberWarnings(resource.inputs, given, inputs).map(warning));
   memory.oldInputs = only(olds, inputKeys(resource));
   const waived = !creates && faults.length > 0 && isAsBefore(memory.oldInputs, given, inputs);
   const accepted = waived ? memory.oldInputs : inputs;
   const wanted = wantedOf(resource, accepted);
   const failures = creates ? await failuresOfCreate(operation, wanted, faults) : waived ? [] : faults;
-  if (failures.length === 0) operation.say(resource.inputWarnings?.(operation, wanted.inputs) ?? []);
+  if (failures.length === 0) operation.say(resource.inputWarnings?.(operation.context(), wanted.inputs) ?? []);
   memory.checked = creates ? undefined : accepted;
   return {
     // A refused input has become unknown, and outside a preview the engine would report that in place of the failures.
     inputs: failures.length > 0 ? knownPart(accepted) : displayedInputs(operation, accepted),
-    failures: failures.map((failure) => printable(operation.hide(failure))),
+    failures: failures.map((failure) => operation.redaction.text(failure)),
   };
 }

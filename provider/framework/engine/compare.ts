@@ -1,8 +1,9 @@
-import { KnownClaims } from "../resource/context";
+import { NO_PROGRAM } from "../program/fact";
 import { inputKeys, Props, traitsAt } from "../resource/field";
 import { inputChanged, knownPart } from "../resource/inputs";
 import { Resource } from "../resource/lifecycle";
-import { outputsOf, Saved } from "../resource/state";
+import { outputsOf } from "../resource/state";
+import { Saved } from "./saved-state";
 
 export interface Difference {
   changed: string[];
@@ -16,7 +17,7 @@ export interface Difference {
 }
 
 /** How inputs differ from state. It asks the API nothing. */
-export function compare(resource: Resource, state: Saved, news: Props, claims?: KnownClaims): Difference {
+export function compare(resource: Resource, state: Saved, news: Props, program = NO_PROGRAM): Difference {
   const known = knownPart(news);
   const olds = outputsOf(state);
   const changed = inputKeys(resource).filter(
@@ -24,7 +25,7 @@ export function compare(resource: Resource, state: Saved, news: Props, claims?: 
       inputChanged(resource.inputs, key, olds, news) && !(key in known && resource.equivalent?.(key, known, state)),
   );
   const unfinished = state.unfinished === true;
-  const reason = resource.reasonToPlan?.(known, state, claims);
+  const reason = resource.reasonToPlan?.(known, state, program);
   return {
     changed,
     // A dynamic resource's outputs are unknown while it updates, which must not read as replacing its dependants.

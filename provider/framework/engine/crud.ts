@@ -1,26 +1,23 @@
 // Create, read, update and delete on plain values, as both adapters call them.
 import * as z from "zod";
-import { messageOf, MijnHostError } from "../../api/errors";
+import { messageOf, MijnHostError } from "../../shared/errors";
+import { stateTag } from "../format/saved-delete";
 import { DELETE_OUTPUT } from "../format/wire";
-import {
-  answerPeers,
-  describeDelete,
-  divideHoldings,
-  entryTag,
-  objectsHeld,
-  takeoverLines,
-} from "../program/takeovers";
+import { answerPeers, divideEffects, takeoverLines } from "../program/takeovers";
 import { describeChanges } from "../resource/changes";
 import { inputKeys, only, Props, sameValue, traitsAt } from "../resource/field";
 import { unmetInputs, wantedOf } from "../resource/inputs";
-import { hasState, newState, outputsOf, patched, Saved, saveState } from "../resource/state";
+import { newState, outputsOf, patched } from "../resource/state";
 import { warning } from "../resource/steps";
-import { confirmAccount, refuseUnprovenAbsence } from "./account";
+import { confirmAccount, requireSameAccount } from "./account";
 import { apply } from "./apply";
 import { validate } from "./check";
+import { awaitAllPlans } from "./deferred";
 import { stateToUpdate } from "./diff";
 import { refreshedInputs } from "./display";
 import { Operation } from "./operation";
+import { publicObjects, savedDelete } from "./public-effects";
+import { hasState, Saved, saveState } from "./saved-state";
 
 export interface Result {
   id: string;
@@ -39,26 +36,30 @@ export class Unfinished extends MijnHostError {
 
 const resultOf = (operation: Operation, state: Saved, isSecret = operation.isSecret): Result => ({
   id: state.id,
-  outputs: { ...saveState(operation.resource, state), [DELETE_OUTPUT]: describeDelete(operation, state, isSecret) },
+  outputs: {
+    ...saveState(operation.resource, state),
+    [DELETE_OUTPUT]: JSON.stringify(savedDelete(operation, state, isSecret)),
+  },
 });
 
 async function converge(operation: Operation, before: Saved, news: Props): Promise<Result> {
   const { resource, call } = operation;
   // Check has refused any input that there is not, and has added some for display.
   const { inputs, faults } = validate(resource, only(news, inputKeys(resource)));
-  operation.hideSecrets(inputs);
+  operation.redaction.learn(inputs);
   operation.refuse(faults);
+  await awaitAllPlans(operation);
   const wanted = wantedOf(resource, inputs, before);
   // An omitted input keeps its last known value as an output. For the others, only new reads count.
   const unmanaged = Object.keys(wanted.olds).filter(
     (key) => !(key in inputs || traitsAt(resource.inputs, key).omissionCounts),
   );
   operation.state = { ...before, observed: only(wanted.olds, unmanaged) };
-  operation.claim(inputs, "change");
+  operation.publish(inputs, "change");
   const { account, proven } = await confirmAccount(operation, before.account);
   try {
     await apply(operation, operation.planner(wanted)).catch((error: unknown) => {
-      const goingOn = operation.onFailedUpkeep(wanted, error)?.warning;
+      const goingOn = operation.onFailedRenewal(wanted, error)?.warning;
       if (!goingOn) throw error;
       operation.say([warning(`${messageOf(error)} ${goingOn}`)]);
     });
@@ -74,7 +75,7 @@ async function converge(operation: Operation, before: Saved, news: Props): Promi
   const id = state.id || (resource.newId(inputs, state.owned) as string);
   const isStillSecret = (...keys: string[]) => keys.some((key) => call.secretInputs?.includes(key));
   operation.state = { ...state, id, declared: inputs, account, unfinished: undefined };
-  operation.claim(inputs, "same");
+  operation.publish(inputs, "same");
   return resultOf(operation, operation.state, isStillSecret);
 }
 
@@ -91,12 +92,12 @@ async function refresh(operation: Operation, state: Saved, isLookUp: boolean): P
   operation.state = state;
   const [confirmed, reading] = await Promise.allSettled([
     confirmAccount(operation, state.account),
-    operation.resource.read(operation, isLookUp),
+    operation.resource.read(operation.context(), isLookUp),
   ]);
   if (confirmed.status === "rejected") throw confirmed.reason;
   if (reading.status === "rejected") throw reading.reason;
   const { account, proven } = confirmed.value;
-  if (isGone(reading.value) && !proven) await refuseUnprovenAbsence(operation, state);
+  if (isGone(reading.value) && !proven) await requireSameAccount(operation);
   if (!reading.value) return undefined;
   operation.say(reading.value.warnings ?? []);
   // An order that shows nothing yet is kept, and says nothing of the account.
@@ -109,7 +110,7 @@ async function lookUp(operation: Operation, id: string): Promise<Saved> {
     throw new MijnHostError(
       `A ${resource.kind} exists only in state, so it cannot be imported or looked up. Declare a new one.`,
     );
-  const state = await refresh(operation, { ...resource.identify(id.trim()), observed: {} }, true);
+  const state = await refresh(operation, { ...newState(), ...resource.identify(id.trim()) }, true);
   if (!state)
     throw new MijnHostError(`This account has no ${resource.kind} with the id "${id}". The id is ${resource.idForm}`);
   const found = outputsOf(state);
@@ -120,10 +121,10 @@ async function lookUp(operation: Operation, id: string): Promise<Saved> {
   );
   const seen = Object.fromEntries(inputKeys(resource).map((key) => [key, found[key] ?? omitted(key).data]));
   operation.state = { ...patched(state, { seen }), declared };
-  operation.claim(declared, "get");
+  operation.publish(declared, "get");
   await answerPeers(operation.run);
   // A look-up is not told which values the program holds as secrets.
-  const objects = objectsHeld(operation, operation.state, () => true);
+  const objects = publicObjects(operation, operation.state, () => true);
   operation.say(await takeoverLines(operation, objects));
   return operation.state;
 }
@@ -137,13 +138,13 @@ export async function read(
   const { resource } = operation;
   const refreshes = hasState(olds);
   const state = await (refreshes ? refresh(operation, operation.load(id, olds), false) : lookUp(operation, id));
-  const gone = { says: "It is no longer in the account.", drift: true, gone: entryTag(id, olds), warns: true };
+  const gone = { says: "It is no longer in the account.", drift: true, gone: stateTag(id, olds), warns: true };
   if (!state) return void operation.say([gone]);
   const result = resultOf(operation, state);
   const inputs = only(result.outputs, Object.keys(state.declared));
   const drifted = refreshes ? unmetInputs(resource.inputs, olds, inputs).filter((key) => key in inputs) : [];
   operation.say([
-    ...describeChanges(operation, drifted, olds, result.outputs).map(({ says }) => ({ says, drift: true })),
+    ...describeChanges(operation.context(), drifted, olds, result.outputs).map(({ says }) => ({ says, drift: true })),
     ...(resource.warnings?.(state.declared, state) ?? []).map(warning),
   ]);
   // An import makes a program of its inputs.
@@ -152,13 +153,14 @@ export async function read(
 
 export async function remove(operation: Operation, id: string, outputs: Props): Promise<void> {
   const { resource } = operation;
+  await awaitAllPlans(operation);
   const saved = (operation.state = { ...operation.load(id, outputs), unfinished: false });
   const { proven } = await confirmAccount(operation, saved.account);
-  if (!proven && isGone(await resource.read(operation, false))) await refuseUnprovenAbsence(operation, saved);
-  await apply(operation, async () => {
-    const { going, kept } = await divideHoldings(operation);
+  if (!proven && isGone(await resource.read(operation.context(), false))) await requireSameAccount(operation);
+  await apply(operation, async ({ freshness }) => {
+    const { going, kept } = await divideEffects(operation);
     operation.say(kept);
-    return { steps: (going.length > 0 && (await resource.planDelete?.(operation, going))) || [] };
+    return { steps: (going.length > 0 && (await resource.planDelete?.(operation.context(freshness), going))) || [] };
   }).catch((error: unknown) => {
     if (!operation.state.unfinished) throw error;
     throw new MijnHostError(

@@ -1,12 +1,12 @@
 import { Line } from "../format/lines";
 import { Props } from "../resource/field";
 import { wantedOf } from "../resource/inputs";
-import { Saved } from "../resource/state";
 import { confirmAccount } from "./account";
 import { compare, Difference, hasWork } from "./compare";
 import { defer } from "./deferred";
 import { Call, Operation } from "./operation";
 import { announce, declare, preview } from "./preview";
+import { Saved } from "./saved-state";
 
 /** The state for an update. A run that changed nothing saved no outputs, so the inputs that it added are added here. */
 export function stateToUpdate(operation: Operation, id: string, outputs: Props): Saved {
@@ -25,9 +25,9 @@ export async function diff(operation: Operation, id: string, outputs: Props, new
   if (!checked) return compare(resource, operation.load(id, outputs), news);
   memory.checked = undefined;
   const before = (operation.state = stateToUpdate(operation, id, outputs));
-  const difference = compare(resource, before, news, operation.claims);
+  const difference = compare(resource, before, news, operation.program);
   const wanted = wantedOf(resource, checked, before);
-  operation.hideSecrets(news);
+  operation.redaction.learn(news);
   memory.replaced = difference.replaces.length > 0;
   difference.outstanding ||= gainsSecret(operation.call);
   operation.refuse(
@@ -36,14 +36,14 @@ export async function diff(operation: Operation, id: string, outputs: Props, new
   // A replacement is checked again as a create, and is planned then.
   if (memory.replaced) return difference;
   let lines: Line[] = [];
-  if (hasWork(difference)) operation.claims.release(operation.name);
-  if (hasWork(difference) && defer(operation, wanted)) return difference;
+  if (hasWork(difference)) operation.run.resources.release(operation.name);
+  if (hasWork(difference) && (await defer(operation, wanted))) return difference;
   if (hasWork(difference) || difference.worthPlanning) {
     await confirmAccount(operation, before.account);
     const planned = await preview(operation, wanted);
     operation.refuse(planned.refusals);
     difference.outstanding ||= !hasWork(difference) && planned.hasWork();
-    operation.claim(wanted.inputs, hasWork(difference) ? "change" : "same");
+    operation.publish(wanted.inputs, hasWork(difference) ? "change" : "same");
     lines = planned.lines;
   }
   announce(operation, wanted, lines);

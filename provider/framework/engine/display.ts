@@ -1,6 +1,6 @@
 // Inputs that check adds for the engine's own diff. No plan or state depends on them.
 import { ON_DELETE_INPUT, RECORDS_INPUT, UNKNOWN } from "../format/wire";
-import { inputKeys, Props, traitsAt, where } from "../resource/field";
+import { Props, recordInputs, where } from "../resource/field";
 import { hasUnknown } from "../resource/inputs";
 import { Resource } from "../resource/lifecycle";
 import { Operation } from "./operation";
@@ -8,13 +8,10 @@ import { Operation } from "./operation";
 /** The engine is slow with an object of many thousands of keys. */
 const MOST_SETS_SHOWN = 2000;
 
-function shownIndex({ indexRecords }: Resource, inputs: Props): unknown {
-  const index = indexRecords?.(inputs);
+function shownIndex({ records }: Resource, inputs: Props): unknown {
+  const index = records?.index(inputs);
   return index && Object.keys(index).length > MOST_SETS_SHOWN ? "(too many to show)" : (index ?? UNKNOWN);
 }
-
-export const recordInputs = (resource: Resource): string[] =>
-  inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).holdsRecords);
 
 /**
  * The inputs as the engine is to save and show them. A saved plan fixes these, so which keys there are must not depend
@@ -23,7 +20,7 @@ export const recordInputs = (resource: Resource): string[] =>
 export function displayedInputs({ resource, call }: Operation, inputs: Props): Props {
   const unknown = Object.keys(inputs).filter((key) => hasUnknown(inputs[key]));
   // The engine compares lists by position, and objects by key. It would print the keys even of a secret.
-  const indexed = resource.indexRecords && !recordInputs(resource).some((key) => call.secretInputs?.includes(key));
+  const indexed = resource.records && !recordInputs(resource).some((key) => call.secretInputs?.includes(key));
   return {
     ...inputs,
     ...Object.fromEntries(unknown.map((key) => [key, UNKNOWN])),

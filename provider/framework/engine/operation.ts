@@ -1,32 +1,25 @@
 import { MijnHostClient } from "../../api/client";
-import { Cancelled, MijnHostError } from "../../api/errors";
-import { redactor } from "../../shared/redact";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { Cancelled, MijnHostError } from "../../shared/errors";
+import { Freshness } from "../../shared/freshness";
 import { formatLine, Line } from "../format/lines";
-import { EXCERPT_LENGTH, printable } from "../format/printable";
-import { Claim, Claims } from "../program/program";
-import { Context, Service } from "../resource/context";
-import { Props, traitsAt } from "../resource/field";
+import { Program } from "../program/fact";
+import { KnownResource } from "../program/known-resources";
+import { Context, PlanContext } from "../resource/context";
+import { Props } from "../resource/field";
 import { Wanted } from "../resource/inputs";
-import { FailedUpkeep, Resource } from "../resource/lifecycle";
-import { loadState, newState, Saved } from "../resource/state";
+import { FailedRenewal, Resource } from "../resource/lifecycle";
+import { newState, State } from "../resource/state";
 import { Plan } from "../resource/steps";
+import { Redaction } from "./redaction";
 import { Log, Memory, Run } from "./run";
+import { loadState, Saved } from "./saved-state";
 
 import type { Mutex } from "async-mutex";
 
 /** Two resources can have the same kind and name, if their parents are of different types. */
 export const resourceName = (kind: string, name: string, parentTypes = ""): string =>
   `${kind} "${name}"${parentTypes && ` in ${parentTypes}`}`;
-
-/** Hiding a shorter text would hide ordinary words too. */
-const SHORTEST_SECRET = 8;
-
-/** The texts in an input that the program gave as a secret. Of a record set, only the values count. */
-function valuesIn(value: unknown): string[] {
-  if (typeof value === "string") return value.length >= SHORTEST_SECRET ? [value] : [];
-  if (typeof value !== "object" || !value) return [];
-  return Object.values(("type" in value && "values" in value && value.values) || value).flatMap(valuesIn);
-}
 
 /** What an adapter knows of one call from the engine. */
 export interface Call {
@@ -38,49 +31,49 @@ export interface Call {
   /** The inputs that the program gives as secrets, and those that it did last time. */
   secretInputs?: string[];
   oldSecretInputs?: string[];
-  /** The adapter gets a create or update in a preview too, and calls `awaitDeferred` before each. */
+  /** The adapter gets a create or update in a preview too, and calls `awaitOwnPlan` for it. */
   canDefer?: boolean;
 }
 
-/** One call for one resource. Its plans see it as their `Context`. */
-export class Operation implements Context<Saved> {
+/** How a plan reads. */
+export interface ReadRules {
+  freshness: Freshness;
+  /** It gives the freshness that holds once the locks are taken. */
+  lock(mutexes: Mutex[]): Promise<Freshness>;
+}
+
+/** Where nothing is written, as in a preview or a refresh, any read of the run will do and no lock is taken. */
+export const ANY_READ: ReadRules = { freshness: "any", lock: () => Promise.resolve("any") };
+
+/** One call for one resource. The resource itself never sees this, but only the contexts that it makes. */
+export class Operation {
   readonly resource: Resource;
   readonly name: string;
   readonly log: Log;
-  readonly claims: Claims;
+  readonly redaction: Redaction;
+  readonly program: Program;
   readonly memory: Memory;
   /** When waits give up, in milliseconds since the epoch. */
   readonly deadline: number;
-  since = 0;
-  /** A preview takes no lock. */
-  lock: (...mutexes: Mutex[]) => Promise<void> = () => Promise.resolve();
-  private current = newState();
-  private claimed?: Pick<Claim, "inputs" | "step">;
-  private readonly secrets: string[] = [];
-  private redact?: (text: string) => string;
-  private reader?: MijnHostClient;
+  private current: Saved = newState();
+  private declaredAs?: Pick<KnownResource, "inputs" | "op">;
+  private reader?: ReadOnlyClient;
 
   constructor(
     readonly run: Run,
     readonly call: Call,
   ) {
     const { resource, name, log, timeoutSeconds, secretInputs = [], oldSecretInputs = [] } = call;
-    const say = (level: keyof Log) => (message: string) => log[level](printable(this.hide(message)));
+    const redacted = (level: "progress" | "notice" | "warn") => (message: string) =>
+      log[level](this.redaction.text(message));
     this.resource = resource;
     this.name = name;
-    this.log = { progress: say("progress"), notice: say("notice"), warn: say("warn") };
-    this.claims = run.claims;
+    this.redaction = new Redaction(resource, (input) => this.isSecret(input));
+    this.log = { progress: redacted("progress"), notice: redacted("notice"), warn: redacted("warn") };
+    this.program = run.resources.programFor(name);
     this.memory = run.memoryOf(name);
     this.deadline = Date.now() + (timeoutSeconds || (resource.slow ? 3600 : 600)) * 1000;
     for (const key of [...secretInputs, ...oldSecretInputs]) this.memory.secretInputs.add(key);
-  }
-
-  get api(): MijnHostClient {
-    return (this.reader ??= this.client({ readOnly: true }));
-  }
-
-  get isReplacement(): boolean {
-    return this.memory.replaced === true;
   }
 
   /** It holds at every moment all that may have been written, so it can be saved on any error. */
@@ -88,64 +81,49 @@ export class Operation implements Context<Saved> {
     return this.current;
   }
 
-  /** The claim follows a create or update as it comes to own more. */
+  /** The resource's facts follow a create or update as it comes to own more. */
   set state(state: Saved) {
     this.current = state;
-    if (this.claimed) this.claims.add({ name: this.name, resource: this.resource, state, ...this.claimed });
+    const { name, resource, declaredAs } = this;
+    if (declaredAs) this.run.resources.set({ name, resource, state, ...declaredAs });
   }
 
-  /** This operation is also the plan's view of the state, which moves on with each step. */
-  planner(wanted: Wanted): () => Promise<Plan<Props, Props>> {
-    const context = Object.assign(this, wanted);
-    return () => this.resource.plan(context);
-  }
-
-  /** Given an error, it is undefined too unless that is one of the failures that a plan can meet. */
-  onFailedUpkeep(wanted: Wanted, error?: unknown): FailedUpkeep | undefined {
-    const isFailure = error === undefined || (error instanceof MijnHostError && !(error instanceof Cancelled));
-    return isFailure ? this.resource.onFailedUpkeep?.(Object.assign(this, wanted)) : undefined;
+  /** Notes that the program declares this resource, and publishes its facts. */
+  publish(inputs: Props, op: KnownResource["op"]): void {
+    this.declaredAs = { inputs, op };
+    this.state = this.current;
   }
 
   load(id: string, outputs: Props): Saved {
     const state = loadState(this.resource, id, outputs);
-    this.hideSecrets({ ...outputs, ...state.declared });
+    this.redaction.learn({ ...outputs, ...state.declared });
     return state;
   }
 
-  /** Notes that the program declares this resource. */
-  claim(inputs: Props, step: Claim["step"]): void {
-    this.claimed = { inputs, step };
-    this.state = this.current;
+  context(freshness: Freshness = "any"): Context<State> {
+    return Object.freeze(this.newContext(freshness));
   }
 
-  shared<T>(make: (api: MijnHostClient, key: string) => T, key?: string): T {
-    return this.run.shared(make, key);
+  planContext(wanted: Wanted, rules = ANY_READ): PlanContext {
+    const lock = async (...mutexes: Mutex[]) =>
+      this.planContext(wanted, { ...rules, freshness: await rules.lock(mutexes) });
+    return Object.freeze(Object.assign(this.newContext(rules.freshness), wanted, { lock }));
   }
 
-  service<T>(make: Service<T>): T {
-    return this.run.service(make);
+  planner(wanted: Wanted): (rules: ReadRules) => Promise<Plan<Props, Props>> {
+    return (rules) => this.resource.plan(this.planContext(wanted, rules));
+  }
+
+  /** A bug or a cancellation is no failed renewal, so for such an `error` it is undefined too. */
+  onFailedRenewal(wanted: Wanted, error?: unknown): FailedRenewal | undefined {
+    const isFailure = error === undefined || (error instanceof MijnHostError && !(error instanceof Cancelled));
+    return isFailure ? this.resource.onFailedRenewal?.(this.planContext(wanted)) : undefined;
   }
 
   isSecret = (...inputs: string[]): boolean => inputs.some((key) => this.memory.secretInputs.has(key));
 
-  /** Keeps the secrets among these values out of every message. An output that is made from one may hold public records. */
-  hideSecrets(values: Props): void {
-    const { inputs, outputs } = this.resource;
-    for (const [key, value] of Object.entries(values)) {
-      const declared = traitsAt(inputs, key).secret || traitsAt(outputs, key).secret;
-      if (declared && typeof value === "string" && value !== "") this.secrets.push(value);
-      else if (key in inputs.shape && (declared || this.isSecret(key)))
-        for (const text of valuesIn(value)) this.secrets.push(text, text.slice(0, EXCERPT_LENGTH));
-    }
-    this.redact = undefined;
-  }
-
-  hide(message: string): string {
-    return (this.redact ??= redactor(this.secrets))(message);
-  }
-
   refuse(reasons: string[]): void {
-    if (reasons.length > 0) throw new MijnHostError(this.hide(reasons.join("\n")));
+    if (reasons.length > 0) throw new MijnHostError(reasons.join("\n"));
   }
 
   /** Prints the lines that this run has not printed for the resource yet. */
@@ -156,24 +134,53 @@ export class Operation implements Context<Saved> {
       const text = formatLine(line);
       if (line.says === undefined || announced.has(text)) continue;
       announced.add(text);
-      (line.loses || line.warns ? warnings : notices).push(text);
+      (line.loses || line.warns ? warnings : notices).push(this.redaction.line(line));
     }
-    if (notices.length > 0) this.log.notice(notices.join("\n"));
-    if (warnings.length > 0) this.log.warn(warnings.join("\n"));
+    if (notices.length > 0) this.call.log.notice(notices.join("\n"));
+    if (warnings.length > 0) this.call.log.warn(warnings.join("\n"));
   };
 
   client(limits: { readOnly?: boolean; resend?: boolean }): MijnHostClient {
-    const { deadline, log, secrets } = this;
+    const { deadline, log, redaction } = this;
+    const { secrets } = redaction;
     return this.run.api.forOperation({ deadline, progress: log.progress, warn: log.warn, secrets, ...limits });
+  }
+
+  /** Counts the operation as under way while `work` runs, and redacts what that throws. */
+  async carryOut<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
+    // A deferred plan outlives the call that began it, so each has a place of its own.
+    const active = { deadline: this.deadline, log: this.log };
+    this.run.active.add(active);
+    try {
+      return await work(this);
+    } catch (error) {
+      throw this.redaction.error(error);
+    } finally {
+      this.run.active.delete(active);
+    }
+  }
+
+  private newContext(freshness: Freshness): Context<State> {
+    const { run, resource, name, program, isSecret } = this;
+    const { id, declared, owned, observed, thisRun } = this.state;
+    const reader = () => (this.reader ??= this.client({ readOnly: true }));
+    return {
+      state: Object.freeze({ id, declared, owned, observed, thisRun }),
+      resource,
+      name,
+      // A resource that needs no account must not fail for lack of an API key.
+      get api() {
+        return reader();
+      },
+      program,
+      freshness,
+      isReplacement: this.memory.replaced === true,
+      shared: (make, key) => run.shared(make, key),
+      service: (make) => run.service(make),
+      isSecret,
+    };
   }
 }
 
-export async function perform<T>(run: Run, call: Call, work: (operation: Operation) => Promise<T>): Promise<T> {
-  const operation = new Operation(run, call);
-  run.active.add(operation);
-  try {
-    return await work(operation);
-  } finally {
-    run.active.delete(operation);
-  }
-}
+export const perform = <T>(run: Run, call: Call, work: (operation: Operation) => Promise<T>): Promise<T> =>
+  new Operation(run, call).carryOut(work);

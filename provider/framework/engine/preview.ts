@@ -1,31 +1,34 @@
 // A plan that is only printed. Check makes it for a create, and diff for an update.
-import { messageOf } from "../../api/errors";
+import { messageOf } from "../../shared/errors";
 import { Line } from "../format/lines";
-import { answerPeers, objectsHeld, takeoverLines } from "../program/takeovers";
+import { ClaimFact, factValues } from "../program/claims";
+import { RemoteObject } from "../program/remote-object";
+import { answerPeers, takeoverLines } from "../program/takeovers";
 import { Props, sameValue, traitsAt } from "../resource/field";
 import { Wanted } from "../resource/inputs";
-import { holdingsOf } from "../resource/lifecycle";
-import { saveState, State } from "../resource/state";
+import { deleteEffectsOf, factsOf } from "../resource/lifecycle";
+import { State } from "../resource/state";
 import { isRefused, refuse, Step, warning } from "../resource/steps";
 import { linesOf, settle } from "./apply";
-import { Operation } from "./operation";
+import { ANY_READ, Operation } from "./operation";
+import { publicObjects } from "./public-effects";
+import { saveState } from "./saved-state";
 
-/** Notes that the program declares this resource. It gives the reason to refuse that, if another one has the same object. */
-export async function declare(operation: Operation, inputs: Props, step: "change" | "same"): Promise<string[]> {
-  const { claims, name, resource, state } = operation;
-  const sharing = (key: string) =>
-    claims
-      .holders(key, name)
-      .filter((holder) => holder.step !== "get")
+/** Publishes the resource's facts, unless it conflicts with another of the program. Then it gives the reason to refuse it. */
+export async function declare(operation: Operation, inputs: Props, op: "change" | "same"): Promise<string[]> {
+  const { program, resource, state } = operation;
+  const claimedTwice = ({ object }: { object: RemoteObject }) =>
+    program
+      .findAll(ClaimFact, object.key)
       .map(
-        (holder) =>
-          `The ${holder.name} already declares ${key}, and the two would undo each other. Merge them, or remove one.`,
+        ({ resourceName }) =>
+          `The ${resourceName} already declares ${object.name}, and the two would undo each other. Merge them, or remove one.`,
       );
   const conflicts = [
-    ...(resource.claims?.(inputs, state.owned) ?? []).flatMap(sharing),
-    ...(resource.conflicts?.(operation, inputs) ?? []),
+    ...factValues(ClaimFact, factsOf(resource, inputs, state)).flatMap(claimedTwice),
+    ...(resource.conflicts?.(program, inputs) ?? []),
   ];
-  if (conflicts.length === 0) operation.claim(inputs, step);
+  if (conflicts.length === 0) operation.publish(inputs, op);
   await answerPeers(operation.run);
   return conflicts.slice(0, 1);
 }
@@ -40,7 +43,7 @@ function describeUnknowns(operation: Operation, { partlyKnown, before }: Wanted,
       unknown: true,
       ...line,
     });
-    const replaced = replaces && before.id ? holdingsOf(resource, before, isSecret) : [];
+    const replaced = replaces && before.id ? deleteEffectsOf(resource, before, isSecret) : [];
     return [
       ...replaced.map(({ says, loses }) => unknown(`If it differs, the resource is replaced: ${says}`, { loses })),
       ...(mayLose && (before.id || said.some(({ takeover }) => takeover)) ? [unknown(mayLose, { loses: true })] : []),
@@ -57,16 +60,16 @@ export function announce(operation: Operation, wanted: Wanted, planned: Line[]):
   operation.say([...planned, ...describeUnknowns(operation, wanted, planned), ...warnings]);
 }
 
-/** An error of a preview stops the whole run, so upkeep that is stuck only warns here. */
+/** An error of a preview stops the whole run, so a renewal that is stuck only warns here. */
 async function stepsToShow(operation: Operation, wanted: Wanted): Promise<Step<Props, Props>[]> {
-  const steps = await settle(operation, operation.planner(wanted)).catch((error: unknown) => {
-    if (!operation.onFailedUpkeep(wanted, error)) throw error;
+  const steps = await settle(operation, () => operation.planner(wanted)(ANY_READ)).catch((error: unknown) => {
+    if (!operation.onFailedRenewal(wanted, error)) throw error;
     return [refuse(messageOf(error))];
   });
-  const upkeep = steps.some(isRefused) && operation.onFailedUpkeep(wanted);
-  if (!upkeep) return steps;
+  const renewal = steps.some(isRefused) && operation.onFailedRenewal(wanted);
+  if (!renewal) return steps;
   const milder = (reason: string) =>
-    warning(upkeep.warning ? `${reason} ${upkeep.warning}` : `This update will fail. ${reason}`);
+    warning(renewal.warning ? `${reason} ${renewal.warning}` : `This update will fail. ${reason}`);
   return steps.map((step) => (isRefused(step) ? refuse(step.reason, step.atPreview ?? milder(step.reason)) : step));
 }
 
@@ -74,10 +77,11 @@ async function stepsToShow(operation: Operation, wanted: Wanted): Promise<Step<P
 export async function preview(operation: Operation, wanted: Wanted) {
   const steps = await stepsToShow(operation, wanted);
   const { before } = wanted;
-  const had = new Set(objectsHeld(operation, before));
-  const gained = objectsHeld(operation, operation.state).filter((object) => !had.has(object));
-  if (steps.some((step) => step.kind === "note" && step.takesOverRecords))
-    gained.push("the declared records that exist already");
+  const had = new Set(publicObjects(operation, before).map(({ key }) => key));
+  const gained = [
+    ...publicObjects(operation, operation.state).filter(({ key }) => !had.has(key)),
+    ...steps.flatMap((step) => (step.kind === "note" && step.takesOver) || []),
+  ];
   const outputs = ({ observed }: State) => saveState(operation.resource, { ...before, observed });
   return {
     lines: [...linesOf(steps), ...(await takeoverLines(operation, gained))],

@@ -1,11 +1,15 @@
 import { MijnHostClient } from "../../api/client";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { resolveSettings } from "../../api/settings";
+import { digestOf } from "../../shared/digest";
 import { memoized } from "../../shared/memoized";
 import { Pace } from "../../shared/pace";
-import { GivenSettings, resolveRunSettings, resolveSettings } from "../../shared/settings";
+import { GivenSettings, resolveRunSettings } from "../../shared/settings";
+import { KnownResources } from "../program/known-resources";
 import { Peers } from "../program/peers";
-import { Claims, digestOf } from "../program/program";
 import { Service } from "../resource/context";
 import { Props } from "../resource/field";
+import { DeferredPlans } from "./deferred-plans";
 
 export interface Log {
   /** Passing news of a long wait. */
@@ -13,6 +17,8 @@ export interface Log {
   /** What is about to happen, or what it costs. */
   notice: (message: string) => void;
   warn: (message: string) => void;
+  /** Resolves once the engine has all that was said so far. Absent: it gets each message at once. */
+  flush?: () => Promise<void>;
 }
 
 /** What a run remembers of one resource from one call to the next. */
@@ -33,11 +39,10 @@ export interface Memory {
  * use, so that bad ones fail each call that needs them and no other.
  */
 export class Run {
-  readonly claims = new Claims();
+  readonly resources = new KnownResources();
   /** The calls that are under way, oldest first. */
   readonly active = new Set<{ deadline: number; log: Log }>();
-  /** The plans that check or diff did not wait for, by resource. Each ends in its error message, if it has one. */
-  readonly deferred = new Map<string, Promise<string | undefined>>();
+  readonly deferred = new DeferredPlans();
   readonly memoryOf = memoized((): Memory => ({ announced: new Set(), secretInputs: new Set() }));
   private readonly cancellation = new AbortController();
   private readonly made = new Map<unknown, Map<string, unknown>>();
@@ -69,7 +74,7 @@ export class Run {
     this.cancellation.abort();
   }
 
-  shared<T>(make: (api: MijnHostClient, key: string) => T, key = ""): T {
+  shared<T>(make: (api: ReadOnlyClient, key: string) => T, key = ""): T {
     return this.once(make, key, () => make(this.sharedClient(), key));
   }
 
@@ -83,8 +88,8 @@ export class Run {
     return made.get(key) as T;
   }
 
-  /** Any call may be waiting for a shared read. So it waits as long as the most patient one, and speaks through the oldest. */
-  private sharedClient(): MijnHostClient {
+  /** Any call may be waiting for a shared read. So the read has the latest of their deadlines, and the oldest one's log. */
+  private sharedClient(): ReadOnlyClient {
     const { active } = this;
     return this.api.forOperation({
       readOnly: true,

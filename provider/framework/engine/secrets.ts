@@ -1,9 +1,5 @@
-import { PRIVATE_OUTPUT } from "../format/wire";
+import { PRIVATE_OUTPUT, SECRET_SIGNATURE, SIGNATURE_KEY } from "../format/wire";
 import { Declaration, Props, traitsAt } from "../resource/field";
-
-/** How the engine marks a secret in a provider's answer. */
-export const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
-export const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 
 export const wrapSecrets = (values: Props, keys: string[]): Props =>
   Object.fromEntries(

@@ -20,18 +20,18 @@ export interface Line {
   loses?: boolean;
   /** It is no step, but a change from outside that a refresh has found. */
   drift?: boolean;
-  /** The refresh found no object for the entry of this `entryTag`. Pulumi shows that as a delete, which it is not. */
+  /** The refresh found no object for the resource of this `stateTag`. Pulumi shows that as a delete, which it is not. */
   gone?: string;
   /** What it changes cannot be told before its inputs are known. */
   unknown?: boolean;
-  /** The resource comes to hold an object that is there already, in the account of this digest. `says` is the object. */
-  takeover?: string;
+  /** The resource comes to hold an object that is there already. These are digests; `says` is the object's name. */
+  takeover?: { account: string; key: string };
 }
 
 const FLAGS = { loses: "loss", error: "error", drift: "drift", unknown: "not known yet" } as const;
 const PERIODS = { month: "a month", year: "a year", once: "once" } as const;
 const TAG =
-  /^\[(?:(loss|error|drift|not known yet)|(takeover|gone) (\w+)|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
+  /^\[(?:(loss|error|drift|not known yet)|gone (\w+)|takeover ([0-9a-f]+)_([0-9a-f]+)|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
 
 const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[];
 
@@ -39,20 +39,24 @@ export function formatLine(line: Line): string {
   const { says = "", cost } = line;
   const tags: string[] = keysOf(FLAGS).flatMap((flag) => (line[flag] ? FLAGS[flag] : []));
   if (cost) tags.push(`${line.saves ? "-" : "+"}€${cost.euros?.toFixed(2) ?? "?"} ${PERIODS[cost.per]}`);
-  for (const key of ["takeover", "gone"] as const) if (line[key]) tags.push(`${key} ${line[key]}`);
+  if (line.takeover) tags.push(`takeover ${line.takeover.account}_${line.takeover.key}`);
+  if (line.gone) tags.push(`gone ${line.gone}`);
   return tags.map((tag) => `[${tag}] `).join("") + printableLine(says);
 }
 
-export function parseLine(text: string): Line & { says: string } {
-  const [tag, word, key, digest, sign, euros, period] = TAG.exec(text) ?? [];
-  if (tag === undefined) return { says: text };
+function parseTag([, word, gone, account, key = "", sign, euros, period]: RegExpExecArray): Line {
   const flag = keysOf(FLAGS).find((each) => FLAGS[each] === word);
+  if (flag) return { [flag]: true };
+  if (gone) return { gone };
+  if (account) return { takeover: { account, key } };
   const cost: Cost = {
     euros: euros === "?" ? undefined : Number(euros),
     per: keysOf(PERIODS).find((each) => PERIODS[each] === period) ?? "once",
   };
-  return {
-    ...parseLine(text.slice(tag.length)),
-    ...(flag ? { [flag]: true } : key ? { [key]: digest } : { cost, ...(sign === "-" && { saves: true }) }),
-  };
+  return sign === "-" ? { cost, saves: true } : { cost };
+}
+
+export function parseLine(text: string): Line & { says: string } {
+  const tag = TAG.exec(text);
+  return tag ? { ...parseLine(text.slice(tag[0].length)), ...parseTag(tag) } : { says: text };
 }

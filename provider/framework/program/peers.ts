@@ -1,4 +1,4 @@
-// One Pulumi command can have several provider processes: one for each Provider, and for each entry. They meet through
+// One Pulumi command can have several provider processes: one for each Provider, dynamic or plugin. They meet through
 // sockets that are named after the engine's address. A process that has ended cannot answer, so no other run is heard.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -8,14 +8,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import axios from "axios";
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 
 type Answer = (question: unknown) => Promise<unknown>;
 
-export interface Peers {
+/** The questions of one kind, and those processes that answer them. */
+export interface Topic {
   /** Answers the others from now on. False when they cannot reach this process. */
   listen(answer: Answer): Promise<boolean>;
   ask(question: unknown): Promise<unknown[]>;
+}
+
+export interface Peers {
+  /** Which objects a process holds. */
+  objects: Topic;
+  /** Whether a plan that it has deferred is refused. */
+  plans: Topic;
 }
 
 /** The engine kills its providers, which leaves their sockets behind. No run lasts this long. */
@@ -58,24 +66,31 @@ async function askOne(socketPath: string, question: unknown): Promise<unknown[]>
     return [(await axios.post<unknown>("http://localhost/", question, options)).data];
   } catch (error) {
     if (axios.isAxiosError(error) && /^(ECONNREFUSED|ENOENT)$/.test(error.code ?? "")) return [];
-    throw new MijnHostError("Nothing was deleted: another provider of this run did not say what it holds. Run again.");
+    throw new MijnHostError(
+      "Nothing was changed: another provider of this run did not answer. Give all of them the same release of pulumi-mijnhost, and run again.",
+    );
   }
 }
 
 /** Flags for logging and tracing may come before it. */
 export const engineAddress = (args: string[]): string | undefined => args.findLast((arg) => /^[^-].*:\d+$/.test(arg));
 
-export function peersAt(engine: string | undefined): Peers {
-  const port = engine?.split(":").at(-1);
-  const own = `${port}-${randomBytes(4).toString("hex")}`;
+/** Each process that listens has one socket whose name starts with `prefix`. */
+function topicAt(prefix: string | undefined): Topic {
+  const own = `${prefix}-${randomBytes(4).toString("hex")}`;
   let listening: Promise<boolean> | undefined;
   return {
-    listen: (answer) => (listening ??= serve(port && privateFolder(), own, answer)),
+    listen: (answer) => (listening ??= serve(prefix && privateFolder(), own, answer)),
     async ask(question) {
-      const folder = port && privateFolder();
+      const folder = prefix && privateFolder();
       if (!folder) return [];
-      const others = readdirSync(folder).filter((name) => name.startsWith(`${port}-`) && name !== own);
+      const others = readdirSync(folder).filter((name) => name.startsWith(`${prefix}-`) && name !== own);
       return (await Promise.all(others.map((name) => askOne(join(folder, name), question)))).flat();
     },
   };
+}
+
+export function peersAt(engine: string | undefined): Peers {
+  const port = engine?.split(":").at(-1);
+  return { objects: topicAt(port), plans: topicAt(port && `p${port}`) };
 }

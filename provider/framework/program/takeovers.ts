@@ -1,29 +1,33 @@
-// A rename, an import, a `get` and a replacement all end in the delete of an entry whose object another entry now holds.
-// That delete must leave the object alone, whichever process serves the two, and a review must be able to tell.
-import { messageOf, MijnHostError } from "../../api/errors";
-import { redactor } from "../../shared/redact";
-import { currentAccount } from "../engine/account";
+// A rename, an import, a `get` and a replacement all end in the delete of a resource whose object another one now holds.
+//
+// Say that the Vps "web" becomes "www", with adoptId. Pulumi creates "www", which adopts the server, and then deletes "web".
+// That delete finds that "www" holds the server, and cancels nothing. If another process serves "www", it is asked.
+import { digestOf } from "../../shared/digest";
+import { messageOf, MijnHostError } from "../../shared/errors";
+import { areOtherCustomers, currentAccount } from "../engine/account";
 import { compare, hasWork } from "../engine/compare";
 import { Operation, perform } from "../engine/operation";
 import { Run } from "../engine/run";
+import { Account } from "../engine/saved-state";
 import { Line } from "../format/lines";
-import { DELETE_OUTPUT } from "../format/wire";
-import { Props, where } from "../resource/field";
-import { holdingsOf } from "../resource/lifecycle";
-import { Account, Holding, patched, Saved } from "../resource/state";
-import { Claim, digestOf } from "./program";
+import { accountTag } from "../format/saved-delete";
+import { DeleteEffect, deleteEffectsOf } from "../resource/lifecycle";
+import { patched } from "../resource/state";
+import { KnownResource } from "./known-resources";
+import { keyDigest, RemoteObject } from "./remote-object";
 
 const SILENT = { progress() {}, notice() {}, warn() {} };
 
-/** Only digests pass between processes. */
+/** Which of these objects a process holds. Only digests pass between processes. */
 interface Question {
   host: string;
   customer?: string;
-  objects: string[];
+  keys: string[];
 }
 
-interface Keeper {
-  object: string;
+interface Holder {
+  /** The `keyDigest` of the object that it holds. */
+  key: string;
   /** Absent for a resource of another process. */
   name?: string;
   looksUp: boolean;
@@ -31,112 +35,97 @@ interface Keeper {
   problem?: string;
 }
 
-const accountTag = (account?: Account) => digestOf(`${account?.host} ${account?.customer}`).slice(0, 8);
-
-/** A replaced entry that is not deleted yet has the same URN as its successor, so this tells the two apart. */
-export const entryTag = (id: string | undefined, outputs: Props): string =>
-  digestOf(`${id} ${String(outputs[DELETE_OUTPUT])}`).slice(0, 8);
-
-/** The holdings as anyone may read them. One whose name gives a secret away has none. */
-function publicHoldings(operation: Operation, state: Saved, isSecret: Operation["isSecret"]): Holding[] {
-  // Messages leave a short secret in, as it may be an ordinary word. These texts are saved, so they do not.
-  const hideInputs = redactor(
-    Object.values(where(state.declared, operation.isSecret)).filter((v) => typeof v === "string"),
-  );
-  const hide = (text: string) => hideInputs(operation.hide(text));
-  return holdingsOf(operation.resource, state, isSecret).map(({ object, secret, says, loses, saves }) => ({
-    object: object === undefined || secret || hide(object) !== object ? undefined : object,
-    says: hide(says),
-    loses,
-    saves,
-  }));
-}
-
-export const objectsHeld = (operation: Operation, state: Saved, isSecret = operation.isSecret): string[] =>
-  publicHoldings(operation, state, isSecret).flatMap(({ object }) => object ?? []);
-
-/** What an entry saves for `mijnhost review`, as Pulumi calls no provider to preview a delete. It is no secret. */
-export const describeDelete = (operation: Operation, state: Saved, isSecret = operation.isSecret): string =>
-  JSON.stringify({ account: accountTag(state.account), holdings: publicHoldings(operation, state, isSecret) });
-
-/** The entry that goes may have changed the object behind the back of the one that stays, as when a rename is reverted. */
-async function driftOf(run: Run, { name, resource, inputs, state, step }: Claim): Promise<string | undefined> {
-  if (step !== "same") return undefined;
-  const read = perform(run, { name, resource, log: SILENT }, (other) =>
-    resource.read(Object.assign(other, { state }), false),
-  );
+/** The resource that goes may have changed the object behind the back of the one that stays, as when a rename is reverted. */
+async function driftOf(run: Run, { name, resource, inputs, state, op }: KnownResource): Promise<string | undefined> {
+  if (op !== "same") return undefined;
+  const read = perform(run, { name, resource, log: SILENT }, (operation) => {
+    operation.state = state;
+    return resource.read(operation.context(), false);
+  });
   return read.then((reading) => {
     const drifted = !reading || hasWork(compare(resource, patched(state, reading), inputs));
     return drifted ? "its object is no longer as it declares. Run `pulumi up --refresh`." : undefined;
   }, messageOf);
 }
 
-async function keepersIn(run: Run, objects: string[]): Promise<Keeper[]> {
-  const problems = new Map<Claim, string | undefined>();
-  const keepers: Keeper[] = [];
-  for (const object of objects)
-    for (const claim of run.claims.holdersOfObject(object)) {
-      if (!problems.has(claim)) problems.set(claim, await driftOf(run, claim));
-      keepers.push({ object, name: claim.name, looksUp: claim.step === "get", problem: problems.get(claim) });
+async function holdersIn(run: Run, keys: string[]): Promise<Holder[]> {
+  const problems = new Map<KnownResource, string | undefined>();
+  const holders: Holder[] = [];
+  for (const key of keys)
+    for (const holder of run.resources.holdersOf(key)) {
+      if (!problems.has(holder)) problems.set(holder, await driftOf(run, holder));
+      holders.push({ key, name: holder.name, looksUp: holder.op === "get", problem: problems.get(holder) });
     }
-  return keepers;
+  return holders;
 }
 
-/** Where the API does not tell customers apart, an object is rather kept than deleted. */
-async function answer(run: Run, { host, customer, objects }: Question): Promise<Keeper[]> {
-  if (!objects.some((object) => run.claims.holdersOfObject(object).length > 0)) return [];
-  const ours = questionFor(await currentAccount(run), objects);
-  if (ours.host !== host || (ours.customer ?? customer) !== (customer ?? ours.customer)) return [];
-  return (await keepersIn(run, objects)).map((keeper) => ({ ...keeper, name: undefined }));
-}
-
-const questionFor = ({ host, customer }: Account, objects: string[]): Question => ({
+const questionFor = ({ host, customer }: Account, keys: string[]): Question => ({
   host: digestOf(host),
   customer: customer && digestOf(customer),
-  objects,
+  keys,
 });
 
-/** Whether the run's other processes can ask this one what it holds. */
-export const answerPeers = async (run: Run): Promise<boolean> =>
-  (await run.peers?.listen((question) => answer(run, question as Question))) ?? true;
-
-export async function takeoverLines({ run }: Operation, objects: string[]): Promise<Line[]> {
-  if (objects.length === 0) return [];
-  const takeover = (await answerPeers(run)) && accountTag(await currentAccount(run));
-  if (takeover) return objects.map((says) => ({ says, takeover }));
-  const says = `The providers of this run cannot reach each other. So if it also deletes an entry of another provider that holds ${objects[0]}, that is lost. Set TMPDIR to a short path that you can write to.`;
-  return [{ says, warns: true }];
+/** If either side has no customer number, the accounts count as one: keeping an object is the smaller mistake. */
+async function answer(run: Run, { host, customer, keys }: Question): Promise<Holder[]> {
+  if (!keys.some((key) => run.resources.holdersOf(key).length > 0)) return [];
+  const ours = questionFor(await currentAccount(run), keys);
+  if (ours.host !== host || areOtherCustomers(ours, { customer })) return [];
+  return (await holdersIn(run, keys)).map((holder) => ({ ...holder, name: undefined }));
 }
 
-function describeKept({ object: held, secret, saves }: Holding, { name, looksUp }: Keeper): Line {
-  const object = secret ? "a secret value" : held;
-  const keeper = name ? `the ${name}` : "a resource of another provider";
-  if (!looksUp) return { says: `Leaves ${object} in place, as ${keeper} now holds it.` };
-  const says = `Leaves ${object} in place, as ${keeper} looks it up. No resource manages it any more${saves ? ", and it stays billed" : ""}.`;
+/** Lets the run's other processes ask this one what it holds. False when they cannot reach it. */
+export const answerPeers = async (run: Run): Promise<boolean> =>
+  (await run.peers?.objects.listen((question) => answer(run, question as Question))) ?? true;
+
+async function holdersElsewhere({ run, state: { account } }: Operation, keys: string[]): Promise<Holder[]> {
+  if (!account || keys.length === 0) return [];
+  const answers = (await run.peers?.objects.ask(questionFor(account, keys))) ?? [];
+  return (answers as Holder[][]).flat();
+}
+
+/** The lines from which `mijnhost review` learns that a delete will leave these objects alone. */
+export async function takeoverLines({ run }: Operation, objects: RemoteObject[]): Promise<Line[]> {
+  const [first] = objects;
+  if (!first) return [];
+  if (!(await answerPeers(run))) {
+    const says = `The providers of this run cannot reach each other. So if it also deletes a resource of another provider that holds ${first.name}, that is lost. Set TMPDIR to a short path that you can write to.`;
+    return [{ says, warns: true }];
+  }
+  const account = accountTag(await currentAccount(run));
+  return objects.map((object) => ({ says: object.name, takeover: { account, key: keyDigest(object) } }));
+}
+
+function describeKept({ object, secret, saves }: DeleteEffect, { name, looksUp }: Holder): Line {
+  const what = secret ? "a secret value" : object?.name;
+  const holder = name ? `the ${name}` : "a resource of another provider";
+  if (!looksUp) return { says: `Leaves ${what} in place, as ${holder} now holds it.` };
+  const says = `Leaves ${what} in place, as ${holder} looks it up. No resource manages it any more${saves ? ", and it stays billed" : ""}.`;
   return { says, warns: true };
 }
 
-/** Divides an entry's holdings into those that go with it, and lines for those that another resource of the run holds. */
-export async function divideHoldings(operation: Operation): Promise<{ going: Holding[]; kept: Line[] }> {
+/** Divides the effects of a delete into those that go ahead, and lines for the objects that another resource holds. */
+export async function divideEffects(operation: Operation): Promise<{ going: DeleteEffect[]; kept: Line[] }> {
   const { run, resource, state } = operation;
-  const holdings = holdingsOf(resource, state, operation.isSecret);
-  const objects = [...new Set(holdings.flatMap(({ object = [], overlaps = [] }) => overlaps.concat(object)))];
-  const digests = objects.map(digestOf);
-  // The keeper's own read must not be from before this entry's last write.
-  if (digests.some((object) => run.claims.holdersOfObject(object).some(({ step }) => step === "same")))
-    await resource.read(operation, false);
-  const others = state.account && objects.length > 0 && (await run.peers?.ask(questionFor(state.account, digests)));
-  const keepers = [...(await keepersIn(run, digests)), ...((others || []) as Keeper[][]).flat()];
-  const { name, problem } = keepers.find((keeper) => keeper.problem) ?? {};
+  const effects = deleteEffectsOf(resource, state, operation.isSecret);
+  const objects = effects.flatMap(({ object = [], overlaps = [] }) => overlaps.concat(object));
+  const keys = [...new Set(objects.map(keyDigest))];
+  // An unchanged holder is checked for drift. This read makes sure that the check sees our own last write.
+  if (keys.some((key) => run.resources.holdersOf(key).some(({ op }) => op === "same")))
+    await resource.read(operation.context(), false);
+  const elsewhere = await holdersElsewhere(operation, keys);
+  const holders = [...(await holdersIn(run, keys)), ...elsewhere];
+  const { name, problem } = holders.find((holder) => holder.problem) ?? {};
   if (problem)
     throw new MijnHostError(
       `Nothing was deleted, as this overlaps with ${name ? `the ${name}` : "another resource"}: ${problem}`,
     );
-  // The last one counts, so a resource that manages it goes before a `get`.
-  const byObject = new Map(keepers.sort((a, b) => +b.looksUp - +a.looksUp).map((keeper) => [keeper.object, keeper]));
-  const keeperOf = ({ object }: Holding) => (object === undefined ? undefined : byObject.get(digestOf(object)));
-  return {
-    going: holdings.filter((holding) => !keeperOf(holding)),
-    kept: holdings.filter(keeperOf).map((holding) => describeKept(holding, keeperOf(holding) as Keeper)),
-  };
+  // An object may be both looked up and managed. The map keeps the last holder, so those that manage it come last.
+  const byKey = new Map(holders.sort((a, b) => +b.looksUp - +a.looksUp).map((holder) => [holder.key, holder]));
+  const [going, kept]: [DeleteEffect[], Line[]] = [[], []];
+  for (const effect of effects) {
+    const holder = effect.object && byKey.get(keyDigest(effect.object));
+    if (holder) kept.push(describeKept(effect, holder));
+    else going.push(effect);
+  }
+  return { going, kept };
 }

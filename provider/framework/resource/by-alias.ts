@@ -1,12 +1,15 @@
-// The lifecycle of the objects that an account knows by an alias: profiles and templates.
+// The lifecycle of the objects that an account knows by an alias.
 import { MijnHostClient } from "../../api/client";
-import { MijnHostError } from "../../api/errors";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { MijnHostError } from "../../shared/errors";
+import { claim, isClaimedByAnother, isReleased } from "../program/claims";
+import { remoteObject } from "../program/remote-object";
 import { describeChanges } from "./changes";
 import { Context, whoseObject } from "./context";
 import { Frozen } from "./field";
 import { unmetInputs } from "./inputs";
 import { Lifecycle } from "./lifecycle";
-import { Door, own, Plan, refuse, Step, write } from "./steps";
+import { own, Plan, refuse, Sender, Step, write } from "./steps";
 
 export interface OwnedById {
   id: string;
@@ -27,32 +30,38 @@ export interface Found<I, O> {
 }
 
 export interface AliasKind<I, O> {
+  /** The type in its objects' keys. */
+  type: string;
+  /** Its name in a message. */
   what: string;
   /** The alias serves as the id, so a create that is in doubt can be saved. */
   aliasIsId?: boolean;
-  list(api: MijnHostClient): Promise<{ id: string; alias: string }[]>;
+  list(api: ReadOnlyClient): Promise<{ id: string; alias: string }[]>;
   /** The object, as far as `declared` manages it. */
-  read(api: MijnHostClient, id: string, declared: Frozen<Partial<I>>): Promise<Found<I, O> | undefined>;
+  read(api: ReadOnlyClient, id: string, declared: Frozen<Partial<I>>): Promise<Found<I, O> | undefined>;
   /** Returns the new id, if the answer holds one. */
   create(api: MijnHostClient, inputs: I): Promise<string | undefined>;
   update(api: MijnHostClient, id: string, inputs: I, changed: string[]): Promise<unknown>;
-  delete(door: Door, id: string): Promise<void | "kept">;
+  delete(sender: Sender, id: string): Promise<void | "kept">;
   /** Why the API cannot make these changes. */
   refusals?(found: Partial<I>, inputs: Partial<I>, changed: string[]): string[];
 }
 
-export const aliasClaim = (what: string, alias: string): string => `the ${what} "${alias.toLowerCase()}"`;
+type AliasHooks = "facts" | "recall" | "plan" | "deleteEffects" | "planDelete" | "read" | "newId" | "migrations";
 
 export function byAlias<I extends Named, O>(
   kind: AliasKind<I, O>,
-): Pick<Lifecycle<I, O, OwnedById>, "claims" | "recall" | "plan" | "holdings" | "planDelete" | "read" | "newId"> {
+): Required<Pick<Lifecycle<I, O, OwnedById>, AliasHooks>> {
   type Seen = Frozen<Partial<I & O>>;
-  const label = (alias: string) => aliasClaim(kind.what, alias);
-  const idClaim = (id: string) => `the ${kind.what} ${id}`;
+  const label = (alias: string) => `the ${kind.what} "${alias.toLowerCase()}"`;
+  const objectWithAlias = (alias: string) => remoteObject(kind.type, ["alias", alias.toLowerCase()], label(alias));
+  const objectWithId = (id: string) => remoteObject(kind.type, ["id", id], `the ${kind.what} ${id}`);
 
   async function idOf({ api }: Context, alias: string | undefined): Promise<string | undefined> {
     if (alias === undefined) return undefined;
-    const ids = (await kind.list(api)).filter((row) => label(row.alias) === label(alias)).map(({ id }) => id);
+    const ids = (await kind.list(api))
+      .filter((row) => row.alias.toLowerCase() === alias.toLowerCase())
+      .map(({ id }) => id);
     if (ids.length > 1)
       throw new MijnHostError(
         `Both ${ids.join(" and ")} have the alias of ${label(alias)}. Rename one in the control panel.`,
@@ -87,7 +96,7 @@ export function byAlias<I extends Named, O>(
     ];
     const other = changed.includes("alias") ? await idOf(context, inputs.alias) : undefined;
     if (other !== undefined && other !== id) {
-      const mayLeave = context.claims.releasedUnder(idClaim(other)).length > 0;
+      const mayLeave = isReleased(context.program, objectWithId(other));
       steps.push(
         refuse(
           `Another ${kind.what} already has the alias "${inputs.alias}". Choose another.`,
@@ -95,16 +104,16 @@ export function byAlias<I extends Named, O>(
         ),
       );
     }
-    const send = async ({ api }: Door) => void (await kind.update(api, id, inputs as I, [...changed, ...blind]));
+    const send = async ({ api }: Sender) => void (await kind.update(api, id, inputs as I, [...changed, ...blind]));
     if (changed.length > 0) steps.push(write(`the change to ${changed.join(", ")}`, { send }));
     else if (blind.length > 0) steps.push(write(`setting ${blind.join(", ")}`, { send, confirmsItself: true }));
     return { seen: found as Seen, steps, matches: changed.length === 0 };
   }
 
   async function planTakeover(context: Context, inputs: I, id: string): Promise<Plan<OwnedById, I & O>> {
-    const { claims, name, api } = context;
-    const held = claims.holders(idClaim(id), name).some(({ step }) => step !== "get");
-    if (!held && claims.releasedUnder(idClaim(id)).length > 0) return { steps: [own({ owned: { id } })] };
+    const { program, api } = context;
+    const held = isClaimedByAnother(program, objectWithId(id));
+    if (!held && isReleased(program, objectWithId(id))) return { steps: [own({ owned: { id } })] };
     if (!held && (inputs.adopt || (api.adoptMatching && (await planChanges(context, inputs, id)).matches)))
       return { steps: [own({ owned: { id }, says: `Adopts ${label(inputs.alias)}.` })] };
     const remedy = held
@@ -114,7 +123,10 @@ export function byAlias<I extends Named, O>(
   }
 
   return {
-    claims: ({ alias }, { id }) => [...(id ? [idClaim(id)] : []), ...(alias ? [label(alias)] : [])],
+    facts: ({ alias }, { owned: { id } }) => [
+      ...(id ? [claim(objectWithId(id))] : []),
+      ...(alias ? [claim(objectWithAlias(alias))] : []),
+    ],
 
     async recall(context, { alias }) {
       const id = await idOf(context, alias);
@@ -141,18 +153,23 @@ export function byAlias<I extends Named, O>(
       return found && { owned: { id, sentAlias: undefined }, seen: found.seen as Seen };
     },
 
-    holdings({ owned: { id, sentAlias }, declared }) {
-      const object = id === undefined ? sentAlias && label(sentAlias) : idClaim(id);
+    deleteEffects({ owned: { id, sentAlias }, declared }) {
+      const object = id === undefined ? sentAlias && objectWithAlias(sentAlias) : objectWithId(id);
       const { alias } = declared as Partial<Named>;
-      return object ? [{ object, says: `Deletes ${alias ? label(alias) : object}.`, loses: true }] : [];
+      return object ? [{ object, says: `Deletes ${alias ? label(alias) : object.name}.`, loses: true }] : [];
     },
 
     async planDelete(context) {
       const id = await ownedId(context);
       if (id === undefined || !(await kind.list(context.api)).some((row) => row.id === id)) return [];
-      const send = async (door: Door) =>
-        (await kind.delete(door, id)) === "kept" ? { owned: { id: undefined } } : undefined;
-      return [own({ owned: { id, sentAlias: undefined } }), write(`the deletion of ${idClaim(id)}`, { send })];
+      const send = async (sender: Sender) =>
+        (await kind.delete(sender, id)) === "kept" ? { owned: { id: undefined } } : undefined;
+      return [
+        own({ owned: { id, sentAlias: undefined } }),
+        write(`the deletion of ${objectWithId(id).name}`, { send }),
+      ];
     },
+
+    migrations: { 1: ({ id }) => ({ owned: { id } }) },
   };
 }

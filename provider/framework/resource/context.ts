@@ -1,32 +1,14 @@
-// All that a plan gets. Nothing in it writes, prints or tells a preview from an `up`.
-import { MijnHostClient } from "../../api/client";
+// All that a resource gets to plan or read with. It is frozen, and nothing in it writes or prints.
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { Freshness } from "../../shared/freshness";
 import { Pace } from "../../shared/pace";
 import { GivenSettings } from "../../shared/settings";
+import { Program } from "../program/fact";
 import { Declaration, Props } from "./field";
 import { Wanted } from "./inputs";
 import { State } from "./state";
 
 import type { Mutex } from "async-mutex";
-
-/** A resource that the program declares. */
-export interface Holder {
-  name: string;
-  resource: Declaration;
-  /** What the program declares now, as far as it is known. */
-  inputs: Props;
-  state: State;
-  /** `same`: this run does nothing more to it. `get`: the program only looks at it. */
-  step: "change" | "same" | "get";
-}
-
-/** The resources that this process has met so far, by the keys of their `claims`. */
-export interface KnownClaims {
-  /** When this process began its run. */
-  readonly startedAt: number;
-  holders(key: string, exceptName?: string): Holder[];
-  /** What the entries that change or go in this run have owned. */
-  releasedUnder(key: string): Props[];
-}
 
 /** What the client of a service other than mijn.host is made from. It needs no API key. */
 export interface Services {
@@ -37,32 +19,35 @@ export interface Services {
 export type Service<T> = (services: Services) => T;
 
 export interface Context<S = unknown> {
-  /** As the steps so far have left it. */
+  /** As the steps before this plan have left it. */
   readonly state: S;
   readonly resource: Declaration;
   readonly name: string;
-  /** It only reads. */
-  readonly api: MijnHostClient;
-  readonly claims: KnownClaims;
-  /** A shared read is new enough if it started at this time or later. */
-  readonly since: number;
-  /** A changed input has made this create the replacement of an entry. */
+  readonly api: ReadOnlyClient;
+  readonly program: Program;
+  /** How new a shared read must be. Any will do for a preview; an `up` needs one from after its last step. */
+  readonly freshness: Freshness;
+  /** A changed input has made this create the replacement of a resource. */
   readonly isReplacement: boolean;
-  /** The one result of `make` for this run and this key. It gets a client that only reads. */
-  shared<T>(make: (api: MijnHostClient, key: string) => T, key?: string): T;
+  /** The one result of `make` for this run and this key. */
+  readonly shared: <T>(make: (api: ReadOnlyClient, key: string) => T, key?: string) => T;
   /** Likewise, for another service. */
-  service<T>(make: Service<T>): T;
+  readonly service: <T>(make: Service<T>) => T;
   /** Whether the program gives one of these inputs as a secret, or did so last time. */
-  isSecret: (...inputs: string[]) => boolean;
-  /** Makes the reads that follow, and the step that is taken on them, exclusive. All callers give mutexes in one order. */
-  lock(...mutexes: Mutex[]): Promise<void>;
+  readonly isSecret: (...inputs: string[]) => boolean;
 }
 
-export type PlanContext<I = Props, O = Props, W = Props> = Context<State<I, O, W>> & Wanted<I, O, W>;
+export interface PlanContext<I = Props, O = Props, W = Props> extends Context<State<I, O, W>>, Wanted<I, O, W> {
+  /**
+   * Makes the reads that follow, and the step that is taken on them, exclusive. Go on with the context that it gives,
+   * whose reads are from after the lock was taken. All callers give mutexes in one order.
+   */
+  readonly lock: (...mutexes: Mutex[]) => Promise<PlanContext<I, O, W>>;
+}
 
 export const ALIAS_HINT = "If you renamed the resource, give it an alias to its old name instead.";
 
-/** Pulumi gives a create no state, so an object that it meets may be that of an entry which is on its way out. */
+/** Pulumi gives a create no state, so an object that it meets may be that of a resource which is on its way out. */
 export const whoseObject = ({ isReplacement }: Context): string =>
   isReplacement
     ? "It is your own if an earlier run replaced this resource, and failed before it removed the old one."

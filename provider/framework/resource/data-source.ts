@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MijnHostClient } from "../../api/client";
-import { MijnHostError } from "../../api/errors";
+import { MijnHostError } from "../../shared/errors";
 import { printable } from "../format/printable";
 import { Props, withoutUndefined } from "./field";
 import { parseInputs } from "./inputs";

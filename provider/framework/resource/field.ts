@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isObject } from "../../shared/json";
+import { Line } from "../format/lines";
 
 export type Props = Record<string, unknown>;
 
@@ -51,11 +52,18 @@ export const traitsOf = (schema: z.core.$ZodType | undefined): Traits => (schema
 
 export const traitsAt = ({ shape }: { shape: z.ZodRawShape }, key: string): Traits => traitsOf(shape[key]);
 
+/** Outputs that are empty until a read gives them a value. */
+export const output = z.string().default("");
+export const outputList = z.array(z.string()).default([]);
+
 /** An object nested in an input. A misspelt key is an error. */
 export const nested = <T extends z.ZodRawShape>(title: string, description: string, fields: T) =>
   z.strictObject(fields).meta({ title, description });
 
 export const inputKeys = ({ inputs }: { inputs: z.ZodObject }): string[] => Object.keys(inputs.shape);
+
+export const recordInputs = (resource: { inputs: z.ZodObject }): string[] =>
+  inputKeys(resource).filter((key) => traitsAt(resource.inputs, key).holdsRecords);
 
 /** Pulumi loses the id of a resource whose outputs hold an `undefined`. */
 export const withoutUndefined = (props: Props): Props => JSON.parse(JSON.stringify(props)) as Props;
@@ -91,6 +99,15 @@ export function sameMeaning(inputs: z.ZodObject, key: string, a: Props, b: Props
 /** DNS records by set, and then by value, each with its TTL or `true`. A part that is not known yet is the engine's unknown. */
 export type RecordIndex = Record<string, Record<string, number | true> | string>;
 
+export interface RecordDisplay {
+  /** The inputs may hold unknowns. Undefined when too little is known. */
+  index(inputs: Props): RecordIndex | undefined;
+  /** A line for each record that differs. Undefined when either side cannot be indexed. */
+  describeChanges(olds: Props, news: Props): Line[] | undefined;
+  /** The values that these inputs declare, in each spelling that a message may quote. */
+  spellings(inputs: Props): string[];
+}
+
 export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.ZodObject = z.ZodObject> {
   kind: string;
   description: string;
@@ -101,8 +118,8 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, O extends z.Zo
   example: z.input<I>;
   inputs: I;
   outputs: O;
-  /** The records in the inputs that hold some. The inputs may hold unknowns; undefined when too little is known. */
-  indexRecords?: (inputs: Props) => RecordIndex | undefined;
+  /** For a resource that has inputs with `holdsRecords`. */
+  records?: RecordDisplay;
   /** It lives in state alone and needs no account. */
   local?: boolean;
   /** It waits for an order or for issuance, so its default timeout is long. */

@@ -1,6 +1,6 @@
 // Input types that take values as people type them.
 import * as z from "zod";
-import { attempt } from "../../api/errors";
+import { attempt, MijnHostError } from "../../shared/errors";
 import { asFlag, asNumber } from "../../shared/json";
 import { field } from "./field";
 
@@ -52,3 +52,9 @@ export const adopt = (what: string) =>
     `If true, creating the resource may take over ${what}. Afterwards the resource behaves as if it had created the object, also when it is deleted.`,
     { neverDiffs: true },
   );
+
+/** The id of an import or `get`, for objects that the API numbers. */
+export function digits(id: string): string {
+  if (!/^\d+$/.test(id)) throw new MijnHostError(`"${id}" is not an id. Give the digits that the control panel shows.`);
+  return id;
+}

@@ -7,18 +7,18 @@ import { newState, outputsOf, State } from "./state";
 /** What the program asks for, as far as that is known. */
 export interface Wanted<I = Props, O = Props, W = Props> {
   /** At preview, those that depend on other resources are absent. */
-  inputs: Partial<I>;
+  readonly inputs: Partial<I>;
   /** The inputs that are known only in part, as the program gives them. */
-  partlyKnown: Props;
+  readonly partlyKnown: Props;
   /** The state and the outputs before this update; empty for a create. */
-  before: State<I, O, W>;
-  olds: Frozen<Partial<I & O>>;
+  readonly before: State<I, O, W>;
+  readonly olds: Frozen<Partial<I & O>>;
   /** Whether the program sets this input, known or not. */
-  given: (key: keyof I & string) => boolean;
+  readonly given: (key: keyof I & string) => boolean;
   /** Whether these inputs are either known or omitted. */
-  known: (...keys: (keyof I & string)[]) => boolean;
+  readonly known: (...keys: (keyof I & string)[]) => boolean;
   /** Whether this input is known and means something else than in `olds`. */
-  changed: (key: keyof I & string) => boolean;
+  readonly changed: (key: keyof I & string) => boolean;
 }
 
 export function hasUnknown(value: unknown): boolean {

@@ -1,4 +1,5 @@
-import { MijnHostClient } from "../../api/client";
+import { ReadOnlyClient } from "../../api/read-only-client";
+import { Freshness, isFresh } from "../../shared/freshness";
 
 /** One read for many callers. A failure is not remembered. */
 export class SharedRead<T> {
@@ -6,9 +7,8 @@ export class SharedRead<T> {
 
   constructor(private readonly read: () => Promise<T>) {}
 
-  /** The result of a read that started at `time` or later; by default, of any read. */
-  since(time = 0): Promise<T> {
-    if (this.latest && this.latest.startedAt >= time) return this.latest.result;
+  get(freshness: Freshness = "any"): Promise<T> {
+    if (this.latest && isFresh(this.latest.startedAt, freshness)) return this.latest.result;
     const latest = (this.latest = { startedAt: Date.now(), result: this.read() });
     latest.result.catch(() => {
       if (this.latest === latest) this.latest = undefined;
@@ -18,6 +18,6 @@ export class SharedRead<T> {
 }
 
 /** A read to pass to `context.shared`. */
-export function sharedRead<T>(read: (api: MijnHostClient, key: string) => Promise<T>) {
-  return (api: MijnHostClient, key: string) => new SharedRead(() => read(api, key));
+export function sharedRead<T>(read: (api: ReadOnlyClient, key: string) => Promise<T>) {
+  return (api: ReadOnlyClient, key: string) => new SharedRead(() => read(api, key));
 }

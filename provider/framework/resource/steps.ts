@@ -2,13 +2,21 @@
 // `W` is what a resource owns, and `V` its inputs and outputs.
 import { MijnHostClient } from "../../api/client";
 import { Line } from "../format/lines";
+import { RemoteObject } from "../program/remote-object";
 import { Frozen } from "./field";
 
 /** A change to state, which only the framework makes. */
 export interface Patch<W = never, V = never> {
   owned?: Frozen<Partial<W>>;
   seen?: Frozen<Partial<V>>;
+  /** It is added to `thisRun`. */
+  event?: RunEvent;
 }
+
+/** Something that a later plan of the same create or update must know has happened, and that no later run may see. */
+export type RunEvent = string & { readonly brand: "RunEvent" };
+
+export const runEvent = (description: string): RunEvent => description as RunEvent;
 
 export interface Plan<W = never, V = never> {
   seen?: Frozen<Partial<V>>;
@@ -17,8 +25,8 @@ export interface Plan<W = never, V = never> {
 
 export type Step<W = never, V = never> = Write<W, V> | Own<W, V> | Wait<W> | Later | Refuse | Note;
 
-/** What a write is sent through. */
-export interface Door {
+/** What a write is sent with. Only a write's `send` gets one, so a plan cannot write. */
+export interface Sender {
   /** It resends nothing, as a write is only sent again after a new read. */
   api: MijnHostClient;
   /** When waits give up, in milliseconds since the epoch. */
@@ -44,7 +52,7 @@ export interface Write<W = never, V = never> extends Action {
   /** Saved before it is sent, and taken back if it certainly had no effect. */
   first?: Patch<W, V>;
   /** It returns what the answer proves. */
-  send(door: Door): Promise<Patch<W, V> | void>;
+  send(sender: Sender): Promise<Patch<W, V> | void>;
   /** It is not sent again when its answer is lost. */
   once?: boolean;
   /** `send` does its own retries and read-back. After a `last` one, nothing more is planned. */
@@ -80,8 +88,8 @@ export interface Refuse {
 
 export interface Note extends Line {
   kind: "note";
-  /** Some of the DNS records that the inputs declare are there already, so another entry may hold them. */
-  takesOverRecords?: boolean;
+  /** Parts that the inputs declare and that are there already, so that a resource on its way out may hold them. */
+  takesOver?: RemoteObject;
 }
 
 type Rest<S> = Omit<S, "kind" | "what">;

@@ -1,13 +1,15 @@
 // Where the challenge records go, and when the authority may look at them.
 import { AcmeAccount, Authorization } from "../../acme/account";
+import { nameAndParents } from "../../dns/records/names";
 import { rowKey, ValidationRow } from "../../dns/records/validation-rows";
 import { askNameservers, describeNameservers } from "../../dns/steps/publication";
 import { except, rowsOfOthers } from "../../dns/steps/validation";
-import { domainClaim } from "../../dns/steps/zones";
+import { AuthorityLookedFact } from "../../facts/challenge";
+import { isDomainChanging } from "../../facts/domain";
 import { own, refuse, Refuse, wait, warning } from "../../framework/resource/steps";
 import { Place } from "../../issuance/obstacles";
-import { domainOf, endOfChain, hostedZone, nameAndParents, publicValues } from "../../issuance/public-records";
-import { AcmeContext, AcmeState, AcmeStep } from "./fields";
+import { domainOf, endOfChain, hostedZone, publicValues } from "../../issuance/public-records";
+import { AcmeContext, AcmeStep } from "./fields";
 
 export const CHALLENGE_TTL = 60;
 /** Over three times the one known measurement of how long mijn.host takes to publish. */
@@ -16,7 +18,7 @@ const BLIND_WAIT_MS = 180_000;
 async function placeChallenge(context: AcmeContext, host: string): Promise<Place | Refuse> {
   const start = `_acme-challenge.${host}`;
   // A domain may have arrived since the list was read.
-  if (!(await domainOf(context, host)) && !context.state.owned.order) await domainOf(context, host, context.since);
+  if (!(await domainOf(context, host)) && !context.state.owned.order) await domainOf(context, host, context.freshness);
   const name = await endOfChain(context, start);
   if (name === undefined) return refuse(`The CNAME records at ${start} go round in a circle. Correct them.`);
   const zone = await hostedZone(context, (await domainOf(context, name))?.domain);
@@ -29,9 +31,7 @@ async function placeChallenge(context: AcmeContext, host: string): Promise<Place
     : name === start
       ? `No zone at mijn.host in this account holds ${host}. Correct the name or, if its DNS is elsewhere, give ${start} a CNAME there to a name in one of this account's zones.`
       : `${start} is a CNAME to ${name}, which no zone at mijn.host in this account holds. Point it into one, or remove it.`;
-  const coming = nameAndParents(name).find((each) =>
-    context.claims.holders(domainClaim(each)).some(({ step }) => step === "change"),
-  );
+  const coming = nameAndParents(name).find((each) => isDomainChanging(context.program, each));
   return refuse(
     reason,
     coming ? { says: `${coming} changes in this run, so its zone is not known yet.`, unknown: true } : undefined,
@@ -75,7 +75,7 @@ export async function findLeftovers(
     );
   }
   const known = authorizations.map(({ challenge }) => challenge?.value);
-  if (found.some(({ value }) => !known.includes(value))) known.push(...(await account.recentValues.since()));
+  if (found.some(({ value }) => !known.includes(value))) known.push(...(await account.recentValues.get()));
   const ours = found.filter(({ value }) => known.includes(value));
   return { ours, theirs: except(found, ours) };
 }
@@ -91,13 +91,13 @@ export function planLeftovers({ state }: AcmeContext, { ours, theirs }: Leftover
   ];
 }
 
-/** Every AcmeCertificate shares this key. */
-export const CERTIFICATES_CLAIM = "the free certificates";
-
 /** When the authority last looked at one of these names, for this certificate or another of the stack. */
-function lastLook({ claims, state }: AcmeContext, rows: ValidationRow[]): number {
-  const others = claims.holders(CERTIFICATES_CLAIM).map((holder) => holder.state.owned as AcmeState["owned"]);
-  return Math.max(...[state.owned, ...others].flatMap(({ lookedAt }) => rows.map(({ name }) => lookedAt?.[name] ?? 0)));
+function lastLook({ program, state }: AcmeContext, rows: ValidationRow[]): number {
+  const timesAt = (name: string) => [
+    state.owned.lookedAt?.[name] ?? 0,
+    ...program.findAll(AuthorityLookedFact, name).map(({ at }) => at),
+  ];
+  return Math.max(...rows.flatMap(({ name }) => timesAt(name)));
 }
 
 /** The waits before the authority is asked. Failed validations are limited, so it must not look too early. */

@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { certificateName, output } from "../../dns/fields";
 import { HeldRows } from "../../dns/steps/validation";
+import { confirmChangeField } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
-import { field, Frozen } from "../../framework/resource/field";
+import { field, output } from "../../framework/resource/field";
 import { asSet, bool, oneOf, parsed, text, textUpTo } from "../../framework/resource/input-types";
-import { Step } from "../../framework/resource/steps";
+import { runEvent, Step } from "../../framework/resource/steps";
+import { certificateName, issuedFields } from "../../issuance/fields";
 import { Place } from "../../issuance/obstacles";
 import { parseCsr } from "../../x509/csr";
 import { KEY_TYPES, KeyType, parsePrivateKey } from "../../x509/key";
-import { issuedFields } from "../certificate/fields";
 
 export const MOST_NAMES = 100;
 const REISSUES = "Changing it issues a new certificate.";
@@ -48,10 +48,8 @@ export const inputs = z.object({
     `A profile that the authority offers, such as Let's Encrypt's \`shortlived\`. ${REISSUES}`,
     { omissionCounts: true },
   ),
-  confirmChange: field(
-    text.optional(),
+  confirmChange: confirmChangeField(
     "To replace a certificate of Let's Encrypt's production directory by one from elsewhere, set this to the token in the refusal.",
-    { neverDiffs: true },
   ),
   revokeOnDelete: field(bool.optional(), "If true, deleting the resource revokes its present certificate.", {
     omissionCounts: true,
@@ -83,17 +81,17 @@ export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
 
 /** All that tells one certificate from another, apart from its dates. */
-export interface Request {
+export interface WantedCertificate {
   directory: string;
   /** Sorted. */
-  names: string[];
+  names: readonly string[];
   keyType?: KeyType;
   csrFingerprint?: string;
   profile?: string;
 }
 
 export interface OpenOrder {
-  request: Request;
+  request: WantedCertificate;
   accountKeyPem: string;
   url: string;
   authorizations: string[];
@@ -106,7 +104,7 @@ export interface OpenOrder {
 export interface Owned extends HeldRows {
   /** What the outputs were issued for. */
   issued: {
-    request: Request;
+    request: WantedCertificate;
     accountKeyPem: string;
     renewalInfoUrl?: string;
     /** By host: where its challenge went, for a renewal that cannot ask DNS. */
@@ -116,10 +114,12 @@ export interface Owned extends HeldRows {
   /** By record name: when the authority last looked at a challenge. It may cache what it saw for the record's TTL. */
   lookedAt: Record<string, number>;
   /** Why the last order came to nothing. After a rate limit, the same is not ordered again before `retryAt`. */
-  failure: { reason: string; request: Request; retryAt?: number };
+  failure: { reason: string; request: WantedCertificate; retryAt?: number };
 }
 
 export type AcmeContext = PlanContext<Inputs, Outputs, Owned>;
 export type AcmeState = AcmeContext["state"];
 export type AcmeStep = Step<Owned, Outputs>;
-export type Wish = Frozen<Request>;
+
+export const ORDER_FAILED = runEvent("an order came to nothing");
+export const AUTHORITY_LOOKED = runEvent("the authority looked at a challenge");

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { authorityOf } from "../../acme/authority";
 import { isAcmeRefusal } from "../../acme/transport";
-import { planValidationRows, rowClaims, rowHolding } from "../../dns/steps/validation";
+import { planValidationRows, rowRemoval, validationFacts } from "../../dns/steps/validation";
+import { AuthorityLookedFact } from "../../facts/challenge";
 import { Context } from "../../framework/resource/context";
 import { defineResource } from "../../framework/resource/lifecycle";
-import { Door, refuse, write } from "../../framework/resource/steps";
+import { refuse, Sender, write } from "../../framework/resource/steps";
 import { validityOf } from "../../x509/certificate";
-import { CERTIFICATES_CLAIM } from "./challenges";
 import { AcmeState, AcmeStep, inputs, outputs, Owned } from "./fields";
 import { plan } from "./plan";
-import { expiryWarnings, onFailedUpkeep } from "./renewal";
+import { expiryWarnings, onFailedRenewal } from "./renewal";
 
 function planRevocation(context: Context<AcmeState>): AcmeStep[] {
   const { declared, owned, observed } = context.state;
@@ -23,10 +23,10 @@ function planRevocation(context: Context<AcmeState>): AcmeStep[] {
         `Nothing was revoked, as the certificate is from another directory. Set mijnhost:acmeDirectory to ${issued.request.directory}.`,
       ),
     ];
-  const send = async (door: Door) => {
+  const send = async (sender: Sender) => {
     await authority
       .accountOf(issued.accountKeyPem)
-      .revoke(door, pem)
+      .revoke(sender, pem)
       .catch((error: unknown) => {
         if (!isAcmeRefusal(error, "alreadyRevoked")) throw error;
       });
@@ -53,20 +53,23 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   },
 
   warnings: (_, state) => expiryWarnings(state),
-  shares: (_, owned) => [CERTIFICATES_CLAIM, ...rowClaims(owned)],
+  facts: (_, { owned }) => [
+    ...validationFacts(owned),
+    ...Object.entries(owned.lookedAt ?? {}).map(([name, at]) => AuthorityLookedFact.about(name, { at })),
+  ],
   // The authority can move the renewal window at any time, and the directory is a setting.
-  reasonToPlan: () => "upkeep",
-  onFailedUpkeep,
+  reasonToPlan: () => "pending",
+  onFailedRenewal,
   plan: async (context) => ({ steps: await plan(context) }),
   read: () => Promise.resolve({}),
   newId: () => `acme-certificate-${randomUUID()}`,
 
-  holdings({ declared, owned: { issued, rows = [] }, observed }) {
+  deleteEffects({ declared, owned: { issued, rows = [] }, observed }) {
     const what = `the certificate for ${issued?.request.names.join(", ")}`;
     const fate = declared.revokeOnDelete
       ? { says: `Revokes ${what}.`, loses: true }
       : { says: `Forgets ${what}, which stays valid until ${observed.expirationDate} and is no longer renewed.` };
-    return [...(issued ? [fate] : []), ...rows.map(rowHolding)];
+    return [...(issued ? [fate] : []), ...rows.map(rowRemoval)];
   },
 
   planDelete: async (context) => [

@@ -6,16 +6,26 @@ import { authorityOf } from "../../acme/authority";
 import { describeProblem, isAcmeRefusal } from "../../acme/transport";
 import { except, planValidationRows } from "../../dns/steps/validation";
 import { Frozen, sameValue } from "../../framework/resource/field";
-import { Door, own, Patch, wait, write } from "../../framework/resource/steps";
+import { hasHappened } from "../../framework/resource/state";
+import { own, Patch, Sender, wait, write } from "../../framework/resource/steps";
 import { asHint, findObstacles, Place } from "../../issuance/obstacles";
 import { publicKeyOf } from "../../x509/certificate";
 import { chainOutputs, renewalIdOf } from "../../x509/chain";
 import { parseCsr } from "../../x509/csr";
 import { CHALLENGE_TTL, findLeftovers, planLeftovers, planWaits, rowOf } from "./challenges";
-import { AcmeContext, AcmeStep, OpenOrder, Outputs, Owned, Wish } from "./fields";
+import {
+  AcmeContext,
+  AcmeStep,
+  AUTHORITY_LOOKED,
+  OpenOrder,
+  ORDER_FAILED,
+  Outputs,
+  Owned,
+  WantedCertificate,
+} from "./fields";
 
 type Order = Frozen<OpenOrder>;
-type Send = (door: Door) => Promise<Patch<Owned, Outputs> | void>;
+type Send = (sender: Sender) => Promise<Patch<Owned, Outputs> | void>;
 
 /** A run gets here only if a write that it has confirmed is planned again. */
 const UNDONE = wait("the challenge record to come back", {
@@ -26,19 +36,20 @@ const UNDONE = wait("the challenge record to come back", {
 const lockOfName = () => new Mutex();
 
 /** Certificates whose challenges share a record name take turns, as two values there would need a PUT. */
-export const takeTurn = (context: AcmeContext, places: Place[]): Promise<void> =>
+export const takeTurn = (context: AcmeContext, places: Place[]): Promise<AcmeContext> =>
   context.lock(...[...new Set(places.map(({ name }) => name))].sort().map((name) => context.shared(lockOfName, name)));
 
 /** A refusal ends the order. It is noted and not thrown, so that the next plan first removes the records. */
-export function unlessRefused(request: Wish, send: Send): Send {
-  return (door) =>
-    send(door).catch((error: unknown) => {
+export function unlessRefused(request: WantedCertificate, send: Send): Send {
+  return (sender) =>
+    send(sender).catch((error: unknown) => {
       if (!isAcmeRefusal(error)) throw error;
-      return { owned: { order: undefined, failure: { request, reason: error.message, retryAt: error.retryAt } } };
+      const failure = { request, reason: error.message, retryAt: error.retryAt };
+      return { owned: { order: undefined, failure }, event: ORDER_FAILED };
     });
 }
 
-/** An order of an earlier run may just have expired, so this run gets one of its own. */
+/** If this run has not got anywhere with an earlier run's order, that may just have expired. So it is no failure, and a new one follows. */
 function giveUp(
   { before, state }: AcmeContext,
   { url, request, answered }: Order,
@@ -47,17 +58,18 @@ function giveUp(
 ): AcmeStep[] {
   const found = before.owned.order;
   const isUntouched =
-    found?.url === url && sameValue(found.answered, answered) && before.owned.lookedAt === state.owned.lookedAt;
-  const failure = isUntouched ? {} : { failure: { request, reason } };
-  return [own({ owned: { order: undefined, ...failure, ...(lookedAt && { lookedAt }) } })];
+    found?.url === url && sameValue(found.answered, answered) && !hasHappened(state, AUTHORITY_LOOKED);
+  const owned = { order: undefined, ...(lookedAt && { lookedAt }) };
+  if (isUntouched) return [own({ owned, event: lookedAt && AUTHORITY_LOOKED })];
+  return [own({ owned: { ...owned, failure: { request, reason } }, event: ORDER_FAILED })];
 }
 
 async function readAuthorizations(context: AcmeContext, account: AcmeAccount, order: Order) {
   const found: (Authorization | undefined)[] = [];
   for (const url of order.authorizations) {
-    const known = await account.authorization(url).since();
+    const known = await account.authorization(url).get();
     const mayHaveMoved = known?.status === "pending" && order.answered.includes(url);
-    found.push(mayHaveMoved ? await account.authorization(url).since(context.since) : known);
+    found.push(mayHaveMoved ? await account.authorization(url).get(context.freshness) : known);
   }
   return found;
 }
@@ -92,7 +104,8 @@ export async function planOpenOrder(
   const pending = usable.filter(({ status }) => status === "pending");
   const answered = pending.filter(({ url }) => order.answered.includes(url));
   if (answered.length > 0) return [wait(`the authority to validate ${namesOf(answered)}`)];
-  if (order.answered.length > 0) return [own({ owned: { order: { ...order, answered: [] }, lookedAt } })];
+  if (order.answered.length > 0)
+    return [own({ owned: { order: { ...order, answered: [] }, lookedAt }, event: AUTHORITY_LOOKED })];
 
   const placeOf = ({ host }: Authorization) => places.get(host) as Place;
   const leftovers = await findLeftovers(context, account, usable, [...places.values()]);
@@ -107,8 +120,8 @@ export async function planOpenOrder(
   ];
   if (steps.some(({ kind }) => kind === "write" || kind === "refuse")) return [...steps, UNDONE];
   if (round.length === 0) return [...steps, ...(await planCertificate(context, account, order, places))];
-  const send = unlessRefused(order.request, async (door) => {
-    for (const { url } of round) await account.answer(door, url);
+  const send = unlessRefused(order.request, async (sender) => {
+    for (const { url } of round) await account.answer(sender, url);
     return { owned: { order: { ...order, answered: round.map(({ url }) => url) } } };
   });
   return [
@@ -127,11 +140,11 @@ async function planCertificate(
   places: Map<string, Place>,
 ): Promise<AcmeStep[]> {
   const { request, accountKeyPem, csrPem, privateKeyPem } = order;
-  const found = await account.order(order.url).since(context.since);
+  const found = await account.order(order.url).get(context.freshness);
   if (found?.status === "ready")
     return [
       write("the request for the certificate", {
-        send: unlessRefused(request, (door) => account.finalize(door, found, csrPem)),
+        send: unlessRefused(request, (sender) => account.finalize(sender, found, csrPem)),
       }),
     ];
   if (found?.status === "pending" || found?.status === "processing") return [wait("the certificate to be issued")];
@@ -144,7 +157,7 @@ async function planCertificate(
   const issued = chainOutputs(await account.chainOf(found));
   if (publicKeyOf(issued.certificatePem) !== parseCsr(csrPem).publicKey)
     return giveUp(context, order, "Another run has finished the same order with its own key. Run again.");
-  const { renewalInfo } = await authorityOf(context).directory.since();
+  const { renewalInfo } = await authorityOf(context).directory.get();
   const renewalId = renewalIdOf(issued.certificatePem);
   const renewalInfoUrl = renewalInfo && renewalId && `${renewalInfo.replace(/\/$/, "")}/${renewalId}`;
   return [

@@ -1,21 +1,22 @@
 // Whether an AcmeCertificate needs a new certificate, and the order for it. order.ts sees that order through.
-import { createHash } from "node:crypto";
 import { authorityOf } from "../../acme/authority";
 import { AcmeError, isAcmeRefusal } from "../../acme/transport";
 import { hasValidationName } from "../../dns/records/validation-rows";
 import { planValidationRows } from "../../dns/steps/validation";
 import { describeChanges } from "../../framework/resource/changes";
+import { askForToken, isConfirmed, tokenFor } from "../../framework/resource/confirm-change";
 import { sameValue } from "../../framework/resource/field";
-import { Door, isRefused, note, own, refuse, warning, write } from "../../framework/resource/steps";
+import { hasHappened } from "../../framework/resource/state";
+import { isRefused, note, own, refuse, Sender, warning, write } from "../../framework/resource/steps";
 import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
 import { LETS_ENCRYPT } from "../../shared/outside-settings";
 import { renewalIdOf } from "../../x509/chain";
 import { makeCsr, objectionsTo, unfitNames } from "../../x509/csr";
 import { newKey } from "../../x509/key";
 import { placeChallenges } from "./challenges";
-import { AcmeContext, AcmeStep, Inputs, Wish } from "./fields";
+import { AcmeContext, AcmeStep, Inputs, ORDER_FAILED, WantedCertificate } from "./fields";
 import { planOpenOrder, takeTurn, unlessRefused } from "./order";
-import { isDue, wishOf } from "./renewal";
+import { isDue, requestOf } from "./renewal";
 
 const LONGEST_COMMON_NAME = 64;
 
@@ -23,19 +24,19 @@ const removeRows = (context: AcmeContext) => planValidationRows(context, context
 
 export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
   const { issued, order, failure } = context.state.owned;
-  const wish = wishOf(context);
-  if (!wish) {
+  const request = requestOf(context);
+  if (!request) {
     const says = `${issued ? "May issue" : "Issues"} a free certificate whose names or key are not known yet.`;
     return [note(says, { unknown: true }), ...planMove(context)];
   }
-  if (failure && failure !== context.before.owned.failure) {
+  if (failure && hasHappened(context.state, ORDER_FAILED)) {
     const steps = await removeRows(context);
     return steps.length > 0 ? steps.map((step) => ({ ...step, hint: failure.reason })) : [refuse(failure.reason)];
   }
   const accountKeyPem = context.inputs.accountKeyPem ?? order?.accountKeyPem;
-  if (order && !(sameValue(order.request, wish) && order.accountKeyPem === accountKeyPem))
+  if (order && !(sameValue(order.request, request) && order.accountKeyPem === accountKeyPem))
     return [own({ owned: { order: undefined } })];
-  if (!order && sameValue(issued?.request, wish) && !(await isDue(context)))
+  if (!order && sameValue(issued?.request, request) && !(await isDue(context)))
     return [
       own({ owned: { failure: undefined } }),
       ...describeChanges(
@@ -46,34 +47,35 @@ export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
       ),
       ...(await removeRows(context)),
     ];
-  if (failure && Date.now() < (failure.retryAt ?? 0) && sameValue(failure.request, wish))
+  if (failure && Date.now() < (failure.retryAt ?? 0) && sameValue(failure.request, request))
     return [refuse(failure.reason)];
 
   const { csrPem } = context.inputs;
-  const faults = order ? [] : csrPem === undefined ? unfitNames(wish.names) : await objectionsTo(csrPem);
+  const faults = order ? [] : csrPem === undefined ? unfitNames(request.names) : await objectionsTo(csrPem);
   if (faults.length > 0) return faults.map((fault) => refuse(fault));
-  const { places, refusals } = await placeChallenges(context, wish.names);
-  await takeTurn(context, [...places.values()]);
+  const { places, refusals } = await placeChallenges(context, request.names);
+  const locked = await takeTurn(context, [...places.values()]);
   const steps =
     refusals.length > 0
       ? refusals
       : order
-        ? await planOpenOrder(context, order, places)
-        : await planOrder(context, wish, [...places.values()]);
+        ? await planOpenOrder(locked, order, places)
+        : await planOrder(locked, request, [...places.values()]);
   const isStuck = steps.some((step) => isRefused(step) && !step.atPreview);
   return [
-    ...(isStuck ? planMove(context) : describe(context, wish)),
+    ...(isStuck ? planMove(context) : describe(context, request)),
     ...steps.map((step) => ({ ...step, keepsLock: true })),
   ];
 }
 
-function describe(context: AcmeContext, wish: Wish): AcmeStep[] {
+function describe(context: AcmeContext, request: WantedCertificate): AcmeStep[] {
   const { before } = context;
   const from = `from ${authorityOf(context).host}`;
-  const says = sameValue(before.owned.issued?.request, wish)
+  const says = sameValue(before.owned.issued?.request, request)
     ? `Renews the free certificate that expires on ${before.observed.expirationDate}, ${from}.`
-    : `Gets a free certificate for ${wish.names.join(", ")} ${from}.`;
-  const isCovered = (name: string) => wish.names.includes(name) || wish.names.includes(name.replace(/^[^.]+/, "*"));
+    : `Gets a free certificate for ${request.names.join(", ")} ${from}.`;
+  const isCovered = (name: string) =>
+    request.names.includes(name) || request.names.includes(name.replace(/^[^.]+/, "*"));
   const dropped = before.owned.issued?.request.names.filter((name) => !isCovered(name)) ?? [];
   const warnings = dropped.length > 0 ? [warning(`The new certificate no longer covers ${dropped.join(", ")}.`)] : [];
   return [note(says), ...warnings, ...planMove(context)];
@@ -81,23 +83,26 @@ function describe(context: AcmeContext, wish: Wish): AcmeStep[] {
 
 /** Browsers trust no certificate of a staging directory, so a setting that slips in must not replace one that they do. */
 function planMove(context: AcmeContext): AcmeStep[] {
-  const { before, inputs, known } = context;
+  const { before } = context;
   const [from, to] = [before.owned.issued?.request.directory, authorityOf(context).url];
   if (from === undefined || from === to) return [];
-  const token = `change-${createHash("sha256").update(`${before.observed.certificatePem} ${to}`).digest("hex").slice(0, 12)}`;
-  const isConfirmed = from !== LETS_ENCRYPT || !known("confirmChange") || inputs.confirmChange?.toLowerCase() === token;
+  const token = tokenFor(`${before.observed.certificatePem} ${to}`);
   return [
-    isConfirmed
+    from !== LETS_ENCRYPT || isConfirmed(context, token)
       ? note(`Replaces the certificate from ${from} by one from ${to}.`, { loses: true })
       : refuse(
-          `Nothing was changed: the present certificate is from Let's Encrypt, and browsers may not trust one from ${to}. Restore mijnhost:acmeDirectory or, if this is meant, set confirmChange: "${token}".`,
+          `Nothing was changed: the present certificate is from Let's Encrypt, and browsers may not trust one from ${to}. Restore mijnhost:acmeDirectory or, if this is meant, ${askForToken(context, token)}`,
         ),
   ];
 }
 
-async function checkOrder(context: AcmeContext, { names, profile }: Wish, places: Place[]): Promise<AcmeStep[]> {
+async function checkOrder(
+  context: AcmeContext,
+  { names, profile }: WantedCertificate,
+  places: Place[],
+): Promise<AcmeStep[]> {
   const { directory, host } = authorityOf(context);
-  const found = await directory.since().catch((error: unknown) => {
+  const found = await directory.get().catch((error: unknown) => {
     if (error instanceof AcmeError && error.transient) return error;
     throw error;
   });
@@ -130,43 +135,43 @@ async function checkOrder(context: AcmeContext, { names, profile }: Wish, places
   ];
 }
 
-async function makeRequest({ names, keyType }: Wish, csrPem: string | undefined) {
+async function makeRequest({ names, keyType }: WantedCertificate, csrPem: string | undefined) {
   if (!keyType) return { csrPem: csrPem as string, privateKeyPem: "" };
   const privateKeyPem = await newKey(keyType);
   const CN = names.find((name) => !name.startsWith("*") && name.length <= LONGEST_COMMON_NAME);
   return { privateKeyPem, csrPem: await makeCsr(privateKeyPem, { CN }, names) };
 }
 
-async function planOrder(context: AcmeContext, wish: Wish, places: Place[]): Promise<AcmeStep[]> {
-  const checks = await checkOrder(context, wish, places);
+async function planOrder(context: AcmeContext, request: WantedCertificate, places: Place[]): Promise<AcmeStep[]> {
+  const checks = await checkOrder(context, request, places);
   if (checks.some(isRefused)) return checks;
   const { owned, observed } = context.state;
-  const send = async (door: Door) => {
+  const send = async (sender: Sender) => {
     const { accountKeyPem, csrPem } = context.inputs as Inputs;
     const { issued } = owned;
     const succeeds =
       issued?.renewalInfoUrl &&
       issued.accountKeyPem === accountKeyPem &&
-      issued.request.directory === wish.directory &&
-      sameValue(issued.request.names, wish.names);
+      issued.request.directory === request.directory &&
+      sameValue(issued.request.names, request.names);
     const replaces = succeeds ? renewalIdOf(observed.certificatePem as string) : undefined;
     const place = (more: { replaces?: string }) =>
       authorityOf(context)
         .accountOf(accountKeyPem)
-        .placeOrder(door, wish.names, { profile: wish.profile, ...more });
+        .placeOrder(sender, request.names, { profile: request.profile, ...more });
     const { url, authorizations } = await place({ replaces }).catch((error: unknown) => {
       if (replaces && isAcmeRefusal(error) && error.retryAt === undefined) return place({});
       throw error;
     });
     const order = {
-      request: wish,
+      request,
       accountKeyPem,
       url,
       authorizations,
       answered: [],
-      ...(await makeRequest(wish, csrPem)),
+      ...(await makeRequest(request, csrPem)),
     };
     return { owned: { order, failure: undefined } };
   };
-  return [...checks, write("the order of the certificate", { send: unlessRefused(wish, send) })];
+  return [...checks, write("the order of the certificate", { send: unlessRefused(request, send) })];
 }

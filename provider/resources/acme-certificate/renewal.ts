@@ -1,16 +1,16 @@
 // Lifetimes run from 90 days down to 6, so all dates are shares of the lifetime.
 import { authorityOf } from "../../acme/authority";
 import { sameValue } from "../../framework/resource/field";
-import { FailedUpkeep } from "../../framework/resource/lifecycle";
+import { FailedRenewal } from "../../framework/resource/lifecycle";
 import { timeText } from "../../shared/time-text";
 import { validityOf } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
-import { AcmeContext, AcmeState, Wish } from "./fields";
+import { AcmeContext, AcmeState, WantedCertificate } from "./fields";
 
 const [RENEWAL_SHARE, FAILURE_SHARE] = [1 / 3, 1 / 6];
 
 /** Undefined while some of it is not known. */
-export function wishOf(context: AcmeContext): Wish | undefined {
+export function requestOf(context: AcmeContext): WantedCertificate | undefined {
   const { dnsNames, csrPem, keyType = "p256", profile } = context.inputs;
   const directory = authorityOf(context).url;
   if (!context.known("dnsNames", "csrPem", "keyType", "profile")) return undefined;
@@ -34,13 +34,13 @@ export async function isDue(context: AcmeContext): Promise<boolean> {
   return url !== undefined && Date.now() >= ((await authorityOf(context).windowOf(url)) ?? Infinity);
 }
 
-export function onFailedUpkeep(context: AcmeContext): FailedUpkeep | undefined {
+export function onFailedRenewal(context: AcmeContext): FailedRenewal | undefined {
   const { before } = context;
-  const wish = wishOf(context);
-  if (!before.owned.issued || !sameValue(before.owned.issued.request, wish)) {
+  const request = requestOf(context);
+  if (!before.owned.issued || !sameValue(before.owned.issued.request, request)) {
     // A rate limit can last a week, and must not fail every preview of the stack meanwhile.
     const { failure } = before.owned;
-    return failure?.retryAt !== undefined && sameValue(failure.request, wish) ? {} : undefined;
+    return failure?.retryAt !== undefined && sameValue(failure.request, request) ? {} : undefined;
   }
   const failsFrom = timeWithLeft(FAILURE_SHARE, before);
   const warning = `The present certificate stays, and the next \`pulumi up\` tries again. From ${timeText(failsFrom)}, this fails the run.`;

@@ -1,6 +1,7 @@
 // The current package: what it shows, whether it fits the inputs, and how another takes its place.
 import { CertificatePackage, ValidationEntry } from "../../api/types";
 import { Context } from "../../framework/resource/context";
+import { deadRefusal, repurchaseHint } from "../../issuance/paid-package";
 import { isSpelt } from "../../orders/catalogue";
 import { isDead, isIssued, issuedOutputs, publicKeyOf } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
@@ -8,15 +9,13 @@ import { publicHalfOf } from "../../x509/key";
 import { CertificatePatch, CertificateState, Inputs, Mismatch } from "./fields";
 import { hasKeyOf, productOf, uncoveredNames } from "./packages";
 
-const repurchaseHint = (id: string) => `To buy another, set allowRepurchase: "${id}".`;
-
 /** A wildcard and its apex are validated by the same record or file, which is listed once. */
-export function tidyValidations(entries: ValidationEntry[]): ValidationEntry[] {
-  const sorted = entries.toSorted((a, b) => (a.hostName < b.hostName ? 1 : -1));
+export function tidyValidations(validations: ValidationEntry[]): ValidationEntry[] {
+  const sorted = validations.toSorted((a, b) => (a.hostName < b.hostName ? 1 : -1));
   const proof = ({ hostName, ...rest }: ValidationEntry) =>
     JSON.stringify([rest.dnsRecord?.includes(".") ? "" : hostName.replace(/^\*\./, ""), rest]);
   const distinct = sorted.filter(
-    (entry, index) => sorted.findIndex((other) => proof(other) === proof(entry)) === index,
+    (validation, index) => sorted.findIndex((other) => proof(other) === proof(validation)) === index,
   );
   return distinct.reverse();
 }
@@ -67,9 +66,6 @@ export async function fitOf(
 
 export const mayWait = ({ changesWaitForRenewal }: Partial<Inputs>, found: CertificatePackage): boolean =>
   changesWaitForRenewal === true && found.requested && !isDead(found);
-
-export const deadRefusal = ({ certificateId: id, certificateStatus }: CertificatePackage): string =>
-  `The certificate ${id} has the status ${certificateStatus} and will not be issued. Ask mijn.host to restart it. ${repurchaseHint(id)}`;
 
 /** Why a requested package will never be the certificate for this CSR. */
 export function faultOf(found: CertificatePackage, csrPem: string | undefined): string | undefined {

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { ValidationEntry } from "../../api/shapes/certificates";
-import { hostName, output, retryOrder } from "../../dns/fields";
+import { hostName } from "../../dns/fields";
 import { HeldRows } from "../../dns/steps/validation";
 import { PlanContext } from "../../framework/resource/context";
-import { field, Traits } from "../../framework/resource/field";
+import { field, output } from "../../framework/resource/field";
 import {
   bool,
   email,
@@ -17,7 +17,8 @@ import {
   textUpTo,
 } from "../../framework/resource/input-types";
 import { Patch, Plan, Step } from "../../framework/resource/steps";
-import { OwnedOrder } from "../../orders/order";
+import { issuedFields } from "../../issuance/fields";
+import { OwnedOrder, retryOrderField } from "../../orders/order";
 import { parseCsr } from "../../x509/csr";
 import { parsePrivateKey } from "../../x509/key";
 
@@ -93,24 +94,13 @@ export const inputs = z.object({
     "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR.",
     { neverDiffs: true, mayCharge: "once" },
   ),
-  retryOrder: retryOrder("once"),
+  retryOrder: retryOrderField("once"),
   adoptId: field(
     id.optional(),
     "The id of an existing certificate package to use instead of ordering one. It is used only once, at the moment that the resource needs a package.",
     { neverDiffs: true },
   ),
 });
-
-export function issuedFields(traits: Traits = {}) {
-  const pem = (what: string) => field(output, `${what} It is empty until the certificate is issued.`, traits);
-  return {
-    certificatePem: pem("The certificate."),
-    intermediatePem: pem("The intermediate certificate."),
-    rootPem: pem("The root certificate."),
-    fullChainPem: pem("The certificate and the intermediate, as a web server wants them."),
-    expirationDate: pem("The last day of validity, as `YYYY-MM-DD`."),
-  };
-}
 
 const perPurchase = {
   changesWith: ["product", "csrPem", "waitForIssuance", "validationZone", "changesWaitForRenewal"],

@@ -1,16 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { digits } from "../../dns/fields";
-import { planValidationRows, rowClaims, rowHolding } from "../../dns/steps/validation";
+import { planValidationRows, rowRemoval, validationFacts } from "../../dns/steps/validation";
+import { claim } from "../../framework/program/claims";
+import { RemoteObject } from "../../framework/program/remote-object";
+import { digits } from "../../framework/resource/input-types";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { note, warning } from "../../framework/resource/steps";
 import { isSpelt } from "../../orders/catalogue";
 import { followOrder, refreshOrder } from "../../orders/follow";
-import { orderClaims } from "../../orders/order";
+import { orderFacts } from "../../orders/order";
 import { approverWarnings, validate } from "./checks";
 import { observe } from "./current";
 import { inputs, outputs, Owned } from "./fields";
-import { packageClaim } from "./packages";
-import { onFailedUpkeep, plan } from "./plan";
+import { migrations } from "./migrations";
+import { packageObject } from "./packages";
+import { onFailedRenewal, plan } from "./plan";
 import { deliveryOf } from "./purchase";
 import { reasonToPlan, renewalWarnings } from "./renewal";
 
@@ -48,18 +51,22 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     return [...renewalWarnings(wanted, state), ...(lacksKey ? [NO_MATCHING_KEY] : [])];
   },
 
-  shares: (_, owned) => rowClaims(owned),
-  claims({ adoptId }, owned) {
+  facts({ adoptId }, { owned }) {
     const ids = new Set([owned.certificateId, adoptId === owned.adoptedId ? undefined : adoptId]);
-    return [...[...ids].flatMap((id) => (id ? packageClaim(id) : [])), ...orderClaims(owned)];
+    return [
+      ...[...ids].flatMap((id) => (id ? claim(packageObject(id)) : [])),
+      ...orderFacts("certificate", owned),
+      ...validationFacts(owned),
+    ];
   },
 
   equivalent: (key, { product }, { owned }) =>
     key === "product" && !owned.waiting && product !== undefined && isSpelt(owned.product, product),
 
   reasonToPlan,
-  onFailedUpkeep,
+  onFailedRenewal,
   plan: async (context) => ({ steps: await plan(context) }),
+  migrations,
   newId: () => `certificate-${randomUUID()}`,
 
   async read(context) {
@@ -77,20 +84,20 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     owned: { certificateId: digits(id), adoptedId: id, imported: true },
   }),
 
-  holdings: ({ owned: { certificateId: id, order, rows = [] } }) => [
+  deleteEffects: ({ owned: { certificateId: id, order, rows = [] } }) => [
     ...(order ? [{ says: "Forgets the package that its order delivers, which stays paid for.", loses: true }] : []),
-    ...(id ? [{ object: packageClaim(id), says: forgetting(id), loses: true }] : []),
-    ...rows.map(rowHolding),
+    ...(id ? [{ object: packageObject(id), says: forgetting(id), loses: true }] : []),
+    ...rows.map(rowRemoval),
   ],
 
   async planDelete(context, going) {
     const { owned, declared } = context.state;
     const { certificateId: id, order, rows = [] } = owned;
     if (order) return followOrder(context, deliveryOf(context, declared.csrPem, true), { intent: "destroy" });
-    const goes = (object?: string) => going.some((holding) => holding.object === object);
-    const spent = rows.filter((row) => goes(rowHolding(row).object));
+    const goes = (object?: RemoteObject) => going.some((effect) => effect.object?.key === object?.key);
+    const spent = rows.filter((row) => goes(rowRemoval(row).object));
     // Its validation may still need them.
-    if (id && !goes(packageClaim(id))) {
+    if (id && !goes(packageObject(id))) {
       const named = spent.map(({ name, type, value }) => `${name} ${type} ${value}`).join("; ");
       return [note(`These validation records stay, and are no longer managed: ${named}`)];
     }

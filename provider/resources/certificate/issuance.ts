@@ -4,7 +4,7 @@ import { validationRows } from "../../dns/records/validation-rows";
 import { askNameservers } from "../../dns/steps/publication";
 import { describeSpent, except, planValidationRows } from "../../dns/steps/validation";
 import { Context } from "../../framework/resource/context";
-import { Door, note, own, refuse, wait, write } from "../../framework/resource/steps";
+import { note, own, refuse, Sender, wait, write } from "../../framework/resource/steps";
 import { asHint } from "../../issuance/obstacles";
 import { domainOf } from "../../issuance/public-records";
 import { isIssued } from "../../x509/certificate";
@@ -34,7 +34,7 @@ function requestStep(context: CertificateContext, id: string): CertificateStep {
   const { csrPem: csr, contactProfileId: profileId, validationMethod, privateKeyPem } = context.inputs as Inputs;
   if (csr === undefined || profileId === undefined)
     return refuse(`The package ${id} has not been requested yet. Give csrPem and contactProfileId.`);
-  const send = async ({ api: { certificates } }: Door) => {
+  const send = async ({ api: { certificates } }: Sender) => {
     const approverEmail = context.inputs.approverEmail ?? (await defaultApprover(context, csr));
     await certificates.request(id, { profileId, csr, validationMethod, approverEmail });
   };

@@ -1,19 +1,22 @@
 // Telling packages apart. A certificate order carries no name, so this decides which one is ours.
 import { Mutex } from "async-mutex";
-import { MijnHostClient } from "../../api/client";
 import { asciiName } from "../../api/names";
+import { ReadOnlyClient } from "../../api/read-only-client";
 import { CertificatePackage } from "../../api/types";
+import { isClaimedByAnother } from "../../framework/program/claims";
+import { RemoteObject, remoteObject } from "../../framework/program/remote-object";
 import { Context } from "../../framework/resource/context";
 import { SharedRead } from "../../framework/resource/shared-read";
 import { refuse } from "../../framework/resource/steps";
 import { matching, spellings, withId } from "../../orders/catalogue";
 import { waitForObstacle } from "../../orders/open-orders";
+import { Freshness, isFresh } from "../../shared/freshness";
 import { hostNamesOf, isDead, isIssued, publicKeyOf } from "../../x509/certificate";
 import { ParsedCsr } from "../../x509/csr";
 import { CertificateContext, CertificateStep } from "./fields";
 import { renewalOf, RenewalPolicy } from "./renewal";
 
-export const certificateShop = (api: MijnHostClient) => ({
+export const certificateShop = (api: ReadOnlyClient) => ({
   /** One order at a time, from the look before it until its package is known. */
   ordering: new Mutex(),
   products: new SharedRead(async () => (await api.certificates.products()).map(withId)),
@@ -22,10 +25,11 @@ export const certificateShop = (api: MijnHostClient) => ({
   packages: new Map<string, { found: CertificatePackage; at: number }>(),
 });
 
-export const packageClaim = (id: string): string => `the certificate package ${id}`;
+export const packageObject = (id: string): RemoteObject =>
+  remoteObject("certificate-package", [id], `the certificate package ${id}`);
 
-export const isHeldByAnother = ({ claims, name }: Context, id: string): boolean =>
-  claims.holders(packageClaim(id), name).some(({ step }) => step !== "get");
+export const isHeldByAnother = ({ program }: Context, id: string): boolean =>
+  isClaimedByAnother(program, packageObject(id));
 
 /**
  * The account's packages, apart from those that `skips` names by their id. One that this run has read is read again only
@@ -33,7 +37,7 @@ export const isHeldByAnother = ({ claims, name }: Context, id: string): boolean 
  */
 export async function listPackages(
   context: Context,
-  since: number,
+  freshness: Freshness,
   skips: (id: string) => boolean,
   matters: (found: CertificatePackage) => boolean,
 ): Promise<CertificatePackage[]> {
@@ -41,10 +45,10 @@ export async function listPackages(
   const isOpen = (found: CertificatePackage) =>
     !isIssued(found) && !isDead(found) && !isHeldByAnother(context, found.certificateId);
   const listed: CertificatePackage[] = [];
-  for (const id of await ids.since(since)) {
+  for (const id of await ids.get(freshness)) {
     if (skips(id) || context.api.ignoreOrders.includes(id)) continue;
     let known = packages.get(id);
-    if (!known || (known.at < since && isOpen(known.found) && matters(known.found)))
+    if (!known || (!isFresh(known.at, freshness) && isOpen(known.found) && matters(known.found)))
       packages.set(id, (known = { at: Date.now(), found: await context.api.certificates.get(id) }));
     listed.push(known.found);
   }
@@ -92,7 +96,7 @@ export async function productOf(
   found: CertificatePackage,
   name: string,
 ): Promise<string[] | undefined> {
-  const products = matching(await context.shared(certificateShop).products.since(), name);
+  const products = matching(await context.shared(certificateShop).products.get(), name);
   const product = products.find(({ id }) => id === found.productId);
   return product && spellings(product);
 }

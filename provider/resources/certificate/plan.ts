@@ -2,7 +2,7 @@
 import { CertificatePackage } from "../../api/types";
 import { describeSpent } from "../../dns/steps/validation";
 import { Line } from "../../framework/format/lines";
-import { FailedUpkeep } from "../../framework/resource/lifecycle";
+import { FailedRenewal } from "../../framework/resource/lifecycle";
 import { isRefused, note, own, refuse, warning } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { isIssued } from "../../x509/certificate";
@@ -11,13 +11,13 @@ import { CertificateContext, CertificateStep, Inputs, inputs as schema, Mismatch
 import { planIssuance } from "./issuance";
 import { deliveryOf, followSavedOrder, planPurchase, productOnOffer, quoteOrder } from "./purchase";
 import { currentRenewal, isReissuing, reissueOrBuy, renewalOf, renewalWarnings } from "./renewal";
-import { asksAdoption, planAdoption, stepBack } from "./takeover";
+import { asksAdoption, planAdoption, planGoingBack } from "./takeover";
 
 const IMPORT_NEVER_BUYS =
   "An import never buys, so the certificate stays as it is in this run, although its inputs ask for a new one.";
 
 /** A renewal that is stuck fails at its own update, so that the stack's other certificates can still be renewed. */
-export function onFailedUpkeep({ inputs, olds, changed }: CertificateContext): FailedUpkeep | undefined {
+export function onFailedRenewal({ inputs, olds, changed }: CertificateContext): FailedRenewal | undefined {
   const edited =
     (Object.keys(schema.shape) as (keyof Inputs)[]).some(changed) ||
     (inputs.maxPrice ?? olds.maxPrice) !== olds.maxPrice;
@@ -36,7 +36,9 @@ export async function plan(context: CertificateContext): Promise<CertificateStep
   // When a purchase is reverted before its certificate is issued, the one in use carries on.
   const { issuedId = id } = state.owned;
   const back =
-    issuedId !== id && (!isIssued(found) || faultOf(found, inputs.csrPem)) && (await stepBack(context, [issuedId]));
+    issuedId !== id &&
+    (!isIssued(found) || faultOf(found, inputs.csrPem)) &&
+    (await planGoingBack(context, [issuedId]));
   return [
     own(observe(found, state, { ...inputs, csrPem: inputs.csrPem ?? state.declared.csrPem })),
     own({ owned: { product, waiting } }),
@@ -72,7 +74,7 @@ async function keepOrReplace(context: CertificateContext, found: CertificatePack
     return [...following.filter(({ kind }) => kind === "own"), refuse(reason)];
   }
   const verb = renewing ? `Renews the certificate that expires on ${state.observed.expirationDate} with` : "Orders";
-  const back = await stepBack(context, state.owned.earlierIds);
+  const back = await planGoingBack(context, state.owned.earlierIds);
   return back ? [back] : planPurchase(context, verb);
 }
 

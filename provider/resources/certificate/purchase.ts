@@ -6,9 +6,9 @@ import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse } from "../../framework/resource/steps";
 import { choose, isSpelt, spellings } from "../../orders/catalogue";
-import { Delivery, followOrder, Wish } from "../../orders/follow";
-import { openOrders, waitForOpenOrders } from "../../orders/open-orders";
-import { orderStep } from "../../orders/order";
+import { Delivery, followOrder, Instructions } from "../../orders/follow";
+import { openOrders } from "../../orders/open-orders";
+import { beginOrder } from "../../orders/place";
 import { countsYears, holdCeiling, money, toCents } from "../../orders/prices";
 import { parseCsr } from "../../x509/csr";
 import { takePackage } from "./current";
@@ -23,7 +23,7 @@ const LONG_LIST = 100;
 
 const csrOf = (pem: string | undefined) => (pem === undefined ? undefined : parseCsr(pem));
 
-/** An order delivers the package of its product that was not there before. An entry that `leaves` may have handed it over. */
+/** An order delivers the package of its product that was not there before. A resource that `leaves` may have handed it over. */
 export function deliveryOf(
   context: Context<CertificateState>,
   csrPem?: string,
@@ -35,26 +35,31 @@ export function deliveryOf(
     kind: "certificate",
     label: `the certificate${csr ? ` of ${csr.hostNames.join(", ")}` : ""}`,
     adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the package's id"),
-    async find(since) {
+    async find(freshness) {
       // While an order is listed as open it has not delivered, and that list is shorter than the list of packages.
-      const orders = packagesBefore.length >= LONG_LIST ? await openOrders(context, since) : [];
+      const orders = packagesBefore.length >= LONG_LIST ? await openOrders(context, freshness) : [];
       if (orders.some((order) => order.orderId === orderId && order.state === "open")) return [];
       const skips = (id: string) => packagesBefore.includes(id) || (!leaves && isHeldByAnother(context, id));
       // A killed run may have requested it already.
       const fits = (found: CertificatePackage) => couldBeFor(found, body?.productId ?? "", csr);
-      return (await listPackages(context, since, skips, fits)).filter(fits).map(({ certificateId }) => certificateId);
+      return (await listPackages(context, freshness, skips, fits))
+        .filter(fits)
+        .map(({ certificateId }) => certificateId);
     },
     take: (id) => takePackage(context.state, id, body?.product ?? [], body?.price),
   };
 }
 
-export function followSavedOrder(context: CertificateContext, intent: Wish["intent"]): Promise<CertificateStep[]> {
+export function followSavedOrder(
+  context: CertificateContext,
+  intent: Instructions["intent"],
+): Promise<CertificateStep[]> {
   const { csrPem, retryOrder, adoptId } = context.inputs;
   return followOrder(context, deliveryOf(context, csrPem), { intent, retryOrder, adoptId });
 }
 
 export async function productOnOffer(context: Context, name: string) {
-  const product = choose(await context.shared(certificateShop).products.since(), name, "product");
+  const product = choose(await context.shared(certificateShop).products.get(), name, "product");
   if (isRefused(product) || countsYears(product.durationType)) return product;
   return refuse(
     `product: ${product.name} is sold by the period "${product.durationType}", and durationYears counts years. Choose another product, or buy this one in the control panel and set adoptId.`,
@@ -70,7 +75,7 @@ export async function quoteOrder(context: CertificateContext, verb: string) {
   const refusals = (["product", "csrPem", "contactProfileId"] as const)
     .filter((key) => !given(key))
     .map((key) => refuse(`${key} is required to order a certificate. To take over an existing one, set adoptId.`));
-  if (contactProfileId !== undefined && !(await context.shared(profileRead, contactProfileId).since()))
+  if (contactProfileId !== undefined && !(await context.shared(profileRead, contactProfileId).get()))
     refusals.push(
       refuse(
         `contactProfileId: this account has no contact profile ${contactProfileId}. Use a ContactProfile's profileId.`,
@@ -108,24 +113,23 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
 
   const csr = csrOf(csrPem);
   const { ordering, ids } = context.shared(certificateShop);
-  await context.lock(ordering);
-  const orders = await openOrders(context);
-  // Where reads must be new, an order that has closed since that read must have its package in this one.
-  const since = context.since && Date.now() + 1;
   const alike = (found: CertificatePackage) => couldBeFor(found, body.productId, csr);
-  const packages = (await listPackages(context, since, (id) => id === owned.certificateId, alike)).filter(alike);
-  const subject = deliveryOf(context, csrPem);
-  const order = orderStep<OrderBody, Owned, Outputs>(subject, owned, {
+  const { existing, waits, place } = await beginOrder(
+    await context.lock(ordering),
+    deliveryOf(context, csrPem),
+    (freshness) => listPackages(context, freshness, (id) => id === owned.certificateId, alike),
+  );
+  const order = place<OrderBody, Owned, Outputs>({
     says: line.says,
     cost: line.cost,
     retryOrder,
-    order: { body, openBefore: orders.map(({ orderId }) => orderId), packagesBefore: await ids.since() },
+    order: { body, packagesBefore: await ids.get() },
     send: ({ certificates }) => certificates.order(body.productId, body.duration),
   });
   return [
     ...checks,
-    ...planForLookalikes(context, packages, csr),
-    ...waitForOpenOrders(context, orders, subject),
+    ...planForLookalikes(context, existing.filter(alike), csr),
+    ...waits,
     order,
     ...(await describeApprover(context)),
   ];
@@ -134,9 +138,9 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
 export async function planPurchase(context: CertificateContext, verb: string): Promise<CertificateStep[]> {
   const { order, rows } = context.state.owned;
   if (!order) return [...(await planOrder(context, verb)), ...describeSpent(context, rows)];
-  await context.lock(context.shared(certificateShop).ordering);
+  const locked = await context.lock(context.shared(certificateShop).ordering);
   const { product, durationYears = order.body.duration } = context.inputs;
-  const steps = await followSavedOrder(context, "go-on");
+  const steps = await followSavedOrder(locked, "go-on");
   const edited =
     (product !== undefined && !isSpelt(order.body.product, product)) || durationYears !== order.body.duration;
   const pending =

@@ -1,6 +1,8 @@
 // What the approach of the expiry date means: a warning, a purchase, or a failure.
 import { validationRows } from "../../dns/records/validation-rows";
 import { except } from "../../dns/steps/validation";
+import { ReasonToPlan } from "../../framework/resource/lifecycle";
+import { isNearExpiry } from "../../issuance/paid-package";
 import { asksRetry } from "../../orders/order";
 import { DAY_MS, validityOf } from "../../x509/certificate";
 import { CertificateState, Inputs } from "./fields";
@@ -14,7 +16,6 @@ const LIFETIMES = [
   { days: 46, until: Infinity },
 ];
 const DEFAULT_WINDOW_DAYS = 30;
-const WARNING_DAYS = 21;
 const FAILURE_DAYS = 7;
 
 const REMEDIES =
@@ -46,7 +47,7 @@ export function renewalOf({ certificatePem, expirationDate, packageEndDate }: Is
   const expiry = Date.parse(expirationDate);
   const within = (days: number) => Date.now() >= expiry - days * DAY_MS;
   const asked = policy.renewBeforeDays ?? (policy.renewByPurchase ? DEFAULT_WINDOW_DAYS : undefined);
-  if (asked === undefined) return { near: within(WARNING_DAYS) };
+  if (asked === undefined) return { near: isNearExpiry(expirationDate) };
   const { from, to } = validityOf(certificatePem);
   // A window near the whole lifetime would buy a certificate on every run.
   const windowDays = Math.min(asked, Math.floor((to - from) / DAY_MS / 2));
@@ -56,7 +57,7 @@ export function renewalOf({ certificatePem, expirationDate, packageEndDate }: Is
   return {
     windowDays,
     needsReissue,
-    near: within(Math.max(windowDays, WARNING_DAYS)),
+    near: isNearExpiry(expirationDate, windowDays),
     due: !needsReissue && within(windowDays),
     overdue: needsReissue && within(FAILURE_DAYS),
   };
@@ -89,15 +90,15 @@ export function currentRenewal(policy: RenewalPolicy, state: CertificateState): 
 export const isReissuing = (state: CertificateState): boolean =>
   awaitsSuccessor(state) && state.owned.issuedId === state.owned.certificateId;
 
-export function reasonToPlan(inputs: Partial<Inputs>, state: CertificateState): "drift" | "upkeep" | undefined {
+export function reasonToPlan(inputs: Partial<Inputs>, state: CertificateState): ReasonToPlan | undefined {
   const { waitForIssuance, validationZone, allowRepurchase, retryOrder } = inputs;
   const { owned, observed } = state;
   // Near the expiry a reissue is expected. Before that, only a refresh finds it.
-  if (renewalOf(observed, inputs).near) return "upkeep";
+  if (renewalOf(observed, inputs).near) return "pending";
   const rows = validationZone === undefined ? [] : validationRows(observed.validations ?? [], validationZone);
   if (isReissuing(state) && (waitForIssuance !== false || except(rows, owned.rows ?? []).length > 0)) return "drift";
   const mayBuy = allowRepurchase === owned.certificateId || (owned.order && asksRetry(retryOrder, owned));
-  return mayBuy || owned.mismatch ? "upkeep" : undefined;
+  return mayBuy || owned.mismatch ? "pending" : undefined;
 }
 
 function describeExpiry({ expirationDate = "" }: Issued): string {

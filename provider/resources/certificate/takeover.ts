@@ -35,7 +35,7 @@ export async function planAdoption(context: CertificateContext): Promise<Certifi
 }
 
 /** After a revert, a package that the resource held before may still serve. Going back to it costs nothing. */
-export async function stepBack(
+export async function planGoingBack(
   context: CertificateContext,
   ids: readonly string[] = [],
 ): Promise<CertificateStep | undefined> {

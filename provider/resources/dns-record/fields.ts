@@ -1,12 +1,14 @@
 import * as z from "zod";
-import { hostName, output, recordName, recordType, recordValues, ttl, waitForPropagation } from "../../dns/fields";
+import { hostName, recordName, recordType, recordValues, ttl, waitForPropagation } from "../../dns/fields";
+import { DeclaredRecord, setOf } from "../../dns/records/declared-record";
 import { fullName } from "../../dns/records/names";
+import { RecordSet } from "../../dns/records/record-set";
+import { RoundedTtls } from "../../dns/records/rounded-ttls";
 import { declaredMeaning } from "../../dns/records/values";
-import { DeclaredRecord } from "../../dns/steps/declarations";
 import { ignoreChecks } from "../../dns/steps/findings";
 import { OwnedInZone } from "../../dns/steps/zones";
 import { PlanContext } from "../../framework/resource/context";
-import { field } from "../../framework/resource/field";
+import { field, output } from "../../framework/resource/field";
 import { adopt, asSet, bool } from "../../framework/resource/input-types";
 
 export const inputs = z.object({
@@ -51,14 +53,14 @@ export const outputs = z.object({
 export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
 
-export interface Owned extends OwnedInZone {
-  /** The values that we wrote or adopted. While a write is in doubt, also those that it sent. */
+export interface Owned extends OwnedInZone, RoundedTtls {
+  /** The values that we wrote or adopted, as a read of the zone spells them. While a write is in doubt, also those that it sent. */
   record: DeclaredRecord;
   /** The set was made or adopted as a whole, so a plan may remove what others add to it. */
   wholeSet: boolean;
-  /** The API stored another TTL than the one asked for. */
-  rounded: { asked: number; stored: number };
 }
 
 export type RecordContext = PlanContext<Inputs, Outputs, Owned>;
 export type RecordState = RecordContext["state"];
+
+export const ownedSetOf = ({ values = [], ...place }: DeclaredRecord): RecordSet => ({ ...setOf(place), values });

@@ -1,28 +1,32 @@
-import { MijnHostError } from "../../api/errors";
+import { DeclaredRecord, isPlaced, setOf } from "../../dns/records/declared-record";
 import { fullName, parseHostName, relativeName } from "../../dns/records/names";
-import { indexRecord } from "../../dns/records/record-index";
+import { indexOf, recordDisplay } from "../../dns/records/record-index";
 import { parseSet } from "../../dns/records/record-set";
+import { roundedTtl } from "../../dns/records/rounded-ttls";
 import { parseType } from "../../dns/records/values";
-import {
-  conflictsOfRecord,
-  DeclaredRecord,
-  isPlaced,
-  nameClaim,
-  ownedSetOf,
-  setOf,
-} from "../../dns/steps/declarations";
 import { recordFindings } from "../../dns/steps/findings";
-import { objectsOfSet } from "../../dns/steps/lines";
-import { afterRefresh, isSwitching, readingOfUnhosted, readZone, recordsClaim } from "../../dns/steps/zones";
+import { afterRefresh, holdsDomain, readingOfUnhosted, readZone } from "../../dns/steps/zones";
 import { Zone } from "../../dns/zone/zone";
+import { isSwitching } from "../../facts/domain";
 import { Context } from "../../framework/resource/context";
+import { Props, RecordIndex } from "../../framework/resource/field";
+import { knownPart } from "../../framework/resource/inputs";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { outputsOf } from "../../framework/resource/state";
-import { inputs, outputs, Owned, RecordState } from "./fields";
-import { holdings, plan, planDelete } from "./plan";
+import { MijnHostError } from "../../shared/errors";
+import { deleteEffects, planDelete } from "./delete";
+import { conflicts, facts } from "./facts";
+import { inputs, outputs, Owned, ownedSetOf, RecordState } from "./fields";
+import { migrations } from "./migrations";
+import { plan } from "./plan";
 
 const idOf = (record: DeclaredRecord) =>
   `${record.domain}/${relativeName(setOf(record).name, record.domain ?? "")}/${record.type}`;
+
+function indexRecord(given: Props): RecordIndex | undefined {
+  const { domain, name, type, values } = knownPart(given) as DeclaredRecord;
+  return domain === undefined ? undefined : indexOf([{ name, type, values }], domain);
+}
 
 async function read(context: Context<RecordState>, isLookUp: boolean) {
   const { declared, owned } = context.state;
@@ -31,7 +35,7 @@ async function read(context: Context<RecordState>, isLookUp: boolean) {
   const set = ownedSetOf(record);
   const oursIn = (zone: Zone) => set.values.filter((value) => zone.valuesOf(set).includes(value));
   const zone = await readZone(context, domain, (reader) =>
-    reader.viewShowing((view) => view.get(set) !== undefined && oursIn(view).length >= setOf(record).values.length),
+    reader.viewShowing((view) => view.get(set) !== undefined && oursIn(view).length === set.values.length),
   );
   if (!(zone instanceof Zone)) return readingOfUnhosted(domain, zone, isLookUp);
   const live = zone.get(set);
@@ -54,7 +58,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   example: { domain: "example.com", name: "www", type: "A", values: ["192.0.2.10"] },
   inputs,
   outputs,
-  indexRecords: indexRecord,
+  records: recordDisplay(indexRecord),
 
   validate({ inputs: { domain, name, type, values = [] } }) {
     if (domain !== undefined && name !== undefined && type !== undefined) parseSet({ name, type, values }, domain);
@@ -62,20 +66,22 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   },
 
   inputWarnings: recordFindings,
-  shares: (declared, { record }) =>
-    [declared, record ?? {}].filter(isPlaced).flatMap((each) => [nameClaim(each), recordsClaim(each.domain as string)]),
-  conflicts: conflictsOfRecord,
-  keeps: (declared) => (isPlaced(declared) ? objectsOfSet(declared.domain as string, setOf(declared)) : []),
+  facts,
+  conflicts,
 
-  equivalent: (key, { ttl: asked }, state) =>
-    key === "ttl" && state.owned.rounded?.asked === asked && state.owned.rounded?.stored === outputsOf(state).ttl,
+  equivalent(key, { ttl }, state) {
+    const stored = key === "ttl" ? roundedTtl(state.owned, { ...setOf(state.declared), ttl }) : undefined;
+    return stored !== undefined && stored === outputsOf(state).ttl;
+  },
 
-  reasonToPlan: ({ domain }, { owned }, claims) =>
-    owned.elsewhere ? "drift" : isSwitching(claims, domain) ? "upkeep" : undefined,
+  reasonToPlan: ({ domain }, { owned }, program) =>
+    owned.elsewhere ? "drift" : isSwitching(program, domain) ? "pending" : undefined,
   plan,
-  holdings,
+  deleteEffects,
   planDelete,
   read,
+  isSameAccount: holdsDomain,
+  migrations,
   newId: idOf,
   derive: (known) => ({ fqdn: isPlaced(known) ? setOf(known).name : undefined }),
 

@@ -1,21 +1,29 @@
-import { attempt } from "../../api/errors";
-import { excerpt } from "../../dns/records/names";
+import { excerpt, fullName } from "../../dns/records/names";
+import { declaredRecords } from "../../dns/records/record-objects";
 import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/records/record-set";
-import { declaredValues, nameClaim, ownedSetOf } from "../../dns/steps/declarations";
-import { describeEdits, describeUnknownSet, recordObject, setLabel } from "../../dns/steps/lines";
+import { roundedTtl, withStoredTtl } from "../../dns/records/rounded-ttls";
+import { declaredValues } from "../../dns/steps/declarations";
+import { describeEdits, describeUnknownSet } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
-import { expectWritesOf, isSwitching, needsAdopt, readZone, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
+import { expectWritesOf, needsAdopt, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
 import { Edit, removal, without } from "../../dns/zone/edits";
 import { Zone } from "../../dns/zone/zone";
-import { Context, whoseObject } from "../../framework/resource/context";
-import { Holding } from "../../framework/resource/state";
-import { Door, isRefused, note, Patch, Plan, refuse, Step, warning } from "../../framework/resource/steps";
-import { Inputs, Outputs, Owned, RecordContext, RecordState } from "./fields";
+import { nameInZone, OwnedRecordFact } from "../../facts/declared-records";
+import { isSwitching } from "../../facts/domain";
+import { whoseObject } from "../../framework/resource/context";
+import { isRefused, note, Patch, Plan, refuse, Sender, Step, warning } from "../../framework/resource/steps";
+import { attempt } from "../../shared/errors";
+import { Inputs, Outputs, Owned, ownedSetOf, RecordContext } from "./fields";
+
+/** What the DnsRecords of this name that change in this run have owned. */
+const releasedAt = ({ program }: RecordContext, domain: string, name: string) =>
+  program.findReleased(OwnedRecordFact, nameInZone(domain, name));
 
 /** The values of a set that this resource owns, or that their owner gives up in this run. */
-function ourValues({ claims, state: { owned } }: RecordContext, domain: string, { name, type }: SetName): string[] {
-  const released: Partial<Owned>[] = claims.releasedUnder(nameClaim({ domain, name: `${name}.` }));
-  return [owned, ...released].flatMap(({ record }) => (record?.type === type ? ownedSetOf(record).values : []));
+function ourValues(context: RecordContext, domain: string, { name, type }: SetName): string[] {
+  const { record } = context.state.owned;
+  const sets = [...(record ? [ownedSetOf(record)] : []), ...releasedAt(context, domain, name).map(({ set }) => set)];
+  return sets.flatMap((set) => (set.type === type ? set.values : []));
 }
 
 /** The consent to take over values that are there already. */
@@ -65,7 +73,7 @@ function planEdits(context: RecordContext, zone: Zone, set: RecordSet) {
   );
   if (result instanceof Error) steps.push(refuse(result.message));
   if (without(live, had).some((value) => set.values.includes(value)))
-    steps.push({ kind: "note", takesOverRecords: true });
+    steps.push({ kind: "note", takesOver: declaredRecords(zone.domain) });
   const isOurs = (name: SetName, value: string) => ours(name).includes(value);
   return { steps, had, edits: [...displaced.map(removal), edit], isOurs };
 }
@@ -80,15 +88,15 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
   }
   const publication = await planPublication(context, domain);
   if (publication) return { steps: publication };
-  expectWritesOf(context, domain, context.claims.releasedUnder(nameClaim({ domain, name })));
+  expectWritesOf(context, domain, releasedAt(context, domain, fullName(name, domain)));
   const found = await zoneToPlanOn(context, domain);
   if (isRefused(found) && state.id) return { steps: [found] };
   const zone = isRefused(found) ? new Zone(domain, []) : found;
-  const ttl = owned.rounded && owned.rounded.asked === inputs.ttl ? owned.rounded.stored : inputs.ttl;
-  const set = parseSet({ name, type, values: inputs.values ?? [], ttl }, domain);
+  const declared = parseSet({ name, type, values: inputs.values ?? [], ttl: inputs.ttl }, domain);
+  const set = withStoredTtl(owned, declared);
   const { steps, had, edits, isOurs } = planEdits(context, zone, set);
   if (isRefused(found))
-    steps.unshift(found, ...(isSwitching(context.claims, domain) && !inputs.adopt ? [needsAdopt(domain)] : []));
+    steps.unshift(found, ...(isSwitching(context.program, domain) && !inputs.adopt ? [needsAdopt(domain)] : []));
   const describing = { isOurs, secret: context.isSecret("values") };
   if (!known("values")) {
     // Our own values may well stay. Other people's go, whatever the new ones are.
@@ -97,53 +105,17 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
     return { steps: [...steps, ...describeEdits(zone, sure, describing), line] };
   }
   const record = (values: readonly string[]) => ({ domain, name, type, values });
-  const proven = (written: Zone, door: Door): Patch<Owned, Inputs> => {
+  const proven = (written: Zone, sender: Sender): Patch<Owned, Inputs> => {
     const [asked, stored] = [inputs.ttl, written.get(set)?.ttl];
     const differs = asked !== undefined && stored !== undefined && stored !== asked;
     const cause = shared ? "a shared record leaves the set's TTL as it is" : "the API stored it so";
-    if (differs && owned.rounded?.asked !== asked)
-      door.say([warning(`${setKey(set)} has the TTL ${stored} instead of ${asked}: ${cause}.`)]);
-    const rounded = differs && !shared ? { asked, stored } : undefined;
+    if (differs && roundedTtl(owned, declared) === undefined)
+      sender.say([warning(`${setKey(set)} has the TTL ${stored} instead of ${asked}: ${cause}.`)]);
+    const rounded = differs && !shared ? { [setKey(set)]: { asked, stored } } : undefined;
     return { owned: { record: record(set.values), wholeSet: !shared, rounded }, seen: shared ? {} : { ttl: stored } };
   };
   const first = { owned: { record: record([...new Set([...had, ...set.values])]) } };
   const { steps: cautions, unpublished } = toPublish(context, zone, edits);
   const write = zoneWrite(context, zone, { what: setKey(set), edits, shared, describing, first, proven, unpublished });
   return { seen: { fqdn: set.name }, steps: [...steps, ...describeEdits(zone, edits, describing), ...cautions, write] };
-}
-
-export function holdings({ owned: { record } }: RecordState, isSecret: Context["isSecret"]): Holding[] {
-  if (!record?.domain) return [];
-  const { domain } = record;
-  const set = ownedSetOf(record);
-  const secret = isSecret("values");
-  const displaced = { ...set, type: set.type === "CNAME" ? "*" : "CNAME" };
-  return set.values.map((value) => ({
-    object: recordObject(domain, set, value),
-    secret,
-    says: `${domain}: - ${setLabel(domain, set)} ${secret ? "[secret]" : value}`,
-    loses: true,
-    overlaps: [recordObject(domain, set), recordObject(domain, displaced)],
-  }));
-}
-
-export async function planDelete(context: Context<RecordState>, going: Holding[]): Promise<Step<Owned>[]> {
-  const { record = {}, wholeSet } = context.state.owned;
-  const domain = record.domain as string;
-  const set = ownedSetOf(record);
-  const zone = await readZone(context, domain, (reader) => reader.base());
-  const forgotten = `${setKey(set)} is only forgotten, as ${domain} uses other nameservers. If it returns to mijn.host's, check its zone for this record.`;
-  if (!(zone instanceof Zone)) return zone.elsewhere ? [warning(forgotten)] : [];
-  const objects = new Set(going.map(({ object }) => object));
-  const edits = [
-    removal({ ...set, values: set.values.filter((value) => objects.has(recordObject(domain, set, value))) }),
-  ];
-  const others = wholeSet ? without(zone.valuesOf(set), [...set.values, ...declaredValues(context, domain, set)]) : [];
-  const describing = { isOurs: () => true, secret: context.isSecret("values") };
-  return [
-    ...(others.length > 0
-      ? [warning(`Leaves the values of ${setKey(set)} that are not this resource's: ${others.join(", ")}`)]
-      : []),
-    zoneWrite<Owned>(context, zone, { what: setKey(set), edits, describing }),
-  ];
 }

@@ -1,5 +1,4 @@
 // The consent that a change to a whole zone needs: `adopt`, or the token of `confirmChange`.
-import { createHash } from "node:crypto";
 import { relativeName } from "../../dns/records/names";
 import { setKey } from "../../dns/records/record-set";
 import { txtText } from "../../dns/records/text-values";
@@ -12,9 +11,10 @@ import { literalPattern } from "../../dns/zone/patterns";
 import { massDelete } from "../../dns/zone/whole-zone";
 import { LiveSet, Zone } from "../../dns/zone/zone";
 import { rowText } from "../../dns/zonefile/row-text";
+import { askForToken, isConfirmed, tokenFor, tokensUsed } from "../../framework/resource/confirm-change";
 import { declarationOf } from "./declaration";
 import { RowTest } from "./edits";
-import { Inputs, ZoneState } from "./fields";
+import { Inputs, ZoneContext, ZoneState } from "./fields";
 
 type Owned = ZoneState["owned"];
 type Confirmed = NonNullable<Owned["confirmed"]>;
@@ -92,13 +92,13 @@ const partsOf = ({ zone, edits }: ZoneChange): string[] =>
     ])
     .sort();
 
-/** The token starts with letters, so that YAML does not take it for a number. */
-function confirmationOf(change: ZoneChange, { confirmations = 0, confirmed }: Owned): Confirmed {
+/** What is left of a confirmed change that failed halfway keeps its token. */
+function confirmationOf(change: ZoneChange, owned: Owned): Confirmed {
+  const { confirmed } = owned;
   const parts = partsOf(change);
   const begun = new Set(confirmed?.parts);
   if (confirmed && parts.every((part) => begun.has(part))) return confirmed;
-  const digest = createHash("sha256").update(JSON.stringify([change.zone.domain, confirmations, parts]));
-  return { token: `change-${digest.digest("hex").slice(0, 12)}`, parts };
+  return { token: tokenFor(JSON.stringify([change.zone.domain, tokensUsed(owned), parts])), parts };
 }
 
 const linesOf = ({ zone, describing }: ZoneChange, edits: Edit[]) =>
@@ -117,12 +117,13 @@ export function missingAdoption(change: ZoneChange, { adopt }: Partial<Inputs>, 
 
 /** Why the change needs a token that the program lacks, or else the confirmation that it uses up. */
 export function confirm(
+  context: ZoneContext,
   change: ZoneChange,
   inputs: Partial<Inputs>,
-  owned: Owned,
 ): { refusals: string[]; confirmed?: Owned["confirmed"] } {
+  const { owned } = context.state;
   const { zone, edits, undeclared } = change;
-  const { allowMassDelete, confirmChange, undeclaredRecords } = inputs;
+  const { allowMassDelete, undeclaredRecords } = inputs;
   const refusals: string[] = [];
   // Under `keep`, only rows in the way of declared ones would go, and for a create `adopt` covers those.
   const guarded =
@@ -130,8 +131,8 @@ export function confirm(
   const mass = allowMassDelete ? undefined : massDelete(zone, edits);
   if (!guarded && !mass) return { refusals };
   const confirmed = confirmationOf(change, owned);
-  if (confirmChange?.toLowerCase() === confirmed.token) return { refusals, confirmed };
-  const remedy = `set confirmChange: "${confirmed.token}".${confirmChange ? " The token that it holds now is for another change, or has been used." : ""}`;
+  if (isConfirmed(context, confirmed.token)) return { refusals, confirmed };
+  const remedy = askForToken(context, confirmed.token);
   // The code does not come last, as the dynamic host adds a colon to an error's last line.
   if (guarded)
     refusals.push(

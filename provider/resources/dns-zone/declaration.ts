@@ -1,5 +1,4 @@
 // What the inputs of a DnsZone declare and ignore.
-import { unlessInvalid } from "../../api/errors";
 import { ZoneRow } from "../../api/types";
 import { fullName } from "../../dns/records/names";
 import { indexOf, setsIn } from "../../dns/records/record-index";
@@ -7,8 +6,10 @@ import { isHostsOwn, mergeSets, parseSet, RecordSet, setKey, SetName } from "../
 import { isSigningType } from "../../dns/records/record-types";
 import { ignoreMatcher, IgnorePattern } from "../../dns/zone/ignore";
 import { ParsedZone, parseZonefile } from "../../dns/zonefile/parse";
+import { ZoneContents } from "../../facts/declared-records";
 import { Props, RecordIndex } from "../../framework/resource/field";
 import { hasUnknown } from "../../framework/resource/inputs";
+import { unlessInvalid } from "../../shared/errors";
 import { memoized } from "../../shared/memoized";
 
 export interface DeclaredZone {
@@ -19,22 +20,13 @@ export interface DeclaredZone {
   undeclaredRecords?: string;
 }
 
-interface Contents extends ParsedZone {
+interface Contents extends ParsedZone, Pick<ZoneContents, "valuesOf" | "typesAt"> {
   domain: string;
   /** The rows of `mijnhost:keep` comments, with canonical names. */
   kept: ZoneRow[];
-  valuesOf: (set: SetName) => readonly string[] | undefined;
-  typesAt: (name: string) => string[];
 }
 
-export interface ZoneDeclaration extends Contents {
-  /** Whether an undeclared set is somebody else's. */
-  ignores: (set: SetName) => boolean;
-  /** Whether a pattern with a `value` matches. These count in declared sets too. */
-  ignoresValue: (set: SetName, value: string) => boolean;
-  /** Whether the set, or some value of it, may be somebody else's. */
-  mayIgnore: (set: SetName) => boolean;
-}
+export type ZoneDeclaration = Contents & ZoneContents;
 
 const leftOut = ({ type }: SetName) =>
   isSigningType(type)

@@ -1,9 +1,9 @@
 // Which rows a DnsZone changes, and which it spares. A plan and a refresh ask alike.
 import { ignoring } from "../../api/errors";
-import { fullName } from "../../dns/records/names";
-import { setKey, SetName } from "../../dns/records/record-set";
+import { SetName } from "../../dns/records/record-set";
+import { withStoredTtl } from "../../dns/records/rounded-ttls";
 import { hasValidationName, mayValidate, rowKey, validationRows } from "../../dns/records/validation-rows";
-import { isSpf, valueMeaning } from "../../dns/records/values";
+import { isSpf } from "../../dns/records/values";
 import { recordValuesAt } from "../../dns/steps/declarations";
 import { rowsOfOthers } from "../../dns/steps/validation";
 import { planZone } from "../../dns/zone/whole-zone";
@@ -15,24 +15,15 @@ import { ZoneState } from "./fields";
 
 export type RowTest = (set: SetName, value: string) => boolean;
 
-/** Format 1 sent a value as it was written, so it may be live without any cleaning. */
-const rowsAsWritten = ({ domain = "", records = [] }: DeclaredZone) =>
-  records.flatMap(({ name, type, values }) =>
-    values.map((value) => rowKey({ name: fullName(name, domain), type }, valueMeaning(type, value, domain))),
-  );
-
 /** The test for a row that the last update declared, or that a failed one sent. */
 export function ownRows({ owned, declared }: ZoneState): RowTest {
   const { zone } = owned;
   const sent = new Set(owned.sent);
-  let asWritten: Set<string> | undefined;
-  const wasDeclared: RowTest = (set, value) =>
-    readableDeclaration(declared)?.valuesOf(set)?.includes(value) ||
-    (asWritten ??= new Set(rowsAsWritten(declared))).has(rowKey(set, value));
+  const wasDeclared: RowTest = (set, value) => readableDeclaration(declared)?.valuesOf(set)?.includes(value) ?? false;
   return (set, value) => sent.has(rowKey(set, value)) || (zone === true && wasDeclared(set, value));
 }
 
-const validationEntries = sharedRead(async (api) =>
+const accountValidations = sharedRead(async (api) =>
   ((await api.certificates.list().catch(ignoring("forbidden"))) ?? []).flatMap(({ validations }) => validations),
 );
 
@@ -62,7 +53,7 @@ export async function editsToward(context: Context<ZoneState>, inputs: DeclaredZ
       !isForValidation(set) &&
       set.values.some((value) => !valuesOf(set)?.includes(value) && !isOurs(set, value)),
   );
-  const expected = keysOf(doubtful ? validationRows(await context.shared(validationEntries).since(), view.domain) : []);
+  const expected = keysOf(doubtful ? validationRows(await context.shared(accountValidations).get(), view.domain) : []);
   const held = keysOf(rowsOfOthers(context, view.domain));
   const blocks = inputs.undeclaredRecords === "keep" ? inTheWay(declaration, isOurs) : undefined;
 
@@ -73,9 +64,6 @@ export async function editsToward(context: Context<ZoneState>, inputs: DeclaredZ
     return mayStay && !isOurs(set, value);
   }
 
-  const sets = declaration.sets.map((set) => {
-    const [asked, stored] = context.state.owned.rounded?.[setKey(set)] ?? [];
-    return asked !== undefined && asked === set.ttl ? { ...set, ttl: stored } : set;
-  });
+  const sets = declaration.sets.map((set) => withStoredTtl(context.state.owned, set));
   return (zone: Zone) => planZone(zone, { sets, ignores, spares: (set, value) => spares(zone, set, value) });
 }

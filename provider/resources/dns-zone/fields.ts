@@ -1,15 +1,17 @@
 import * as z from "zod";
-import { hostName, outputList, recordName, RecordSetInput, waitForPropagation } from "../../dns/fields";
+import { hostName, recordName, RecordSetInput, waitForPropagation } from "../../dns/fields";
 import { MOST_ZONE_RECORDS, setKey } from "../../dns/records/record-set";
+import { RoundedTtls } from "../../dns/records/rounded-ttls";
 import { parseType } from "../../dns/records/values";
 import { ignoreChecks } from "../../dns/steps/findings";
 import { OwnedInZone } from "../../dns/steps/zones";
 import { MOST_IGNORE_PATTERNS } from "../../dns/zone/ignore";
 import { KEEP_MARKER } from "../../dns/zonefile/kept-rows";
 import { LONGEST_ZONEFILE } from "../../dns/zonefile/parse";
+import { confirmChangeField, CountsTokens } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
-import { field, nested, Props } from "../../framework/resource/field";
-import { adopt, asSet, bool, maybeEmpty, oneOf, parsed, text } from "../../framework/resource/input-types";
+import { field, nested, outputList, Props } from "../../framework/resource/field";
+import { adopt, asSet, bool, oneOf, parsed, text } from "../../framework/resource/input-types";
 import { declarationOf, DeclaredZone } from "./declaration";
 
 export const MOST_REMOVED_ROWS = 1000;
@@ -55,10 +57,8 @@ export const inputs = z.object({
     "What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them.",
     { omissionCounts: true },
   ),
-  confirmChange: field(
-    maybeEmpty.optional(),
+  confirmChange: confirmChangeField(
     "When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program.",
-    { neverDiffs: true },
   ),
   allowMassDelete: field(
     bool.optional(),
@@ -95,17 +95,13 @@ export const outputs = z.object({
 export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
 
-export interface Owned extends OwnedInZone {
+export interface Owned extends OwnedInZone, RoundedTtls, CountsTokens {
   /** The zone was made as declared, or adopted. From then on, a plan may remove what others add to it. */
   zone: boolean;
   /** When it first wrote the zone after the domain switched to mijn.host's nameservers. */
   filledAt: number;
-  /** The rows of writes that are in doubt. */
+  /** Rows that are ours although the declaration does not show that, such as those of a write in doubt. */
   sent: string[];
-  /** By set: the TTL asked for, and the other one that the API stored. */
-  rounded: Record<string, [number, number]>;
-  /** How many tokens have been used. It goes into the next, so that none works twice. */
-  confirmations: number;
   /** A confirmed change that is in doubt. Its token still covers what is left of it. */
   confirmed: { token: string; parts: string[] };
 }

@@ -1,12 +1,13 @@
 import { parseHostName } from "../../dns/records/names";
-import { conflictsOfZone, zoneClaim } from "../../dns/steps/declarations";
+import { recordDisplay } from "../../dns/records/record-index";
 import { findings } from "../../dns/steps/findings";
-import { objectsOfSet } from "../../dns/steps/lines";
-import { recordsClaim } from "../../dns/steps/zones";
+import { holdsDomain } from "../../dns/steps/zones";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { note, warning } from "../../framework/resource/steps";
-import { declarationOf, indexZone, readableDeclaration } from "./declaration";
+import { declarationOf, indexZone } from "./declaration";
+import { conflicts, facts, zoneObject } from "./facts";
 import { inputs, outputs, Owned } from "./fields";
+import { migrations } from "./migrations";
 import { plan } from "./plan";
 import { followsDrift, read } from "./refresh";
 import { awaitsRecords } from "./unseen";
@@ -25,7 +26,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
   inputs,
   outputs,
-  indexRecords: indexZone,
+  records: recordDisplay(indexZone),
 
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) return ["Give either records or zonefile."];
@@ -46,30 +47,29 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     ...(declared.allowMassDelete ? [warning(MASS_DELETE_HINT)] : []),
   ],
 
-  // Only `keep` changes what the zone should hold. `refuse` can then be added to an import, which allows no diff.
+  // An import allows no diff, and only `keep` changes what the zone should hold. So adding `refuse` counts as no change.
   equivalent: (key, { undeclaredRecords }, { declared }) =>
     key === "undeclaredRecords" && undeclaredRecords !== "keep" && declared.undeclaredRecords !== "keep",
-  reasonToPlan: (declared, state, claims) =>
+  reasonToPlan: (declared, state, program) =>
     state.owned.elsewhere
       ? "drift"
-      : followsDrift(declared, state) || awaitsRecords(claims, declared.domain, state)
-        ? "upkeep"
+      : followsDrift(declared, state) || awaitsRecords(program, declared.domain, state)
+        ? "pending"
         : undefined,
 
-  claims: ({ domain }) => (domain === undefined ? [] : [zoneClaim(domain)]),
-  shares: ({ domain }) => (domain === undefined ? [] : [recordsClaim(domain)]),
-  conflicts: conflictsOfZone,
-  keeps: (declared) =>
-    readableDeclaration(declared)?.sets.flatMap((set) => objectsOfSet(declared.domain ?? "", set)) ?? [],
+  facts,
+  conflicts,
   plan,
   plansAlone: true,
-  holdings: ({ id }) => [{ says: forgetting(id), overlaps: [zoneClaim(id)] }],
+  deleteEffects: ({ id }) => [{ says: forgetting(id), overlaps: [zoneObject(id)] }],
   planDelete({ state }) {
     const { removedRecords: rows = [] } = state.observed;
     const lines = rows.length > 0 ? ["; Its removedRecords leave state with it:", ...rows] : [];
     return Promise.resolve([forgetting(state.id), ...lines].map((says) => note(says)));
   },
   read,
+  isSameAccount: holdsDomain,
+  migrations,
   newId: ({ domain }) => domain,
   identify: (id) => ({ id: parseHostName(id), declared: { domain: parseHostName(id) }, owned: { zone: true } }),
 });

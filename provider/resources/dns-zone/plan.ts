@@ -1,17 +1,21 @@
 import { fullName } from "../../dns/records/names";
 import { partlyKnownSets } from "../../dns/records/record-index";
+import { declaredRecords } from "../../dns/records/record-objects";
 import { RecordSet, setKey } from "../../dns/records/record-set";
+import { roundedTtl } from "../../dns/records/rounded-ttls";
 import { rowKey } from "../../dns/records/validation-rows";
 import { describeEdits, describeUnknownSet } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
-import { isSwitching, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
+import { zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
 import { recentEdits } from "../../dns/writer/last-write";
 import { changes, Edit, editedZone, mergeEdits } from "../../dns/zone/edits";
 import { literalPattern } from "../../dns/zone/patterns";
 import { clashes, otherTtl, sweepingChanges } from "../../dns/zone/whole-zone";
 import { Zone } from "../../dns/zone/zone";
 import { rowText } from "../../dns/zonefile/row-text";
-import { Door, isRefused, note, Plan, refuse, Step, warning } from "../../framework/resource/steps";
+import { isSwitching } from "../../facts/domain";
+import { spendToken } from "../../framework/resource/confirm-change";
+import { isRefused, note, Plan, refuse, Sender, Step, warning } from "../../framework/resource/steps";
 import { confirm, missingAdoption, undeclaredRemovals } from "./consent";
 import { declarationOf } from "./declaration";
 import { editsToward, ownRows } from "./edits";
@@ -47,7 +51,7 @@ function knownPartOf({
   return { inputs: { ...inputs, records, ignoreRecords: [...ignoreRecords, ...ignored] }, open: [...open.values()] };
 }
 
-/** The edits, with those that the zone also needs if it holds our last write, which the read does not show. */
+/** The read may lack our last write. So the edits cover both the zone as it was read, and the zone with that write in it. */
 function editsOn(zone: Zone, editsFor: (zone: Zone) => Edit[], { owned }: ZoneState): Edit[] {
   const edits = editsFor(zone);
   const hidden = recentEdits(owned.lastWrite).filter((edit) => changes(zone, edit));
@@ -67,14 +71,16 @@ function withRemoved(earlier: readonly string[] = [], removed: Zone): { lines: s
   return { lines, dropped: Math.max(fresh.size - lines.length, 0) };
 }
 
-function roundedTtls(sets: RecordSet[], { owned }: ZoneState, zone: Zone, door: Door): Owned["rounded"] {
+function roundedTtls(sets: RecordSet[], { owned }: ZoneState, zone: Zone, sender: Sender): Owned["rounded"] {
   const rounded = sets.filter((set) => otherTtl(zone, set) !== undefined);
-  const fresh = rounded.filter((set) => owned.rounded?.[setKey(set)]?.[0] !== set.ttl);
+  const fresh = rounded.filter((set) => roundedTtl(owned, set) === undefined);
   if (fresh[0]) {
     const example = `${otherTtl(zone, fresh[0])} instead of ${fresh[0].ttl} for ${setKey(fresh[0])}`;
-    door.say([warning(`The API stored another TTL for ${fresh.length} sets, such as ${example}.`)]);
+    sender.say([warning(`The API stored another TTL for ${fresh.length} sets, such as ${example}.`)]);
   }
-  return Object.fromEntries(rounded.map((set) => [setKey(set), [set.ttl ?? 0, otherTtl(zone, set) ?? 0]]));
+  return Object.fromEntries(
+    rounded.map((set) => [setKey(set), { asked: set.ttl ?? 0, stored: otherTtl(zone, set) ?? 0 }]),
+  );
 }
 
 export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> {
@@ -91,8 +97,8 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
   const { sets, notices } = declarationOf(inputs);
   const publication = await planPublication(context, domain);
   if (publication) return { steps: publication };
-  const switches = isSwitching(context.claims, domain);
-  const fills = awaitsRecords(context.claims, domain, state);
+  const switches = isSwitching(context.program, domain);
+  const fills = awaitsRecords(context.program, domain, state);
   const found = await zoneToPlanOn(context, domain);
   const unseen = isRefused(found) ? [found, ...(switches ? await planUnseenZone(context, inputs, open) : [])] : [];
   if (isRefused(found) && state.id) return { steps: unseen };
@@ -102,14 +108,14 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
   const describing = { isOurs, secret: context.isSecret("records", "zonefile") };
   const change = { zone, edits, describing, undeclared: undeclaredRemovals(zone, edits, isOurs) };
   // No preview could give a token for the zone that it did not see, so adopt stands in for one.
-  const { refusals, confirmed } = fills && inputs.adopt ? { refusals: [] } : confirm(change, inputs, owned);
+  const { refusals, confirmed } = fills && inputs.adopt ? { refusals: [] } : confirm(context, change, inputs);
   const removed = withRemoved(observed.removedRecords, change.undeclared);
   const overflow = `${removed.dropped} of the removed rows do not fit in removedRecords. Keep this log, or first run \`mijnhost zone export\`.`;
   const takesOver = (set: RecordSet) =>
     zone.valuesOf(set).some((value) => set.values.includes(value) && !isOurs(set, value));
   const steps: Step[] = [
     ...unseen,
-    { kind: "note", takesOverRecords: sets.some(takesOver) },
+    { kind: "note", takesOver: sets.some(takesOver) ? declaredRecords(domain) : undefined },
     ...(!owned.zone && inputs.adopt ? [note(`Adopts the zone ${domain}.`)] : []),
     ...(describing.secret ? [] : notices.slice(0, 20).map((notice) => note(`${notice}.`))),
     ...(describing.secret && edits.length > 0 ? [warning(SECRET_HIDES_ALL)] : []),
@@ -138,14 +144,14 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
       owned: { sent: [...new Set([...(owned.sent ?? []), ...sending])], confirmed: confirmed ?? owned.confirmed },
       seen: { removedRecords: removed.lines },
     },
-    proven: (written, door) => ({
+    proven: (written, sender) => ({
       owned: {
         zone: true,
         filledAt: fills ? Date.now() : owned.filledAt,
         sent: undefined,
         confirmed: undefined,
-        confirmations: (confirmed ?? owned.confirmed) ? (owned.confirmations ?? 0) + 1 : owned.confirmations,
-        rounded: roundedTtls(sets, state, written, door),
+        ...((confirmed ?? owned.confirmed) && spendToken(owned)),
+        rounded: roundedTtls(sets, state, written, sender),
       },
       seen: { currentRecords: written.toRecords() },
     }),

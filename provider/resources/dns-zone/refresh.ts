@@ -2,7 +2,7 @@
 import { fullName, relativeName } from "../../dns/records/names";
 import { RecordSet, setKey } from "../../dns/records/record-set";
 import { afterRefresh, readingOfUnhosted, readZone } from "../../dns/steps/zones";
-import { declarationOf as declarationOfLive } from "../../dns/zone/declarable";
+import { inputsThatKeep } from "../../dns/zone/declarable";
 import { Edit, removals } from "../../dns/zone/edits";
 import { otherTtl } from "../../dns/zone/whole-zone";
 import { Zone } from "../../dns/zone/zone";
@@ -60,7 +60,7 @@ export async function read(context: Context<ZoneState>, isLookUp: boolean) {
   const domain = declared.domain as string;
   const result = await readZone(context, domain, async (reader) => {
     const view = await reader.viewShowing(({ isEmpty }) => !isEmpty);
-    if (isLookUp) return reader.base().then((zone) => ({ zone, found: declarationOfLive(zone) }));
+    if (isLookUp) return reader.base().then((zone) => ({ zone, found: inputsThatKeep(zone) }));
     const editsFor = await editsToward(context, declared, view);
     const zone = await reader.viewShowing((each) => editsFor(each).length === 0);
     const edits = editsFor(zone);

@@ -2,8 +2,9 @@
 import { RecordSet, SetName } from "../../dns/records/record-set";
 import { describeArrival } from "../../dns/steps/bringing-along";
 import { recordValuesAt } from "../../dns/steps/declarations";
-import { needsAdopt, switchedAt } from "../../dns/steps/zones";
-import { KnownClaims } from "../../framework/resource/context";
+import { needsAdopt } from "../../dns/steps/zones";
+import { DomainFact } from "../../facts/domain";
+import { Program } from "../../framework/program/fact";
 import { note, Step } from "../../framework/resource/steps";
 import { declarationOf } from "./declaration";
 import { Inputs, ZoneContext, ZoneState } from "./fields";
@@ -12,11 +13,10 @@ import { Inputs, ZoneContext, ZoneState } from "./fields";
 const SWITCH_MS = 86_400_000;
 
 /** Whether the domain has switched, in this run or one that failed, and the zone has not been written since. */
-export const awaitsRecords = (
-  claims: KnownClaims | undefined,
-  domain: string | undefined,
-  { owned }: ZoneState,
-): boolean => switchedAt(claims, domain) > Math.max(owned.filledAt ?? 0, Date.now() - SWITCH_MS);
+export function awaitsRecords(program: Program, domain: string | undefined, { owned }: ZoneState): boolean {
+  const { switchedAt = 0 } = program.find(DomainFact, domain ?? "") ?? {};
+  return switchedAt > Math.max(owned.filledAt ?? 0, Date.now() - SWITCH_MS);
+}
 
 /** `open` are the sets whose values are not known yet. */
 export async function planUnseenZone(

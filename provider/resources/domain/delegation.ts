@@ -1,7 +1,7 @@
 // The steps that change a held domain's nameservers and its DNSSEC key.
-import { DomainUpdate } from "../../api/domains";
 import { DomainDetails } from "../../api/types";
-import { describeEnd, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
+import { CacheWait, describeEnd, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
+import { isOwnProfile } from "../../dns/moves/nameservers";
 import {
   readDelegationTtl,
   readDsTtl,
@@ -12,120 +12,160 @@ import {
   whyNotSignYet,
 } from "../../dns/moves/safe-order";
 import { describeSilence } from "../../dns/steps/live";
-import { recordsClaim } from "../../dns/steps/zones";
-import { Frozen } from "../../framework/resource/field";
-import { note, own, refuse, warning } from "../../framework/resource/steps";
-import { DomainContext, DomainStep, Registry, Settings, Wait } from "./fields";
+import { WritesToZoneFact } from "../../facts/zone-writes";
+import { spendToken, tokenFor, tokensUsed } from "../../framework/resource/confirm-change";
+import { Frozen, only } from "../../framework/resource/field";
+import { hasHappened } from "../../framework/resource/state";
+import { isRefused, note, own, refuse, warning } from "../../framework/resource/steps";
+import { DomainContext, DomainStep, Registry, Settings, SWITCHES } from "./fields";
 import { checkKey, judgeStandingKey, StandingKey } from "./keys";
-import { isOwnProfile, keyIn } from "./observe";
+import { keyIn } from "./observe";
 import { updateStep } from "./update";
 
 const TURN_OFF = { enabled: false };
 
-export const changeOf = ({ inputs, before }: DomainContext): unknown => [
-  inputs.domainName,
-  inputs.nameserverProfile?.toLowerCase(),
-  inputs.dnssec,
-  before.owned.confirmations ?? 0,
-];
-
-/** What uses up the token. */
-export const spendToken = ({ before }: DomainContext, guards: DomainStep[]) =>
-  guards.length > 0 ? { confirmations: (before.owned.confirmations ?? 0) + 1 } : {};
-
-const describeGap = (name: string) =>
-  note(
-    `The API takes no records for ${name} until it has switched to mijn.host's nameservers. So from the switch until its records are written and published, they serve whatever zone they hold, which may be empty. A DnsZone that depends on this Domain keeps that gap to minutes.`,
-    { loses: true },
-  );
+/** The settings that the domain does not have yet. */
+type Due = Pick<Settings, "nameserverProfile" | "dnssec">;
 
 export interface DelegationPlan {
   steps: DomainStep[];
   /** DNSSEC is left for a run after this wait. */
-  deferred?: Frozen<Wait>;
+  deferred?: CacheWait;
 }
 
-/** `due` are the settings that the domain does not have yet. */
+const nameOf = ({ inputs }: DomainContext) => inputs.domainName as string;
+
+/** The refusal of a change that is too early for this `reason`, or the loss that its token allows. */
+export function guardFor(context: DomainContext, reason: string): DomainStep {
+  const { domainName, nameserverProfile, dnssec } = context.inputs;
+  const change = [domainName, nameserverProfile?.toLowerCase(), dnssec, tokensUsed(context.before.owned)];
+  return unlessConfirmed(context, tokenFor(JSON.stringify(change)), reason);
+}
+
+/** A write that follows a guard has passed it, and so uses up the token. */
+export const tokenSpentBy = ({ before }: DomainContext, guards: DomainStep[]) =>
+  guards.length > 0 ? spendToken(before.owned) : {};
+
+/** Whether the registry holds a key, while the program asks for the one of mijn.host's nameservers. */
+const wantsOwnKey = ({ inputs: { dnssec } }: DomainContext, { signed }: Frozen<Registry>) =>
+  signed && dnssec?.enabled === true && !keyIn(dnssec);
+
+interface Change extends Due {
+  /** The key at the registry is another host's, so it is removed first. */
+  replacesKey: boolean;
+  /** With the TTLs that are read before the change. */
+  registry: Frozen<Registry>;
+  guards: DomainStep[];
+}
+
+function writesFor(context: DomainContext, { nameserverProfile, dnssec, replacesKey, registry, guards }: Change) {
+  const first = {
+    ...tokenSpentBy(context, guards),
+    registry,
+    ...(dnssec?.enabled && !replacesKey && { signedAt: keyIn(dnssec) ? undefined : Date.now() }),
+  };
+  const writes: DomainStep[] = [];
+  // Only turning DNSSEC off is known to remove a key.
+  if (replacesKey)
+    writes.push(updateStep(context, "the removal of the key", { dnssec: TURN_OFF }, { dnssec: TURN_OFF }, first));
+  const settings = only({ nameserverProfile, dnssec }, ["nameserverProfile", "dnssec"]);
+  const names = Object.keys(settings).join(", ");
+  const update = { nameserver: nameserverProfile, dnssec: dnssec && { ...dnssec, protocol: keyIn(dnssec) && 3 } };
+  if (names) writes.push(updateStep(context, `the change to the ${names}`, update, settings, first));
+  return writes;
+}
+
+/** The wait after the DS record goes depends on its TTL, which can only be read while it is there. */
+async function withDsTtl(context: DomainContext, registry: Frozen<Registry>, removesKey: boolean) {
+  return registry.signed && removesKey ? { ...registry, dsTtl: await readDsTtl(context, nameOf(context)) } : registry;
+}
+
+/** What comes with a move to mijn.host's own nameservers. */
+function planSwitch(context: DomainContext): DomainStep[] {
+  const name = nameOf(context);
+  const steps: DomainStep[] = [
+    note(
+      `The API takes no records for ${name} until it has switched to mijn.host's nameservers. So from the switch until its records are written and published, they serve whatever zone they hold, which may be empty. A DnsZone that depends on this Domain keeps that gap to minutes.`,
+      { loses: true },
+    ),
+  ];
+  // A resource that depends on this Domain is met only after it, so one that has been met already does not.
+  const early = context.program.findAll(WritesToZoneFact, name).find(({ changes }) => changes);
+  if (early)
+    steps.push(
+      refuse(
+        `Nothing was changed: the ${early.resourceName} would write its records before ${name} has switched. Give it this Domain in dependsOn.`,
+      ),
+    );
+  if (!hasHappened(context.state, SWITCHES)) steps.push(own({ owned: { switchedAt: Date.now() }, event: SWITCHES }));
+  return steps;
+}
+
+/** New nameservers, and with them any change to DNSSEC. */
+async function planMove(context: DomainContext, domain: DomainDetails, before: Frozen<Registry>, due: Due) {
+  const name = nameOf(context);
+  const switches = isOwnProfile(due.nameserverProfile) && !domain.managedDns;
+  const replacesKey = switches && wantsOwnKey(context, before);
+  const dnssec = replacesKey ? context.inputs.dnssec : due.dnssec;
+  const reason =
+    (await whyNotMove(context, name, before, "keep the nameservers as they were")) ??
+    (dnssec?.enabled ? await whyNotSignWithMove(context, name) : undefined);
+  const guards = reason ? [guardFor(context, reason)] : [];
+  const registry = {
+    ...(await withDsTtl(context, before, replacesKey || dnssec?.enabled === false)),
+    delegationTtl: await readDelegationTtl(context, name),
+  };
+  const overlap = `The old nameservers must go on serving ${name} for up to ${durationText(waitMs("delegation", registry.delegationTtl))}. DNSSEC can be turned on after that.`;
+  return [
+    ...(reason ? guards : [note(overlap)]),
+    ...(switches ? planSwitch(context) : []),
+    ...describeSilence(context),
+    ...writesFor(context, { nameserverProfile: due.nameserverProfile, dnssec, replacesKey, registry, guards }),
+  ];
+}
+
+/** Signing too soon after new nameservers is refused. If a transfer brought those, it is left for a later run instead. */
+async function judgeSigning(context: DomainContext, registry: Frozen<Registry>) {
+  const wait = await signsFrom(context, nameOf(context), registry);
+  if (!wait) return {};
+  const guard = guardFor(context, whyNotSignYet(nameOf(context), describeEnd(wait)));
+  return isRefused(guard) && registry.oldDelegation?.byTransfer ? { deferred: wait } : { guards: [guard] };
+}
+
+/** A change to DNSSEC on the present nameservers, if there is one. */
+async function planDnssec(context: DomainContext, domain: DomainDetails, before: Frozen<Registry>, due: Due) {
+  const name = nameOf(context);
+  const standing: StandingKey =
+    domain.managedDns && wantsOwnKey(context, before) ? await judgeStandingKey(context, name, domain) : {};
+  const replacesKey = standing.isStale ?? false;
+  const wanted = replacesKey ? context.inputs.dnssec : due.dnssec;
+  const { guards = [], deferred } = wanted?.enabled ? await judgeSigning(context, before) : {};
+  const dnssec = deferred ? undefined : wanted;
+  const turnsOff = dnssec?.enabled === false;
+  const registry = await withDsTtl(context, before, replacesKey || turnsOff);
+
+  const steps = [...guards];
+  // Where DNS is blocked, every key may be stale. That is said only when the setting is new, and not in every run.
+  const isNewSetting = context.changed("dnssec") || context.before.owned.deferred;
+  if (standing.says && (replacesKey || isNewSetting)) steps.push(warning(standing.says));
+  if (turnsOff && before.signed) {
+    const longestWait = durationText(waitMs("ds", registry.dsTtl));
+    steps.push(note(`Turns DNSSEC off. The nameservers can be changed ${longestWait} later at the latest.`));
+  }
+  if (dnssec?.enabled)
+    steps.push(...(await checkKey(context, name, domain.nameservers, domain.managedDns, keyIn(dnssec))));
+  steps.push(...describeSilence(context), ...writesFor(context, { dnssec, replacesKey, registry, guards }));
+  return { steps, deferred };
+}
+
 export async function planDelegation(
   context: DomainContext,
   domain: DomainDetails,
   registry: Frozen<Registry>,
-  due: Pick<Settings, "nameserverProfile" | "dnssec">,
+  due: Due,
 ): Promise<DelegationPlan> {
-  const name = context.inputs.domainName as string;
-  const { dnssec: wanted } = context.inputs;
-  const moves = due.nameserverProfile !== undefined;
-  const switches = isOwnProfile(due.nameserverProfile) && !domain.managedDns;
-  const wantsOwnKey = wanted?.enabled && !keyIn(wanted) && registry.signed && (moves ? switches : domain.managedDns);
-  const standing: StandingKey = !wantsOwnKey
-    ? {}
-    : moves
-      ? { isStale: true }
-      : await judgeStandingKey(context, name, domain);
-  let dnssec = standing.isStale ? wanted : due.dnssec;
-
-  const from = dnssec?.enabled && !moves ? await signsFrom(context, name, registry) : undefined;
-  const early = from && unlessConfirmed(context, changeOf(context), whyNotSignYet(name, describeEnd(from)));
-  const deferred = early?.kind === "refuse" && registry.oldDelegation?.byTransfer ? from : undefined;
-  if (deferred) dnssec = undefined;
-  const reason =
-    moves &&
-    ((await whyNotMove(context, name, registry, "keep the nameservers as they were")) ??
-      (dnssec?.enabled && (await whyNotSignWithMove(context, name))));
-  const guards = reason ? [unlessConfirmed(context, changeOf(context), reason)] : early && !deferred ? [early] : [];
-
-  const hasty = context.claims.holders(recordsClaim(name)).find(({ step }) => step === "change");
-  const turnsOff = registry.signed && (standing.isStale || dnssec?.enabled === false);
-  const ttls = {
-    ...(turnsOff && { dsTtl: await readDsTtl(context, name) }),
-    ...(moves && { delegationTtl: await readDelegationTtl(context, name) }),
-  };
-  const first = {
-    ...spendToken(context, guards),
-    registry: { ...registry, ...ttls },
-    ...(dnssec?.enabled && !standing.isStale && { signedAt: keyIn(dnssec) ? undefined : Date.now() }),
-  };
-  const changes: DomainUpdate = {
-    nameserver: due.nameserverProfile,
-    dnssec: dnssec && { ...dnssec, protocol: keyIn(dnssec) && 3 },
-  };
-  const sent = { ...(moves && { nameserverProfile: due.nameserverProfile }), ...(dnssec && { dnssec }) };
-  const steps: (DomainStep | false | "" | undefined)[] = [
-    ...guards,
-    // Where DNS is blocked, a key that may be stale is named only when the setting is new.
-    standing.says &&
-      (standing.isStale || context.changed("dnssec") || context.before.owned.deferred) &&
-      warning(standing.says),
-    dnssec?.enabled === false &&
-      registry.signed &&
-      !moves &&
-      note(
-        `Turns DNSSEC off. The nameservers can be changed ${durationText(waitMs("ds", ttls.dsTtl))} later at the latest.`,
-      ),
-    moves &&
-      guards.length === 0 &&
-      note(
-        `The old nameservers must go on serving ${name} for up to ${durationText(waitMs("delegation", ttls.delegationTtl))}. DNSSEC can be turned on after that.`,
-      ),
-    switches && describeGap(name),
-    switches &&
-      hasty &&
-      refuse(
-        `Nothing was changed: the ${hasty.name} would write its records before ${name} has switched. Give it this Domain in dependsOn.`,
-      ),
-    switches &&
-      (context.state.owned.switchedAt ?? 0) < context.claims.startedAt &&
-      own({ owned: { switchedAt: Date.now() } }),
-    ...(dnssec?.enabled && !moves
-      ? await checkKey(context, name, domain.nameservers, domain.managedDns, keyIn(dnssec))
-      : []),
-    ...describeSilence(context),
-    // Only turning DNSSEC off is known to remove a key.
-    standing.isStale &&
-      updateStep(context, "the removal of the key", { dnssec: TURN_OFF }, { dnssec: TURN_OFF }, first),
-    (moves || dnssec) && updateStep(context, `the change to the ${Object.keys(sent).join(", ")}`, changes, sent, first),
-  ];
-  return { steps: steps.filter((step): step is DomainStep => Boolean(step)), deferred };
+  if (due.nameserverProfile === undefined) return planDnssec(context, domain, registry, due);
+  return { steps: await planMove(context, domain, registry, due) };
 }
 
 /** While `nameserverProfile` is not known, a preview cannot tell whether `up` will refuse. */

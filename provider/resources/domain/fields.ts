@@ -1,14 +1,16 @@
 import * as z from "zod";
 import { DnssecDs } from "../../api/shapes/domains";
 import { DnssecKey } from "../../api/types";
-import { confirmMove, hostName, output, outputList, retryOrder } from "../../dns/fields";
+import { hostName } from "../../dns/fields";
+import { CacheWait } from "../../dns/moves/cache-waits";
+import { confirmMove } from "../../dns/moves/safe-order";
 import { fitsAlgorithm, KEY_FORMS, readKeyText } from "../../dns/records/dnssec";
-import { Switching } from "../../dns/steps/zones";
+import { CountsTokens } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
-import { field, Frozen, nested } from "../../framework/resource/field";
+import { field, Frozen, nested, output, outputList } from "../../framework/resource/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/resource/input-types";
-import { Plan, Step } from "../../framework/resource/steps";
-import { OwnedOrder } from "../../orders/order";
+import { Plan, runEvent, Step } from "../../framework/resource/steps";
+import { OwnedOrder, retryOrderField } from "../../orders/order";
 
 const among = (...allowed: number[]) =>
   int(0).refine((value) => allowed.includes(value), `must be one of ${allowed.join(", ")}`);
@@ -135,7 +137,7 @@ export const inputs = z.object({
   cancelOnDelete: field(bool.default(false), "If true, deleting the resource cancels the domain."),
   confirmChange: confirmMove,
   retryOrder: field(
-    retryOrder("once"),
+    retryOrderField("once"),
     "To order again after an order has failed, when it is unclear whether it was placed, or after the domain has left the account, set this to any new string. At other times, changing it orders nothing.",
     { neverDiffs: true, mayCharge: "once" },
   ),
@@ -172,13 +174,6 @@ export const SETTINGS = [
 
 export type Settings = Frozen<Pick<Partial<Inputs>, (typeof SETTINGS)[number]>>;
 
-/** The time in which resolvers may still hold old records, in milliseconds since the epoch. */
-export interface Wait {
-  since: number;
-  until: number;
-  byTransfer?: boolean;
-}
-
 /** What the registry held at the last look, and what resolvers may still hold of earlier times. */
 export interface Registry {
   signed: boolean;
@@ -188,11 +183,11 @@ export interface Registry {
   /** In seconds, as read just before a write that changes them. */
   dsTtl?: number;
   delegationTtl?: number;
-  oldDs?: Wait;
-  oldDelegation?: Wait;
+  oldDs?: CacheWait;
+  oldDelegation?: CacheWait;
 }
 
-export interface Owned extends OwnedOrder<{ type?: Inputs["orderType"] }>, Switching {
+export interface Owned extends OwnedOrder<{ type?: Inputs["orderType"] }>, CountsTokens {
   domain: string;
   /** In euros a year without VAT, as it was when it was last needed. */
   renewalPrice: number;
@@ -208,9 +203,11 @@ export interface Owned extends OwnedOrder<{ type?: Inputs["orderType"] }>, Switc
   staleKey: boolean;
   /** When we last turned DNSSEC on with mijn.host's own key. */
   signedAt: number;
-  /** How many tokens have been used. It goes into the next, so that none works twice. */
-  confirmations: number;
+  /** When a run last set out to switch the domain to mijn.host's nameservers. */
+  switchedAt: number;
 }
+
+export const SWITCHES = runEvent("the domain switches to mijn.host's nameservers");
 
 export type DomainContext = PlanContext<Inputs, Outputs, Owned>;
 export type DomainState = DomainContext["state"];

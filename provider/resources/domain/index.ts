@@ -1,45 +1,39 @@
-import { hasFailed, isCancelled, isHeld, isTransferring, wasArriving } from "../../api/domain-status";
-import { isRunning, lastKnown, track } from "../../dns/moves/cache-waits";
+import { hasFailed, isCancelled, isHeld, isTransferring } from "../../api/domain-status";
+import { isRunning } from "../../dns/moves/cache-waits";
+import { isSameHosts } from "../../dns/moves/nameservers";
 import { parseHostName } from "../../dns/records/names";
-import { domainClaim } from "../../dns/steps/zones";
-import { Context } from "../../framework/resource/context";
-import { where } from "../../framework/resource/field";
+import { DomainFact } from "../../facts/domain";
+import { claim } from "../../framework/program/claims";
+import { PublishedFact } from "../../framework/program/fact";
+import { remoteObject } from "../../framework/program/remote-object";
 import { defineResource } from "../../framework/resource/lifecycle";
+import { hasHappened } from "../../framework/resource/state";
 import { note } from "../../framework/resource/steps";
-import { followOrder, refreshOrder } from "../../orders/follow";
-import { asksRetry, orderClaims } from "../../orders/order";
-import { DomainState, inputs, outputs, Owned, SETTINGS } from "./fields";
-import { judgeStandingKey } from "./keys";
-import { domainOutputs, isSameHosts, keyIn, observeSettings, settingsForImport } from "./observe";
-import { hasLeft, plan } from "./plan";
+import { followOrder } from "../../orders/follow";
+import { asksRetry, orderFacts } from "../../orders/order";
+import { DomainState, inputs, Inputs, outputs, Owned, SWITCHES } from "./fields";
+import { migrations } from "./migrations";
+import { plan } from "./plan";
 import { deliveryOf } from "./purchase";
+import { read } from "./refresh";
 import { cancellation, cancelStep, yearly } from "./renewal";
 import { declaredHosts, profileLeaving } from "./settings";
-import { lastSent } from "./update";
 
-async function read(context: Context<DomainState>, isLookUp: boolean) {
-  const { state } = context;
-  const { id } = state;
-  const owned = await refreshOrder(context, deliveryOf(context, id));
-  if (owned.domain === undefined) return owned.order || owned.left ? { owned } : undefined;
-  const domain = await context.api.domains.find(id);
-  if (!domain) {
-    const warnings = [{ says: hasLeft(id), drift: true, warns: true }];
-    return isLookUp ? undefined : { gone: true, owned: { left: true }, warnings };
-  }
-  const seen = domainOutputs(domain);
-  if (!isHeld(domain) || isTransferring(domain)) return { owned: { left: undefined }, seen };
-  if (isLookUp) return { seen: { ...seen, ...(await settingsForImport(context, domain)) } };
-  const deferred: readonly string[] | undefined = owned.deferred ?? (wasArriving(state) ? SETTINGS : undefined);
-  const settings = await observeSettings(context, domain, state.declared, lastSent(state));
-  const { registry, says } = await track(context, id, lastKnown(state), domain);
-  const wantsOwnKey = state.declared.dnssec?.enabled && !keyIn(state.declared.dnssec) && domain.managedDns;
-  const key = wantsOwnKey && registry.signed && !deferred ? await judgeStandingKey(context, id, domain) : {};
-  return {
-    owned: { left: undefined, deferred, registry, staleKey: key.isStale },
-    seen: { ...seen, ...where(settings, (key) => !deferred?.includes(key)) },
-    warnings: [{ says }, ...(key.isStale ? [{ says: key.says, drift: true, warns: true }] : [])],
+const domainObject = (name: string) => remoteObject("domain", [name], `the domain ${name}`);
+
+function facts({ domainName, orderType }: Partial<Inputs>, state: DomainState): PublishedFact[] {
+  const { domain, switchedAt, registry } = state.owned;
+  const name = domainName ?? domain;
+  const about = {
+    isOrdered: orderType !== undefined && domain === undefined,
+    switchesNow: hasHappened(state, SWITCHES),
+    switchedAt,
+    oldDs: registry?.oldDs,
   };
+  return [
+    ...(name ? [claim(domainObject(name)), DomainFact.about(name, about)] : []),
+    ...orderFacts("domain", state.owned),
+  ];
 }
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({
@@ -53,52 +47,49 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   inputs,
   outputs,
 
-  claims({ domainName }, owned) {
-    const name = domainName ?? owned.domain;
-    return [...(name ? [domainClaim(name)] : []), ...orderClaims(owned)];
-  },
-
+  facts,
   warnings: (_, { id, observed: { status = "" } }) =>
     hasFailed({ status })
       ? [`The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string to order again.`]
       : [],
-  reasonToPlan({ retryOrder, nameserverProfile }, { owned, observed: { status = "", nameservers = [] } }, claims) {
+  reasonToPlan({ retryOrder, nameserverProfile }, { owned, observed: { status = "", nameservers = [] } }, program) {
     if (owned.left || owned.staleKey) return "drift";
-    if (asksRetry(retryOrder, owned)) return "upkeep";
+    if (asksRetry(retryOrder, owned)) return "pending";
     if (hasFailed({ status })) return undefined;
-    const hosts = claims && declaredHosts(claims, nameserverProfile)?.hosts;
+    const hosts = declaredHosts(program, nameserverProfile)?.hosts;
     const follows = hosts && nameservers.length > 0 && !isSameHosts(hosts, nameservers);
-    const mayBeMoved = claims && isRunning(owned.registry?.oldDs) && profileLeaving(claims, nameservers);
-    return follows || mayBeMoved || owned.deferred || isTransferring({ status }) ? "upkeep" : undefined;
+    const mayBeMoved = isRunning(owned.registry?.oldDs) && profileLeaving(program, nameservers);
+    return follows || mayBeMoved || owned.deferred || isTransferring({ status }) ? "pending" : undefined;
   },
   plan,
   newId: ({ domainName }) => domainName,
 
   read,
+  migrations,
 
   identify(id) {
     const name = parseHostName(id);
     return { id: name, declared: { domainName: name }, owned: { domain: name } };
   },
 
-  holdings({ id, owned, declared, observed: { status = "" } }) {
+  deleteEffects({ id, owned, declared, observed: { status = "" } }) {
     const name = owned.domain ?? id;
     if (owned.left && !owned.order) return [{ says: `Forgets ${name}, which has left the account.` }];
     const forgetting = { says: `Forgets ${name}, which stays registered and keeps renewing.` };
     const fate = declared.cancelOnDelete
       ? { ...cancellation(name), saves: isCancelled({ status }) ? undefined : yearly(owned.renewalPrice) }
       : forgetting;
-    return owned.domain || owned.order ? [{ object: owned.domain && domainClaim(name), ...fate }] : [];
+    return owned.domain || owned.order ? [{ object: owned.domain ? domainObject(name) : undefined, ...fate }] : [];
   },
 
-  async planDelete(context, [holding]) {
+  async planDelete(context, [effect]) {
     const { id, owned } = context.state;
     if (owned.order) return followOrder(context, deliveryOf(context, id), { intent: "destroy" });
     const domain = await context.api.domains.find(id);
     if (!isHeld(domain)) return [];
     const date = domain.renewalDate ?? "its renewal date";
     if (isCancelled(domain)) return [note(`${id} is cancelled, and ends on ${date}.`)];
-    if (holding?.loses) return [cancelStep(id, owned.renewalPrice)];
+    if (effect?.loses) return [cancelStep(id, owned.renewalPrice)];
     return [note(`${id} is no longer managed. It stays registered, and is billed again on ${date}.`)];
   },
 });

@@ -1,27 +1,17 @@
 // A domain's details, in the form of the resource's inputs and outputs.
-import { isCancelled } from "../../api/domain-status";
+import { isCancelled, showsDnssec } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { asciiName } from "../../api/names";
 import { DnssecKey, DomainContactIds, DomainDetails } from "../../api/types";
+import { isOwnProfile, isSameHosts, OWN_NAMESERVERS, sortedNames } from "../../dns/moves/nameservers";
 import { isSameKey, standsFor } from "../../dns/records/dnssec";
 import { Context } from "../../framework/resource/context";
 import { Props, withoutUndefined } from "../../framework/resource/field";
 import { inputs, Inputs, Settings } from "./fields";
 
-export const OWN_NAMESERVERS = "default-mijnhost";
-
-export const isOwnProfile = (alias: string | undefined): boolean => alias?.toLowerCase() === OWN_NAMESERVERS;
-
-export const sortedNames = (names: readonly string[]): string[] => [...new Set(names.map(asciiName))].sort();
-
-export const isSameHosts = (a: readonly string[], b: readonly string[]): boolean =>
-  sortedNames(a).join() === sortedNames(b).join();
-
 /** Where the API shows nothing of DNSSEC, it is as it was `sent`. */
 export const isSigned = (domain: DomainDetails, sent: Settings = {}): boolean =>
   dnssecInUse(domain, undefined, sent.dnssec)?.enabled ?? false;
-
-export const isMijnHosts = (host: string): boolean => /\.(mijn\.host|webhost\.company)\.?$/i.test(host);
 
 export const keyIn = (dnssec: Settings["dnssec"]): DnssecKey | undefined =>
   dnssec?.enabled && dnssec.pubKey !== undefined ? (dnssec as DnssecKey) : undefined;
@@ -61,11 +51,11 @@ export function holdsKey({ domain, dnssecKeys, dnssecDs }: DomainDetails, key: D
 }
 
 function dnssecInUse(domain: DomainDetails, declared: Settings["dnssec"], sent: Settings["dnssec"]): Inputs["dnssec"] {
-  const { dnssecEnabled, dnssecKeys, dnssecDs, notShown } = domain;
+  const { dnssecKeys, dnssecDs, notShown } = domain;
   const showsKeys = dnssecKeys.length + dnssecDs.length > 0;
   const showsFlag = !notShown?.includes("dnssecEnabled");
   if (!showsKeys && !showsFlag) return sent;
-  const enabled = dnssecEnabled || showsKeys;
+  const enabled = showsDnssec(domain);
   const key = keyIn(declared);
   if (!enabled || !key) return { enabled };
   return { ...(!showsKeys ? keyIn(sent) : holdsKey(domain, key) ? key : dnssecKeys[0]), enabled };

@@ -1,21 +1,21 @@
 // Whether a domain is in the account, on its way in, or has left, and the steps from there.
-import { isHeld, isTransferring, wasArriving } from "../../api/domain-status";
+import { isHeld, isTransferring } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
-import { lastKnown, track } from "../../dns/moves/cache-waits";
-import { isSwitching } from "../../dns/steps/zones";
+import { hasHappened } from "../../framework/resource/state";
 import { later, note, own, refuse, wait } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { asksRetry, spendRetry } from "../../orders/order";
-import { DomainContext, DomainPlan, DomainStep, SETTINGS } from "./fields";
+import { DomainContext, DomainPlan, DomainStep, SETTINGS, SWITCHES } from "./fields";
 import { domainOutputs } from "./observe";
 import { deliveryOf, planOrder } from "./purchase";
+import { track, TRANSFERRING, UNSEEN, wasArriving } from "./registry";
 import { planSettings } from "./settings";
 
 export const hasLeft = (name: string): string =>
   `${name} has left this account: it has lapsed, or was transferred. It is not ordered again by itself. Remove this resource from the program or, to get the domain back, give it an orderType and set retryOrder to any new string.`;
 
-function planHolding({ inputs: { retryOrder }, state: { owned } }: DomainContext, name: string): DomainStep {
+function planOwnership({ inputs: { retryOrder }, state: { owned } }: DomainContext, name: string): DomainStep {
   const isNew = owned.domain === undefined;
   // A value that stayed unspent would order the domain again if it ever left.
   const spends = asksRetry(retryOrder, owned);
@@ -34,29 +34,34 @@ function planHolding({ inputs: { retryOrder }, state: { owned } }: DomainContext
 
 async function planHeld(context: DomainContext, name: string, domain: DomainDetails): Promise<DomainPlan> {
   const { owned, observed } = context.state;
-  const holding = planHolding(context, name);
-  const last = owned.registry ?? lastKnown(context.before);
+  const ownership = planOwnership(context, name);
+  const last = owned.registry ?? UNSEEN;
   if (isTransferring(domain)) {
     const underWay = `The transfer of ${name} is under way. The first \`pulumi up\` after it applies the settings.`;
-    const registry = last.transferring ? last : { signed: false, nameservers: [], transferring: true };
+    const registry = last.transferring ? last : TRANSFERRING;
     const ending = context.inputs.waitForTransfer ? wait(`the transfer of ${name}`) : later(underWay);
     const copied = `The order may already have copied the template of ${name}, so do not count on a later edit of it. A DnsZone writes what is missing, and \`mijnhost zone check --live\` shows it.`;
     const notes = context.given("dnsTemplateId") ? [note(copied)] : [];
     return {
       seen: domainOutputs(domain),
-      steps: [holding, own({ owned: { registry, deferred: SETTINGS } }), ...notes, ending],
+      steps: [ownership, own({ owned: { registry, deferred: SETTINGS } }), ...notes, ending],
     };
   }
   const { registry, says } = await track(context, name, last, domain);
   const { seen, steps } = await planSettings(context, domain, registry);
   // Records that depend on a new domain need its zone.
-  const needsZone = domain.managedDns && (observed.price !== undefined || isSwitching(context.claims, name));
+  const needsZone = domain.managedDns && (observed.price !== undefined || hasHappened(context.state, SWITCHES));
   const writes = steps.some(({ kind }) => kind === "write");
   const lacksZone =
     needsZone && !writes && !(await context.api.dns.records(name).catch(ignoring("not-found", "dns-elsewhere")));
   return {
     seen: { ...domainOutputs(domain), ...seen },
-    steps: [holding, own({ owned: { registry }, says }), ...(lacksZone ? [wait(`the zone of ${name}`)] : []), ...steps],
+    steps: [
+      ownership,
+      own({ owned: { registry }, says }),
+      ...(lacksZone ? [wait(`the zone of ${name}`)] : []),
+      ...steps,
+    ],
   };
 }
 

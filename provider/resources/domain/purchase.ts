@@ -5,12 +5,14 @@ import { ALIAS_HINT, Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
 import { Delivery } from "../../orders/follow";
-import { openOrders, waitForObstacle, waitForOpenOrders } from "../../orders/open-orders";
-import { orderStep } from "../../orders/order";
+import { waitForObstacle } from "../../orders/open-orders";
+import { beginOrder } from "../../orders/place";
 import { holdCeiling, isEuro, money } from "../../orders/prices";
+import { Freshness } from "../../shared/freshness";
 import { DomainContext, DomainState, DomainStep, Outputs, Owned } from "./fields";
 import { checkKey } from "./keys";
 import { keyIn } from "./observe";
+import { UNSEEN } from "./registry";
 import { listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
 import { destination, planTransfer } from "./transfer";
@@ -42,7 +44,7 @@ interface Quote {
 }
 
 /** Holds an order against availability, the premium price and the ceiling. */
-async function quoteOrder(context: DomainContext, name: string, since: number): Promise<Quote | Refuse> {
+async function quoteOrder(context: DomainContext, name: string, freshness: Freshness): Promise<Quote | Refuse> {
   const { inputs: wanted } = context;
   const extension = name.slice(name.indexOf(".") + 1);
   const listed = await listingOf(context, name);
@@ -50,7 +52,7 @@ async function quoteOrder(context: DomainContext, name: string, since: number): 
     return refuse(
       `mijn.host does not offer the extension .${extension}. Give a domain without subdomain; getDomainExtensions lists the extensions.`,
     );
-  const { available, status, premiumPrice } = await context.shared(availabilityOf, name).since(since);
+  const { available, status, premiumPrice } = await context.shared(availabilityOf, name).get(freshness);
   const registers = wanted.orderType === "register";
   if (registers && !available)
     return refuse(`${name} is not available (${status}). Choose another, or set orderType: "transfer" if it is yours.`);
@@ -99,22 +101,22 @@ function waitForUnfinished(existing: DomainDetails | undefined): DomainStep[] {
 }
 
 export async function planOrder(context: DomainContext, domain: string): Promise<DomainStep[]> {
-  const { inputs: wanted, known, state, api } = context;
+  const { inputs: wanted, known, api } = context;
   const { orderType: type, dnsTemplateId, retryOrder } = wanted;
   if (type === undefined || !known("acceptPremiumPrice"))
     return [note(`Orders ${domain} for a price that is not known yet.`, { cost: { per: "once" } })];
-  const orders = await openOrders(context);
-  const existing = await api.domains.find(domain);
+  const { existing, waits, place } = await beginOrder(context, deliveryOf(context, domain), () =>
+    api.domains.find(domain),
+  );
   if (isHeld(existing))
     return [
       refuse(
         `Nothing was ordered: ${domain} is already in this account, perhaps from an interrupted run. Omit orderType to manage it. ${ALIAS_HINT}`,
       ),
     ];
-  const subject = deliveryOf(context, domain);
-  const obstacles = [...waitForOpenOrders(context, orders, subject), ...waitForUnfinished(existing)];
+  const obstacles = [...waits, ...waitForUnfinished(existing)];
   // Availability has a rate limit of its own, so it is not polled.
-  const quote = await quoteOrder(context, domain, obstacles.length > 0 ? 0 : context.since);
+  const quote = await quoteOrder(context, domain, obstacles.length > 0 ? "any" : context.freshness);
   const references = await planReferences(context, wanted);
   if (
     dnsTemplateId !== undefined &&
@@ -127,16 +129,16 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const { nameserverProfile: nameserver, contacts: profile, acceptPremiumPrice, transferCode } = wanted;
   const body = { domain, type, nameserver, dnsTemplateId, profile, acceptPremiumPrice };
   const arrival =
-    type === "transfer" ? await planTransfer(context, domain) : { steps: [], owned: { registry: { signed: false } } };
+    type === "transfer" ? await planTransfer(context, domain) : { steps: [], owned: { registry: UNSEEN } };
   const checksKey = wanted.dnssec?.enabled && known("nameserverProfile");
   const hosts = checksKey ? await destination(context) : undefined;
   const keyLosses = checksKey ? await checkKey(context, domain, hosts ?? [], !hosts, keyIn(wanted.dnssec)) : [];
   const sent = { contacts: profile, nameserverProfile: nameserver };
-  const order = orderStep<Owned["order"]["body"], Owned, Outputs>(subject, state.owned, {
+  const order = place<Owned["order"]["body"], Owned, Outputs>({
     says: `${type === "register" ? "Registers" : "Transfers"} ${domain} for ${quote.description}.`,
     cost: { euros: quote.euros, per: "once" },
     retryOrder,
-    order: { body, openBefore: orders.map(({ orderId }) => orderId) },
+    order: { body },
     first: {
       owned: { ...arrival.owned, sent, renewalPrice: quote.renewal, premium: quote.premium },
       seen: { price: quote.euros },

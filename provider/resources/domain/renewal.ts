@@ -14,7 +14,7 @@ const listings = sharedRead(async (api, extension) =>
 );
 
 /** The prices of a domain's extension. Undefined when mijn.host does not offer it. */
-export const listingOf = (context: Context, name: string) => context.shared(listings, extensionOf(name)).since();
+export const listingOf = (context: Context, name: string) => context.shared(listings, extensionOf(name)).get();
 
 /** Only the order shows a premium price, so state keeps that. */
 export async function renewalPriceOf(context: Context<DomainState>, name: string): Promise<number | undefined> {

@@ -1,22 +1,22 @@
 // What a transfer does to the domain's DNS. It is checked before the order, as the zone cannot be filled until afterwards.
-import { attempt } from "../../api/errors";
-import { afterDsRemoval, readDelegationTtl, showsDs, unlessConfirmed } from "../../dns/moves/safe-order";
+import { isMijnHosts, isOwnProfile, isSameHosts } from "../../dns/moves/nameservers";
+import { afterDsRemoval, readDelegationTtl, showsDs } from "../../dns/moves/safe-order";
 import { parseSet, RecordSet } from "../../dns/records/record-set";
 import { describeArrival } from "../../dns/steps/bringing-along";
 import { askLive, delegation, describeSilence } from "../../dns/steps/live";
 import { note, Step, warning } from "../../framework/resource/steps";
-import { changeOf, spendToken } from "./delegation";
+import { attempt } from "../../shared/errors";
+import { guardFor, tokenSpentBy } from "./delegation";
 import { DomainContext } from "./fields";
-import { isMijnHosts, isOwnProfile, isSameHosts } from "./observe";
 import { declaredHosts } from "./settings";
 import { startingTemplates } from "./starting-template";
 
 /** The hosts that the order asks for. Undefined for mijn.host's own. */
-export async function destination({ api, claims, inputs: { nameserverProfile: alias } }: DomainContext) {
+export async function destination({ api, program, inputs: { nameserverProfile: alias } }: DomainContext) {
   if (isOwnProfile(alias)) return undefined;
   const profiles = await api.nameservers.list();
   const profile = profiles.find((each) => (alias ? each.alias.toLowerCase() === alias.toLowerCase() : each.isDefault));
-  const hosts = declaredHosts(claims, alias)?.hosts ?? profile?.nameservers.map(({ hostname }) => hostname);
+  const hosts = declaredHosts(program, alias)?.hosts ?? profile?.nameservers.map(({ hostname }) => hostname);
   if (isOwnProfile(profile?.alias) || (hosts?.length && hosts.every(isMijnHosts))) return undefined;
   return hosts ?? (alias === undefined ? undefined : []);
 }
@@ -50,7 +50,7 @@ async function compareWithTemplate(context: DomainContext, name: string): Promis
 async function checkDnssec(context: DomainContext, name: string, hosts: string[]) {
   if (await showsDs(context, name)) {
     const reason = `DNS shows a DS record for ${name}, so a transfer to other nameservers would take it down for validating resolvers. Have the present registrar turn DNSSEC off, while the DNS host goes on signing. If that is done now, you can transfer from ${await afterDsRemoval(context, name)}.`;
-    return { guards: [unlessConfirmed(context, changeOf(context), reason)], notes: [] };
+    return { guards: [guardFor(context, reason)], notes: [] };
   }
   const keys = await askLive(context, name, (dns) => delegation().servedKeys(dns, name, hosts));
   const says = !keys
@@ -82,5 +82,5 @@ export async function planTransfer(context: DomainContext, name: string) {
     ...(hosts ? [] : await compareWithTemplate(context, name)),
     ...describeSilence(context),
   ];
-  return { steps, owned: { registry, ...spendToken(context, guards) } };
+  return { steps, owned: { registry, ...tokenSpentBy(context, guards) } };
 }

@@ -1,11 +1,8 @@
 // The one write that changes settings, and what state remembers of it.
 import { DomainUpdate } from "../../api/domains";
-import { Frozen, only, where } from "../../framework/resource/field";
+import { Frozen, where } from "../../framework/resource/field";
 import { write } from "../../framework/resource/steps";
-import { DomainContext, DomainState, DomainStep, Owned, Settings, SETTINGS } from "./fields";
-
-/** Formats before this record kept only what was declared. */
-export const lastSent = ({ owned, declared }: DomainState): Settings => owned.sent ?? only(declared, [...SETTINGS]);
+import { DomainContext, DomainStep, Owned, Settings } from "./fields";
 
 /** `settings` are the inputs that `changes` brings about. */
 export function updateStep(
@@ -16,7 +13,7 @@ export function updateStep(
   first: Frozen<Partial<Owned>> = {},
 ): DomainStep {
   const name = inputs.domainName as string;
-  const others = where(lastSent(state), (key) => !(key in settings));
+  const others = where(state.owned.sent ?? {}, (key) => !(key in settings));
   return write(`${what} of ${name}`, {
     first: { owned: { ...first, sent: others } },
     async send({ api }) {

@@ -2,14 +2,16 @@ import { isIPv4, isIPv6 } from "node:net";
 import * as z from "zod";
 import { asciiName } from "../../api/names";
 import { NameserverHost, NameserverProfileDetails } from "../../api/types";
-import { confirmMove, hostName, output } from "../../dns/fields";
+import { hostName } from "../../dns/fields";
+import { hostsKey, isSameHosts } from "../../dns/moves/nameservers";
+import { confirmMove } from "../../dns/moves/safe-order";
 import { valueMeaning } from "../../dns/records/values";
+import { LeavingHostsFact, ProfileFact } from "../../facts/nameserver-profile";
 import { byAlias, Found, OwnedById } from "../../framework/resource/by-alias";
-import { field, Frozen, nested } from "../../framework/resource/field";
+import { field, Frozen, nested, output } from "../../framework/resource/field";
 import { adopt, asSet, bool, lowerCase, text } from "../../framework/resource/input-types";
 import { defineResource } from "../../framework/resource/lifecycle";
-import { PROFILES_CLAIM } from "../domain/settings";
-import { planUsers } from "./users";
+import { namesOf, planUsers } from "./users";
 
 const Nameserver = nested("Nameserver", "A nameserver and its glue addresses.", {
   hostname: field(
@@ -64,6 +66,7 @@ function observe(found: NameserverProfileDetails, declared: Frozen<Partial<Input
 }
 
 const lifecycle = byAlias<Inputs, Outputs>({
+  type: "nameserver-profile",
   what: "nameserver profile",
   aliasIsId: true,
   list: async (api) => (await api.nameservers.list()).map(({ alias }) => ({ id: alias, alias })),
@@ -77,6 +80,15 @@ const lifecycle = byAlias<Inputs, Outputs>({
   },
   delete: ({ api }, id) => api.nameservers.delete(id).then(() => undefined),
 });
+
+function hostFacts({ alias, nameservers, confirmChange }: Partial<Inputs>, before: Frozen<Partial<Inputs>>) {
+  const [hosts, former] = [nameservers, before.nameservers].map((list) => list && namesOf(list));
+  const leaves = hosts && former && !isSameHosts(hosts, former);
+  return [
+    ...(alias ? [ProfileFact.about(alias.toLowerCase(), { hosts })] : []),
+    ...(leaves ? [LeavingHostsFact.about(hostsKey(former), { hasConfirmChange: !!confirmChange })] : []),
+  ];
+}
 
 export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   kind: "NameserverProfile",
@@ -96,7 +108,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   identify: (id) => ({ id, declared: {}, owned: { id } }),
 
   ...lifecycle,
-  shares: () => [PROFILES_CLAIM],
+  facts: (declared, state) => [...lifecycle.facts(declared, state), ...hostFacts(declared, state.declared)],
   async plan(context) {
     const { seen, steps } = await lifecycle.plan(context);
     return { seen, steps: [...(await planUsers(context, seen?.nameservers)), ...steps] };

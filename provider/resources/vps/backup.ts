@@ -1,8 +1,9 @@
 // The backup before a reinstall.
-import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../api/errors";
 import { Context } from "../../framework/resource/context";
 import { Frozen } from "../../framework/resource/field";
-import { Door, note, own, refuse, wait, write } from "../../framework/resource/steps";
+import { hasHappened } from "../../framework/resource/state";
+import { note, own, refuse, runEvent, Sender, wait, write } from "../../framework/resource/steps";
+import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../shared/errors";
 import { Owned, VpsContext, VpsStep } from "./fields";
 
 /** How long an idle server may take to show a sign of the backup. */
@@ -13,13 +14,11 @@ const QUIET_MS = 60_000;
 const NOT_WIPED = "Nothing was wiped. When you run again, a new backup is made.";
 const WITHOUT_BACKUP = "To reinstall without this backup, remove backupBeforeReinstall.";
 
+const BACKUP_REQUESTED = runEvent("a backup was requested");
+
 /** One from an earlier run may lack what was written since. */
-export const backupOfThisUpdate = ({
-  before,
-  state: {
-    owned: { backup },
-  },
-}: VpsContext) => (backup?.requestedAt === before.owned.backup?.requestedAt ? undefined : backup);
+export const backupOfThisUpdate = ({ state }: VpsContext) =>
+  hasHappened(state, BACKUP_REQUESTED) ? state.owned.backup : undefined;
 
 /** The tasks are read last, so that an idle server says something of the backups that were listed. */
 const readBackups = async ({ api }: Context, id: string) => ({
@@ -33,7 +32,7 @@ async function requestStep(context: Context, id: string): Promise<VpsStep> {
     return refuse(
       `Nothing was wiped: the API does not show when a backup of the server ${id} has finished. Make a backup in the control panel, and remove backupBeforeReinstall.`,
     );
-  const send = async ({ api }: Door) => {
+  const send = async ({ api }: Sender) => {
     await api.vps.createBackup(id).catch((error: unknown) => {
       if (isRefusal(error) && isTransient(error)) throw error;
       if (isRefusal(error))
@@ -42,7 +41,7 @@ async function requestStep(context: Context, id: string): Promise<VpsStep> {
         );
       throw new MijnHostError(`It is unclear whether a backup of the server ${id} was started. ${messageOf(error)}`);
     });
-    return { owned: { backup: { requestedAt: Date.now(), keys: backups.map(({ key }) => key), tasks } } };
+    return { owned: { backup: { keys: backups.map(({ key }) => key), tasks } }, event: BACKUP_REQUESTED };
   };
   return write(`the backup of the server ${id}`, { once: true, hint: NOT_WIPED, send });
 }
@@ -54,7 +53,7 @@ async function follow(context: Context, id: string, requested: Frozen<Owned["bac
   const has = (state?: string) => fresh.some((backup) => backup.state === state);
   const backup = `the backup of the server ${id}`;
   const remedy = `${NOT_WIPED} Look for the cause in the control panel first. ${WITHOUT_BACKUP}`;
-  const learn = (fact: Partial<Owned["backup"]>): VpsStep => own({ owned: { backup: { ...requested, ...fact } } });
+  const learn = (news: Partial<Owned["backup"]>): VpsStep => own({ owned: { backup: { ...requested, ...news } } });
   const waitFor = (what: string) => wait(`${backup} ${what}`, { hint: NOT_WIPED });
   const waitOrFail = (what: string, problem: string) => [
     { ...waitFor(what), patienceMs: SIGN_PATIENCE_MS, giveUp: { reason: `${problem} ${remedy}` } },

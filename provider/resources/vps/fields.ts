@@ -1,13 +1,13 @@
 import { isIP } from "node:net";
 import * as z from "zod";
 import { VpsTasks } from "../../api/readings/servers";
-import { hostName, output, outputList, retryOrder } from "../../dns/fields";
+import { hostName } from "../../dns/fields";
 import { valueMeaning } from "../../dns/records/values";
 import { PlanContext } from "../../framework/resource/context";
-import { field, Frozen, nested } from "../../framework/resource/field";
+import { field, Frozen, nested, output, outputList } from "../../framework/resource/field";
 import { asSet, bool, euros, id, int, lowerCase, oneOf, text } from "../../framework/resource/input-types";
 import { Plan, Step } from "../../framework/resource/steps";
-import { OwnedOrder } from "../../orders/order";
+import { OwnedOrder, retryOrderField } from "../../orders/order";
 
 const fixed = { fixedAtOrder: true };
 const total = (what: string) => field(int(0).optional(), `The total ${what}.`);
@@ -87,7 +87,7 @@ export const inputs = z.object({
   reverseDnsByAddress: field(
     z.array(VpsReverseDns).max(100).optional(),
     "Reverse DNS names for single addresses, in place of `reverseDns`. An address that is not listed keeps its name.",
-    { meaning: (entries) => asSet(entries.map(({ address, name }) => [addressMeaning(address), name])) },
+    { meaning: (listed) => asSet(listed.map(({ address, name }) => [addressMeaning(address), name])) },
   ),
   maxMonthlyPrice: field(
     euros.optional(),
@@ -103,7 +103,7 @@ export const inputs = z.object({
     "If true, a reinstall first makes a new backup and waits until it has finished. If the backup fails, or the API does not show that it has finished, nothing is wiped.",
     { neverDiffs: true },
   ),
-  retryOrder: retryOrder("month"),
+  retryOrder: retryOrderField("month"),
   adoptId: field(
     id.optional(),
     "The id of an existing server to manage instead of ordering one. If that server is cancelled, the cancellation is undone. Once the resource has a server, this input is ignored.",
@@ -165,7 +165,6 @@ export interface Owned extends OwnedOrder<{ hostname: string }> {
   lastSet: Pick<Inputs, "hostname" | "reverseDns" | "reverseDnsByAddress" | "powerState"> & { cancelled?: boolean };
   /** The backup before a reinstall, and what was there before it. Only the update that asked for it goes by it. */
   backup: {
-    requestedAt: number;
     keys: string[];
     tasks: VpsTasks;
     seenAtWork?: boolean;

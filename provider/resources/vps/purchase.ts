@@ -2,12 +2,17 @@ import { ALIAS_HINT, Context } from "../../framework/resource/context";
 import { note, refuse } from "../../framework/resource/steps";
 import { spellings } from "../../orders/catalogue";
 import { Delivery } from "../../orders/follow";
-import { waitForOpenOrders } from "../../orders/open-orders";
-import { orderStep } from "../../orders/order";
+import { beginOrder } from "../../orders/place";
+import { Freshness } from "../../shared/freshness";
 import { vpsLists } from "./catalogue";
 import { Outputs, Owned, VpsContext, VpsState, VpsStep } from "./fields";
 import { quoteOrder } from "./quote";
 import { orderedSpecs } from "./specs";
+
+async function serversNamed(context: Context, hostname: string | undefined, freshness: Freshness): Promise<string[]> {
+  const servers = await context.shared(vpsLists).servers.get(freshness);
+  return servers.filter((server) => server.hostname === hostname).map(({ vpsId }) => vpsId);
+}
 
 /** Hostnames are unique, and none is ordered while a server has it. */
 export const deliveryOf = (
@@ -18,10 +23,7 @@ export const deliveryOf = (
   name: hostname,
   label: `the server ${hostname}`,
   adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the server's id"),
-  find: async (since) =>
-    (await context.shared(vpsLists).servers.since(since))
-      .filter((server) => server.hostname === hostname)
-      .map(({ vpsId }) => vpsId),
+  find: (freshness) => serversNamed(context, hostname, freshness),
   take: (vpsId) => ({ owned: { vpsId }, seen: { vpsId } }),
 });
 
@@ -30,8 +32,13 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
   const { owned } = context.state;
   const { hostname, sshKeyId, rootPassword, retryOrder, reinstallCount = 0 } = inputs;
   const { quote, image, refusals } = await quoteOrder(context);
-  const { orders, servers } = await context.shared(vpsLists).account.since(context.since);
-  const existing = servers.find((server) => server.hostname === hostname)?.vpsId;
+  const delivery = deliveryOf(context, hostname);
+  const {
+    existing: namesakes,
+    waits,
+    place,
+  } = await beginOrder(context, delivery, (freshness) => serversNamed(context, hostname, freshness));
+  const [existing] = namesakes;
   if (existing !== undefined)
     refusals.push(
       refuse(
@@ -46,13 +53,12 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
   const cost = { euros: complete ? quote.monthly : undefined, per: "month" } as const;
   if (!image || hostname === undefined) return [note(says, { cost }), ...quote.warnings];
 
-  const subject = deliveryOf(context, hostname);
   const body = { ...quote.options, imageId: image.id, hostname, sshKeyId };
-  const order = orderStep<{ hostname: string }, Owned, Outputs>(subject, owned, {
+  const order = place<{ hostname: string }, Owned, Outputs>({
     says,
     cost,
     retryOrder,
-    order: { body, openBefore: orders.map(({ orderId }) => orderId) },
+    order: { body },
     first: {
       owned: {
         specs: { ...(await orderedSpecs(context, inputs)), image: [spellings(image)] },
@@ -63,5 +69,5 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
     },
     send: ({ vps }) => vps.order({ ...body, rootPassword }),
   });
-  return [...waitForOpenOrders(context, orders, subject), order, ...quote.warnings];
+  return [...waits, order, ...quote.warnings];
 }

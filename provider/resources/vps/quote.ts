@@ -71,14 +71,14 @@ export async function quoteOrder(context: VpsContext) {
     .filter((key) => !given(key))
     .map((key) => refuse(`${key} is required to order a server. To take over an existing one, set adoptId.`));
   const accepted = <T>(result: T | Refuse) => (isRefused(result) ? void refusals.push(result) : result);
-  const chosen = <T extends Named>(entries: T[], name: string | undefined, key: string) =>
-    name === undefined ? undefined : accepted(choose(entries, name, key));
+  const chosen = <T extends Named>(items: T[], name: string | undefined, key: string) =>
+    name === undefined ? undefined : accepted(choose(items, name, key));
   if (given("reverseDnsByAddress"))
     accepted(
       refuse("A new server's addresses are not known yet. Remove reverseDnsByAddress until the server is there."),
     );
   const image = inputs.image === undefined ? undefined : accepted(await chooseImage(context, inputs.image));
-  const catalogue = await context.shared(vpsLists).catalogue.since();
+  const catalogue = await context.shared(vpsLists).catalogue.get();
   const product = chosen(catalogue.products.map(withId), inputs.product, "product");
   const named = inputs.extraSoftware?.map((name) => chosen(catalogue.extraSoftware, name, "extraSoftware")) ?? [];
   const software = [...new Set(named.filter((each) => each !== undefined))];

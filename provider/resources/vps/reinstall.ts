@@ -1,11 +1,11 @@
 // A reinstall wipes the disk, so it needs a raised count, and like an order it is sent at most once.
-import { isRefusal, messageOf, MijnHostError } from "../../api/errors";
 import { VpsInstance } from "../../api/types";
 import { Context } from "../../framework/resource/context";
-import { Door, isRefused, note, own, refuse, warning, write } from "../../framework/resource/steps";
+import { isRefused, note, own, refuse, Sender, warning, write } from "../../framework/resource/steps";
 import { isSpelt, spellings } from "../../orders/catalogue";
+import { isRefusal, messageOf, MijnHostError } from "../../shared/errors";
 import { planBackup } from "./backup";
-import { chooseImage, sameEntries, spellingsOf } from "./catalogue";
+import { chooseImage, sameItems, spellingsOf } from "./catalogue";
 import { Spellings, VpsContext, VpsState, VpsStep } from "./fields";
 import { correctionOf, recordUnchecked, uncheckedInputs } from "./specs";
 
@@ -16,7 +16,7 @@ export const runs = (server: VpsInstance | undefined, [image]: Spellings): boole
 async function reinstallStep(context: Context, name: string, count: number, { owned }: VpsState): Promise<VpsStep> {
   const image = await chooseImage(context, name);
   if (isRefused(image)) return image;
-  const send = async ({ api, say }: Door) => {
+  const send = async ({ api, say }: Sender) => {
     const currentRootPassword = await api.vps.reinstall(owned.vpsId as string, image.id).catch((error: unknown) => {
       if (isRefusal(error)) throw error;
       throw new MijnHostError(
@@ -43,7 +43,7 @@ async function reinstallStep(context: Context, name: string, count: number, { ow
 
 /** After a reinstall whose answer was lost: the server's details settle which image it has or, lacking those, the program. */
 function settleDoubt(image: string | undefined, { owned }: VpsState, server: VpsInstance, sent: Spellings): VpsStep {
-  const installed = runs(server, sent) ?? (image !== undefined && sameEntries(sent, [[image]]));
+  const installed = runs(server, sent) ?? (image !== undefined && sameItems(sent, [[image]]));
   return own({
     owned: { specs: installed ? { ...owned.specs, image: sent } : owned.specs, reinstalling: undefined },
     says: "The answer to the last reinstall was lost, so the root password is not known. If the disk was not wiped, raise reinstallCount.",
@@ -58,13 +58,13 @@ async function planImage(context: VpsContext, server?: VpsInstance): Promise<Vps
   const { image } = inputs;
   const noted = owned.specs?.image;
   const isDoubted = context.changed("image") || before.owned.reinstalling;
-  if (image === undefined || (noted ? sameEntries(noted, [[image]]) : !isDoubted)) return [];
+  if (image === undefined || (noted ? sameItems(noted, [[image]]) : !isDoubted)) return [];
   const spelt = await spellingsOf(context, "image", [image]);
-  const fits = runs(server, spelt) ?? (noted && sameEntries(noted, spelt));
+  const fits = runs(server, spelt) ?? (noted && sameItems(noted, spelt));
   if (fits) return [own({ owned: { specs: { ...owned.specs, image: spelt } } })];
   const said = uncheckedInputs(before).includes("image") ? declared.image : undefined;
   const actual = server?.image[0] ?? noted?.[0]?.at(-1) ?? said;
-  if (fits === undefined && sameEntries([[actual ?? image]], spelt)) return [recordUnchecked("image", "image", state)];
+  if (fits === undefined && sameItems([[actual ?? image]], spelt)) return [recordUnchecked("image", "image", state)];
   const isAdopted = !before.owned.vpsId && inputs.adoptId !== undefined;
   if (declared.reinstallCount === undefined || isAdopted)
     return [

@@ -20,16 +20,17 @@ export function settingWrite<K extends keyof Owned["lastSet"]>(
   return write(what, { first: set(undefined), send: ({ api }) => send(api).then(() => set(value)) });
 }
 
-type Entries = Frozen<NonNullable<Inputs["reverseDnsByAddress"]>>;
+type ReverseNames = Frozen<NonNullable<Inputs["reverseDnsByAddress"]>>;
 
 const isSame = (a: string, b: string) => addressMeaning(a) === addressMeaning(b);
 const addressOf = ({ addresses }: VpsInstance, address: string) => addresses.find(({ ip }) => isSame(ip, address));
-const nameIn = (entries: Entries | undefined, ip: string) => entries?.find(({ address }) => isSame(address, ip))?.name;
+const nameIn = (listed: ReverseNames | undefined, ip: string) =>
+  listed?.find(({ address }) => isSame(address, ip))?.name;
 
 export const reverseNames = ({ addresses }: VpsInstance): string[] => addresses.flatMap(({ reverse }) => reverse ?? []);
 
-export function repeatedAddress(entries: Entries): string[] {
-  const twice = entries.find((entry) => entries.find(({ address }) => isSame(address, entry.address)) !== entry);
+export function repeatedAddress(listed: ReverseNames): string[] {
+  const twice = listed.find((item) => listed.find(({ address }) => isSame(address, item.address)) !== item);
   return twice ? [`reverseDnsByAddress lists ${twice.address} twice. Keep one name for it.`] : [];
 }
 

@@ -6,7 +6,7 @@ import { VpsInstance } from "../../api/types";
 import { Context } from "../../framework/resource/context";
 import { Frozen, traitsAt } from "../../framework/resource/field";
 import { own, refuse } from "../../framework/resource/steps";
-import { sameEntries, spellingsOf } from "./catalogue";
+import { sameItems, spellingsOf } from "./catalogue";
 import { inputs, Inputs, Owned, Spellings, VpsContext, VpsState, VpsStep } from "./fields";
 
 type Key = keyof Inputs;
@@ -37,7 +37,7 @@ export const correctionOf = (key: Key): string =>
 
 type Fixed = string | number | string[] | Record<string, number>;
 
-/** One fixed fact of a server: a total, or the names of catalogue entries. */
+/** One fixed property of a server: a total, or the names of catalogue items. */
 interface Spec {
   input: keyof Inputs;
   path: string;
@@ -60,7 +60,7 @@ const lookUp = async (context: Context, spec: Spec) =>
   typeof spec.value === "number" ? asWritten(spec) : spellingsOf(context, spec.input, spec.value);
 
 const isKnown = ({ specs }: VpsState["owned"], path: string, given: Spellings) =>
-  specs?.[path] !== undefined && sameEntries(specs[path], given);
+  specs?.[path] !== undefined && sameItems(specs[path], given);
 
 /** Whether an input is only another spelling of what the server is known to be. */
 export function isRespelt(key: string, declared: Partial<Inputs>, owned: VpsState["owned"]): boolean {
@@ -71,8 +71,8 @@ export function isRespelt(key: string, declared: Partial<Inputs>, owned: VpsStat
 
 /** What to note of a server that is ordered with these inputs, so that a later respelling needs no catalogue. */
 export async function orderedSpecs(context: Context, declared: Partial<Inputs>): Promise<Owned["specs"]> {
-  const entries = specsOf(declared).map(async (spec) => [spec.path, await lookUp(context, spec)] as const);
-  return Object.fromEntries(await Promise.all(entries));
+  const items = specsOf(declared).map(async (spec) => [spec.path, await lookUp(context, spec)] as const);
+  return Object.fromEntries(await Promise.all(items));
 }
 
 /** What the server's details show of a spec, if it can be held against `wanted`. */
@@ -97,7 +97,7 @@ export async function planSpecs(context: VpsContext, server?: VpsInstance): Prom
     const earlier =
       uncheckedInputs(context.before).includes(input) && specsOf(declared).find((old) => old.path === path);
     const actual = proven ?? (earlier && (await lookUp(context, earlier)));
-    if (actual && !sameEntries(actual, spelt))
+    if (actual && !sameItems(actual, spelt))
       steps.push(
         refuse(
           `${path} cannot change from ${actual.map((names) => `"${names.at(-1)}"`).join(", ") || "none"}: the API has no way to alter an ordered server, and the provider never replaces one. ` +

@@ -1,4 +1,4 @@
-const { declarationOf } = require("../../../provider/dns/zone/declarable");
+const { inputsThatKeep } = require("../../../provider/dns/zone/declarable");
 const { parseRecordName } = require("../../../provider/dns/records/names");
 const {
   apiValue,
@@ -123,7 +123,7 @@ test("an import declares a live value with its backslash, and ignores what it ca
     ["x", "NSAP-PTR", "y"],
     ...Array.from({ length: 1001 }, (_, n) => ["many", "TXT", `v${n}`]),
   ].map(([name, type, value]) => ({ name, type, value, ttl: 60 }));
-  expect(declarationOf(new Zone(DOMAIN, rows))).toEqual({
+  expect(inputsThatKeep(new Zone(DOMAIN, rows))).toEqual({
     records: [{ name: "k", type: "TXT", values: ['"v=DKIM1\\\\; p="'], ttl: 60 }],
     ignoreRecords: [
       { name: "\\*", type: "MX" },

@@ -1,5 +1,5 @@
 const fc = require("fast-check");
-const { MijnHostError } = require("../../../provider/api/errors");
+const { MijnHostError } = require("../../../provider/shared/errors");
 const { fullName, parseRecordName, relativeName } = require("../../../provider/dns/records/names");
 const { parseValue } = require("../../../provider/dns/records/values");
 const { parseZonefile } = require("../../../provider/dns/zonefile/parse");

@@ -1,5 +1,5 @@
 const fc = require("fast-check");
-const { MijnHostError } = require("../../../provider/api/errors");
+const { MijnHostError } = require("../../../provider/shared/errors");
 const { checkRecords } = require("../../../provider/dns/checks");
 const { apiValue, declaredMeaning, parseValue, valueMeaning } = require("../../../provider/dns/records/values");
 const { rowText, zoneText } = require("../../../cli/zone/zone-text");

@@ -1,5 +1,5 @@
 // A write to a service other than mijn.host obeys the same rules. None of these runs has an API key.
-const { RequestError } = require("../../../provider/api/errors");
+const { RequestError } = require("../../../provider/shared/errors");
 const { apply } = require("../../../provider/framework/engine/apply");
 const { perform } = require("../../../provider/framework/engine/operation");
 const { Run } = require("../../../provider/framework/engine/run");

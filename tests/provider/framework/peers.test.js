@@ -9,6 +9,7 @@ const { sandboxWith } = require("../../support/sandbox");
 
 const ENGINE = "127.0.0.1:4001";
 const home = os.tmpdir();
+const topicAt = (engine) => peersAt(engine).objects;
 let temporary, folder;
 
 beforeEach(() => {
@@ -19,34 +20,41 @@ beforeEach(() => {
 afterEach(() => fs.rmSync(path.dirname(folder), { recursive: true }));
 
 test("the other processes of a run answer, and those of another run do not", async () => {
-  const [asking, other, stranger] = [peersAt(ENGINE), peersAt(ENGINE), peersAt("127.0.0.1:40012")];
+  const [asking, other, stranger] = [topicAt(ENGINE), topicAt(ENGINE), topicAt("127.0.0.1:40012")];
   for (const [name, peers] of Object.entries({ asking, other, stranger }))
     expect(await peers.listen(async (question) => [name, question])).toBe(true);
   expect(await asking.ask({ objects: ["1a"] })).toEqual([["other", { objects: ["1a"] }]]);
   expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
 });
 
+test("a process that answers on one topic is not asked about another", async () => {
+  await peersAt(ENGINE).objects.listen(async () => "objects");
+  await peersAt(ENGINE).plans.listen(async () => "plans");
+  const { objects, plans } = peersAt(ENGINE);
+  expect([await objects.ask({}), await plans.ask({})]).toEqual([["objects"], ["plans"]]);
+});
+
 test("what an ended process left behind under the same port is passed over", async () => {
   fs.mkdirSync(folder, { mode: 0o700 });
   fs.writeFileSync(path.join(folder, "4001-1"), "");
-  expect(await peersAt(ENGINE).ask({})).toEqual([]);
+  expect(await topicAt(ENGINE).ask({})).toEqual([]);
 });
 
 test("sockets are cleared away after a month, by the file system's clock", async () => {
-  await peersAt(ENGINE).listen(async () => "alive");
+  await topicAt(ENGINE).listen(async () => "alive");
   const old = path.join(folder, "4002-1");
   fs.writeFileSync(old, "");
   fs.utimesSync(old, 0, 0);
   const now = jest.spyOn(Date, "now").mockReturnValue(Date.now() + 365 * 86_400_000);
-  await peersAt("127.0.0.1:4003")
+  await topicAt("127.0.0.1:4003")
     .listen(() => {})
     .finally(() => now.mockRestore());
-  expect([fs.existsSync(old), await peersAt(ENGINE).ask({})]).toEqual([false, ["alive"]]);
+  expect([fs.existsSync(old), await topicAt(ENGINE).ask({})]).toEqual([false, ["alive"]]);
 });
 
 test("a process that fails to answer stops the delete", async () => {
-  await peersAt(ENGINE).listen(() => Promise.reject(new Error("down")));
-  await expect(peersAt(ENGINE).ask({})).rejects.toThrow(/Nothing was deleted/);
+  await topicAt(ENGINE).listen(() => Promise.reject(new Error("down")));
+  await expect(topicAt(ENGINE).ask({})).rejects.toThrow(/Nothing was changed/);
 });
 
 test.each([

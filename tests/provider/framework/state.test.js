@@ -47,8 +47,8 @@ describe.each(Object.keys(INPUTS))("a %s", (kind) => {
 
 test("state from a newer release is a clear error", async () => {
   const profile = await created(await sandboxWith(), "ContactProfile", CONTACT);
-  profile.outputs.__mijnhost = JSON.stringify({ ...JSON.parse(profile.outputs.__mijnhost), version: 4 });
-  await expect(profile.preview(CONTACT)).rejects.toThrow(/has format 4.*Upgrade pulumi-mijnhost/);
+  profile.outputs.__mijnhost = JSON.stringify({ ...JSON.parse(profile.outputs.__mijnhost), version: 99 });
+  await expect(profile.preview(CONTACT)).rejects.toThrow(/has format 99.*Upgrade pulumi-mijnhost/);
 });
 
 test("an API without whoami still works", async () => {

@@ -15,7 +15,7 @@ export interface Price {
   lowerBound: boolean;
 }
 
-export interface Holding<State extends string = string> {
+export interface Asset<State extends string = string> {
   id: string;
   name: string;
   product?: string;
@@ -38,10 +38,10 @@ const yearly = (euros: number | undefined): Price => ({
   lowerBound: euros === undefined,
 });
 
-const sorted = <T extends Holding>(holdings: T[]) =>
-  holdings.sort((a, b) => byDaysLeft(a, b) || a.name.localeCompare(b.name, "en", { numeric: true }));
+const sorted = <T extends Asset>(assets: T[]) =>
+  assets.sort((a, b) => byDaysLeft(a, b) || a.name.localeCompare(b.name, "en", { numeric: true }));
 
-export function serversOf({ servers, plans }: Account): Holding<"running" | "stopped" | "active" | "cancelled">[] {
+export function serversOf({ servers, plans }: Account): Asset<"running" | "stopped" | "active" | "cancelled">[] {
   return sorted(
     servers.map(({ vpsId, hostname, productId, cancelled, powerState, renewalDate }) => {
       const plan = plans.find((each) => each.productId === productId);
@@ -67,7 +67,7 @@ function domainState(domain: { status: string }) {
   return /outgoing/i.test(domain.status) ? "transferring out" : domain.status.trim().toLowerCase() || "not shown";
 }
 
-export function domainsOf({ domains, extensions }: Account): Holding[] {
+export function domainsOf({ domains, extensions }: Account): Asset[] {
   const prices = new Map(extensions.map((row) => [asciiName(row.extension.replace(/^\./, "")), row.renewPrice]));
   return sorted(
     domains.map((domain) => {
@@ -115,8 +115,8 @@ function certificateState(found: CertificatePackage, all: CertificatePackage[]) 
   return isLongPast(daysUntil(expiryOf(found))) ? "expired" : "in use";
 }
 
-export function certificatesOf({ certificates, certificateProducts }: Account): Holding[] {
-  const holdings = certificates.map((found) => {
+export function certificatesOf({ certificates, certificateProducts }: Account): Asset[] {
+  const assets = certificates.map((found) => {
     const product = certificateProducts.find(({ productId }) => productId === found.productId);
     const isYearly = /^(y|jaa?r|annual)/i.test(product?.durationType ?? "year");
     const state = certificateState(found, certificates);
@@ -129,5 +129,5 @@ export function certificatesOf({ certificates, certificateProducts }: Account): 
       price: state === "in use" ? yearly(isYearly ? product?.price : undefined) : undefined,
     };
   });
-  return sorted(holdings).sort((a, b) => Number(b.state === "in use") - Number(a.state === "in use"));
+  return sorted(assets).sort((a, b) => Number(b.state === "in use") - Number(a.state === "in use"));
 }

@@ -1,0 +1,22 @@
+import { CacheWait } from "../dns/moves/cache-waits";
+import { fact, Program } from "../framework/program/fact";
+
+export interface DomainInProgram {
+  /** It has an `orderType`, and is not in the account yet. */
+  isOrdered: boolean;
+  /** This run switches it to mijn.host's nameservers. Until that is done, the API does not show its zone. */
+  switchesNow: boolean;
+  /** When a run, this one or an earlier one, last set out to do that. */
+  switchedAt?: number;
+  /** The time in which resolvers may still hold a DS record that was removed. */
+  oldDs?: CacheWait;
+}
+
+/** Published by a `Domain`, under its name. */
+export const DomainFact = fact<DomainInProgram>();
+
+export const isSwitching = (program: Program, domain = ""): boolean =>
+  program.find(DomainFact, domain)?.switchesNow ?? false;
+
+export const isDomainChanging = (program: Program, domain: string): boolean =>
+  program.find(DomainFact, domain)?.changes ?? false;

@@ -1,0 +1,17 @@
+import { only } from "../../framework/resource/field";
+import { Migrations } from "../../framework/resource/migrations";
+import { orderFromVersion1 } from "../../orders/migrations";
+import { SETTINGS } from "./fields";
+import { registryIn } from "./registry";
+
+export const migrations: Migrations = {
+  1: (old) => ({ owned: { ...orderFromVersion1(old), domain: old.owned.order ? undefined : old.id } }),
+  // State from before these two notes has only its outputs and its declaration to go by.
+  3: ({ outputs, declared, owned }) => ({
+    owned: {
+      ...owned,
+      registry: owned.registry ?? registryIn(outputs),
+      sent: owned.sent ?? only(declared, [...SETTINGS]),
+    },
+  }),
+};
