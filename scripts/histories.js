@@ -1,6 +1,8 @@
 // Plays random histories against the rules in tests/model/, and prints what broke.
 require("tsx/cjs");
 require("./lib/isolate");
+const fs = require("node:fs");
+const path = require("node:path");
 const { InvalidArgumentError, program } = require("commander");
 const { play } = require("../tests/model/play");
 const { prepareCsrs } = require("../tests/model/resources");
@@ -19,11 +21,13 @@ async function playOne(history) {
   return outcome.rule === undefined;
 }
 
-async function playMany({ runs, seed, explain: explained }) {
+async function playMany({ runs, seed, explain: explained, transcripts }) {
   const started = performance.now();
   const totals = { commands: 0, requests: 0, faults: 0 };
-  const onPlayed = ({ log }) => {
-    for (const { requests, hits } of log.filter((item) => item.command)) {
+  if (transcripts) fs.mkdirSync(transcripts, { recursive: true });
+  const onPlayed = ({ seed: played, history, outcome }) => {
+    if (transcripts) fs.writeFileSync(path.join(transcripts, `${played}.txt`), `${transcript(history, outcome)}\n`);
+    for (const { requests, hits } of outcome.log.filter((item) => item.command)) {
       totals.commands++;
       totals.requests += requests.length;
       totals.faults += hits.length;
@@ -47,6 +51,10 @@ program
   .option("--runs <count>", "how many histories to play", wholeNumber, 2000)
   .option("--seed <number>", "the seed of the first; each next one takes the next number", wholeNumber, 1)
   .option("--explain <count>", "how many findings to shrink and print in full", wholeNumber, 5)
+  .option(
+    "--transcripts <folder>",
+    "write what each history said and sent to <folder>/<seed>.txt, to compare with diff -r",
+  )
   .option("--history <json>", "play only this history, as a finding prints it", (text) => JSON.parse(text))
   .action(async (options) => {
     process.exitCode = (await (options.history ? playOne(options.history) : playMany(options))) ? 0 : 1;

@@ -1,19 +1,15 @@
 // The resources that a history draws from: how each starts, and the edits that a user makes to it.
-const { makeRequest } = require("../../sandbox/authority");
+const { FastStack } = require("../support/fast-stack");
 const { acmeAccountKey } = require("../support/inputs");
+const { withVirtualSandbox } = require("../support/virtual-sandbox");
+/** Fixed, as the names of validation records follow from them. Their private keys were thrown away. */
+const csrs = require("./csrs.json");
 
 /** No value is part of another, so finding one in a message means that it was named. */
 const THEIRS = { A: "198.51.100.77", TXT: "their-token", MX: "30 their-mail.example.net." };
 /** The sandbox refuses this value, so a record that holds it passes the preview and fails the run. */
 const REFUSED = "refused-value";
 const CONTACT_ID = "1003";
-
-const csrs = {};
-
-/** Must be awaited once, on the real clock, before a history is played. */
-async function prepareCsrs() {
-  for (const name of ["example.com", "shop.example.com"]) csrs[name] ??= (await makeRequest({ CN: name }, 2048)).csr;
-}
 
 const set = (name, type, ...values) => ({ name, type, values });
 
@@ -205,5 +201,18 @@ function furnish({ account, acme, acmeStaging }) {
   account.addDomain("example.net").zone.add("@", "A", "198.51.100.21");
   account.zone("example.com").add("bystander", "A", "198.51.100.22");
 }
+
+/**
+ * Await it once before histories are played. The provider checks a CSR's signature once in a process, and other resources
+ * overtake the one that waits for that. So the first history with a CSR would go differently from a later one.
+ */
+const prepareCsrs = () =>
+  withVirtualSandbox(SANDBOX, async (sandbox) => {
+    furnish(sandbox);
+    for (const csrPem of Object.values(csrs)) {
+      const inputs = { ...RESOURCES.cert.inputs(), csrPem };
+      await new FastStack(sandbox).preview([{ kind: "Certificate", name: "cert", inputs }]);
+    }
+  });
 
 module.exports = { BROKEN, RESOURCES, SANDBOX, THEIRS, furnish, prepareCsrs };

@@ -9,19 +9,13 @@ const ROWS = Object.entries(SABOTEURS).flatMap(([file, rows]) => rows.map((row) 
 
 async function loadHistories() {
   await require("./resources").prepareCsrs();
-  return { ...require("./play"), ...require("./search"), ...require("./transcript") };
+  return { ...require("./play"), ...require("./search") };
 }
 
 async function seedThatCatches(rule, { play, historyAt }) {
   for (let seed = 1; seed <= MOST_SEEDS; seed++) if ((await play(historyAt(seed))).rule === rule) return seed;
   return undefined;
 }
-
-test("a seed always plays out the same", async () => {
-  const { play, historyAt, transcript } = await loadHistories();
-  const played = async (seed) => transcript(historyAt(seed), await play(historyAt(seed)));
-  for (let seed = 1; seed <= 30; seed++) expect(await played(seed)).toBe(await played(seed));
-});
 
 test("every row of the architecture's rule table has a saboteur", () => {
   const page = fs.readFileSync(require.resolve("../../docs/architecture.md"), "utf8");

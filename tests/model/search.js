@@ -51,8 +51,9 @@ async function search({ seed, runs, onPlayed }) {
   await prepareCsrs();
   const findings = new Map();
   for (let next = seed; next < seed + runs; next++) {
-    const outcome = await withoutStacks(() => play(historyAt(next)));
-    onPlayed?.(outcome);
+    const history = historyAt(next);
+    const outcome = await withoutStacks(() => play(history));
+    onPlayed?.({ seed: next, history, outcome });
     if (!outcome.rule) continue;
     const group = groupOf(outcome);
     if (!findings.has(group)) findings.set(group, { group, rule: outcome.rule, seeds: [] });

@@ -20,10 +20,22 @@ function describeStep({ do: action, slot, edit, change, adopting, refresh, fails
   return words.filter(Boolean).join(" ") + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
 }
 
+/** Joins each run of equal lines. */
 function counted(lines) {
-  const counts = new Map();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
+  const runs = [];
+  for (const line of lines)
+    if (runs.at(-1)?.line === line) runs.at(-1).count++;
+    else runs.push({ line, count: 1 });
+  return runs.map(({ line, count }) => (count > 1 ? `${line} (${count} times)` : line));
+}
+
+/** Signatures and new keys differ each time, and so does a certificate, with the id that is made from it. */
+function describeRequest({ method, path, body }) {
+  const sent = body?.signature ? Buffer.from(body.payload, "base64url").toString() : body && JSON.stringify(body);
+  const text = [method, path, sent].filter(Boolean).join(" ");
+  return path.startsWith("/acme")
+    ? text.replace(/(renewalInfo\/|"(?:csr|certificate|replaces)":")[\w.-]+/g, "$1*")
+    : text;
 }
 
 function describeCommand({ command, result, requests, hits }) {
@@ -33,18 +45,15 @@ function describeCommand({ command, result, requests, hits }) {
   const shown = requests.flatMap((request) => {
     const fault = hits.find((hit) => hit.request === request)?.fault;
     if (!isWrite(request) && !fault) return [];
-    // A signed request is different each time.
-    const body = request.body?.signature
-      ? ""
-      : (JSON.stringify(request.body)?.slice(0, request.method === "PUT" ? 600 : 120) ?? "");
-    return `${request.method} ${request.path} ${body} -> ${fault?.answer ?? request.status}`;
+    return `${describeRequest(request)} -> ${fault?.answer ?? request.status}`;
   });
   const lines = [
     ...counted(shown),
-    ...result.messages.map(({ name, text }) => `${name}: ${text}`),
+    ...[...result.messages, ...result.progress].map(({ level, name, text }) => `${level} of ${name}: ${text}`),
     ...result.errors.map(({ name, op, message }) => `error in the ${op} of ${name}: ${message}`),
   ];
-  return [`    ${command} ${ending}${steps && `: ${steps}`}`, ...lines.map((line) => `      ${line}`)];
+  const heading = `${command} ${ending} after ${requests.length} request${requests.length === 1 ? "" : "s"}`;
+  return [`    ${heading}${steps && `: ${steps}`}`, ...lines.map((line) => `      ${line}`)];
 }
 
 function transcript(history, { rule, message, log }) {

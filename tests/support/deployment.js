@@ -20,8 +20,10 @@ class Deployment {
   steps = [];
   /** `{ name, op, message, error }`; `op` is "plan" for check and diff. */
   errors = [];
-  /** `{ kind, name, text }` for each notice and warning. */
+  /** `{ kind, name, level, text }` for each notice and warning. */
   messages = [];
+  /** The same for the passing news of long waits. */
+  progress = [];
   interrupted = false;
   killed = false;
   /** What a `get` of another id has replaced. It leaves state at once, so only this run can delete it. */
@@ -82,11 +84,12 @@ class Deployment {
   }
 
   #target({ kind, name }) {
-    const say = (text) => {
-      this.messages.push({ kind, name, text });
+    const say = (level) => (text) => {
+      this.messages.push({ kind, name, level, text });
       this.onMessage?.(text);
     };
-    return { kind, name, log: { progress() {}, notice: say, warn: say } };
+    const progress = (text) => void this.progress.push({ kind, name, level: "progress", text });
+    return { kind, name, log: { progress, notice: say("notice"), warn: say("warning") } };
   }
 
   async #attempt({ name }, op, work) {

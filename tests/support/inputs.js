@@ -1,5 +1,5 @@
 // Inputs that the sandbox accepts.
-const { createPublicKey, generateKeyPairSync } = require("node:crypto");
+const { createECDH, createPrivateKey, generateKeyPairSync } = require("node:crypto");
 
 const VPS = { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1" };
 const DOMAIN = { domainName: "shop.example", orderType: "register" };
@@ -41,19 +41,25 @@ async function certificateInputs(sandbox, names = ["example.com"]) {
   };
 }
 
-let accountKeyPem;
+/** The same in every process, as the values of challenge records follow from it. */
+function fixedAccountKey() {
+  const [curve, d] = [createECDH("prime256v1"), Buffer.alloc(32, "test key")];
+  curve.setPrivateKey(d);
+  const [x, y] = [1, 33].map((start) => curve.getPublicKey().toString("base64url", start, start + 32));
+  const jwk = { kty: "EC", crv: "P-256", x, y };
+  const key = createPrivateKey({ key: { ...jwk, d: d.toString("base64url") }, format: "jwk" });
+  return { jwk, pem: key.export({ type: "pkcs8", format: "pem" }) };
+}
+
+const ACCOUNT_KEY = fixedAccountKey();
 
 /** The key of an account that the sandbox's ACME authorities know, as if an AcmeAccount had registered it. */
 function acmeAccountKey(...authorities) {
-  accountKeyPem ??= generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({
-    type: "pkcs8",
-    format: "pem",
-  });
-  const jwk = createPublicKey(accountKeyPem).export({ format: "jwk" });
+  const { jwk, pem } = ACCOUNT_KEY;
   const thumbprint = require("../../sandbox/acme/signatures").thumbprintOf(jwk);
   for (const authority of authorities)
     authority.accounts.push({ id: authority.nextId(), thumbprint, jwk, contact: [], status: "valid", createdAt: 0 });
-  return accountKeyPem;
+  return pem;
 }
 
 const record = (name, type, values, more) => ({ domain: "example.com", name, type, values: [values].flat(), ...more });

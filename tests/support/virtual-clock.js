@@ -13,17 +13,24 @@ class VirtualClock {
     shouldClearNativeTimers: true,
   });
   #realWork = new Set();
+  #lastInTurn = Promise.resolve();
 
   /** Time stands still during real work, such as cryptography. */
-  hold(work) {
+  #hold(work) {
     const done = work.catch(() => undefined).then(() => this.#realWork.delete(done));
     this.#realWork.add(done);
     return work;
   }
 
-  /** Likewise, and its result arrives at a fixed moment. */
+  /** Threads end in any order, so their results are given one by one, in the order in which the work began. */
+  inTurn(work) {
+    this.#lastInTurn = Promise.allSettled([this.#lastInTurn, work]).then(() => new Promise(nextTurn));
+    return this.#hold(this.#lastInTurn.then(() => work));
+  }
+
+  /** The result arrives at a fixed moment, also if it was there already. */
   async during(work) {
-    this.hold(work);
+    this.#hold(work);
     await new Promise((resolve) => setTimeout(resolve, 1));
     return work;
   }

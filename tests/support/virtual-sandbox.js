@@ -1,5 +1,6 @@
 // The sandbox without sockets and on the virtual clock: the provider's requests are handed straight to `serve`.
-const { subtle } = require("node:crypto").webcrypto;
+const crypto = require("node:crypto");
+const { promisify } = require("node:util");
 const axios = require("axios");
 const { CHANNELS } = require("../../provider/dns/live/query");
 const { DEFAULT_BEHAVIOUR } = require("../../sandbox/behaviour");
@@ -103,6 +104,36 @@ function rememberingAuthority(clock, { issue, requestedNames }) {
   };
 }
 
+/** Ids and passwords that are the same in every run of a seed. They leave the world's own series of draws alone. */
+function seededCrypto(seed) {
+  let draws = 0;
+  const randomBytes = (outputLength) =>
+    crypto.createHash("shake128", { outputLength }).update(`${seed} ${++draws}`).digest();
+  const randomUUID = () =>
+    randomBytes(15)
+      .toString("hex")
+      .replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-8$4-");
+  return { randomBytes, randomUUID };
+}
+
+/** Cryptography runs on other threads, whose speed must not decide what happens first. */
+function cryptographyInTurn(clock) {
+  const { subtle } = crypto.webcrypto;
+  const inTurn =
+    (work) =>
+    (...args) =>
+      clock.inTurn(work(...args));
+  const generateKeyPair = Object.assign(crypto.generateKeyPair.bind(crypto), {
+    [promisify.custom]: inTurn(promisify(crypto.generateKeyPair)),
+  });
+  return [
+    replace(crypto, { generateKeyPair }),
+    ...["importKey", "exportKey", "sign", "verify"].map((name) =>
+      replace(subtle, { [name]: inTurn(subtle[name].bind(subtle)) }),
+    ),
+  ];
+}
+
 /** Sets properties, and returns the function that puts the old ones back. */
 function replace(object, properties) {
   const before = Object.fromEntries(Object.keys(properties).map((key) => [key, object[key]]));
@@ -126,10 +157,8 @@ async function withVirtualSandbox(options, use) {
   const undo = [
     replace(axios, { request: (config) => (sandbox.callerIsDead ? new Promise(() => {}) : exchange(sandbox, config)) }),
     replace(CHANNELS, { udp: dnsChannel(sandbox, "udp"), tcp: dnsChannel(sandbox, "tcp") }),
-    ...["importKey", "sign", "verify"].map((name) => {
-      const work = subtle[name].bind(subtle);
-      return replace(subtle, { [name]: (...args) => clock.hold(work(...args)) });
-    }),
+    ...cryptographyInTurn(clock),
+    replace(crypto, seededCrypto(sandbox.behaviour.seed)),
     replace(Math, { random: () => sandbox.world.random() }),
   ];
   try {
