@@ -125,7 +125,7 @@ describe.each(Object.entries(HISTORIES))("%s", (_, history) => {
     const { chained = true } = history;
     const options = { ...SANDBOX, ...history.behaviour, orderMs: 0, taskMs: 0 };
     const modelled = await withVirtualSandbox(options, (sandbox) =>
-      replay(history, sandbox, new FastStack(sandbox, { chained })),
+      replay(history, sandbox, new FastStack(sandbox, { chained, canDefer: adapter === "plugin" })),
     );
     const sandbox = await servedSandbox(options);
     const real = await replay(history, sandbox, await CliStack.create(sandbox, adapter, { chained }));

@@ -39,7 +39,7 @@ class Player {
   constructor(sandbox, history) {
     furnish(sandbox);
     sandbox.addAccount(OTHER_KEY);
-    const stack = new FastStack(sandbox, { chained: history.chained });
+    const stack = new FastStack(sandbox, { chained: history.chained, canDefer: history.canDefer });
     const user = new User(sandbox, stack, history.slots);
     Object.assign(this, { sandbox, history, stack, user, judge: new Judge(sandbox, user) });
   }

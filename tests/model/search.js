@@ -16,8 +16,11 @@ const groupOf = ({ rule, message }) =>
     .replace(/\d+/g, "N")
     .slice(0, 170);
 
+/** Even seeds run as the plugin does. The mode is not drawn, so it has no effect on a seed's steps. */
+const historiesAt = (seed) => histories.map((history) => ({ ...history, canDefer: seed % 2 === 0 }));
+
 /** Each history has a seed of its own, so that any one can be played again without those before it. */
-const historyAt = (seed) => fc.sample(histories, { seed, numRuns: 1, unbiased: true })[0];
+const historyAt = (seed) => fc.sample(historiesAt(seed), { seed, numRuns: 1, unbiased: true })[0];
 
 /** The smallest history found that fails as the one of this seed does. */
 async function shrink(seed, group) {
@@ -27,7 +30,8 @@ async function shrink(seed, group) {
     return outcome.rule !== undefined && groupOf(outcome) === group;
   };
   const holds = async (history) => ++plays > MOST_SHRINKS || !(await fails(history));
-  const { counterexample } = await fc.check(fc.asyncProperty(histories, holds), { seed, numRuns: 1, unbiased: true });
+  const property = fc.asyncProperty(historiesAt(seed), holds);
+  const { counterexample } = await fc.check(property, { seed, numRuns: 1, unbiased: true });
   if (!counterexample) throw new Error(`The history of seed ${seed} failed once and then passed: ${group}`);
   // fast-check drops steps and faults. Resources that play no part are dropped here.
   let [history] = counterexample;

@@ -141,8 +141,12 @@ class Deployment {
       // After a partly failed update the engine keeps the old inputs, so that the next run shows the change again.
       this.#save(old, { ...entry, id: old.id, inputs: initError ? old.inputs : inputs, lineage: old.lineage });
     };
-    if (this.dryRun) return save(old ?? { id: "", outputs: {} }, false);
-    const [target, news] = [this.#target(goal), overWire(inputs)];
+    const target = this.#target(goal);
+    if (this.dryRun) {
+      await this.#process(goal).previewChange(target);
+      return save(old ?? { id: "", outputs: {} }, false);
+    }
+    const news = overWire(inputs);
     try {
       const result = await (op === "update"
         ? this.#process(goal).update(target, old.id, overWire(old.outputs), news)

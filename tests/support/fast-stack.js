@@ -12,8 +12,9 @@ class FastStack {
   /** The command that is under way, to `kill` or `interrupt`. */
   running;
 
-  constructor(sandbox, { chained = false } = {}) {
-    Object.assign(this, { sandbox, chained });
+  /** With `canDefer`, the provider runs as the plugin does, and otherwise as the dynamic one. */
+  constructor(sandbox, { chained = false, canDefer = false } = {}) {
+    Object.assign(this, { sandbox, chained, canDefer });
   }
 
   entry(name) {
@@ -64,8 +65,8 @@ class FastStack {
 
   async #command({ program, refresh = false, dryRun, targets, settings }) {
     const peers = providerCalls.meetingPlace();
-    const start = () =>
-      providerCalls.startRun({ ...this.sandbox.settings, ...this.settings, ...settings }, this.timeoutSeconds, peers());
+    const config = { ...this.sandbox.settings, ...this.settings, ...settings };
+    const start = () => providerCalls.startRun(config, this.timeoutSeconds, peers(), { canDefer: this.canDefer });
     const deployment = (this.running = new Deployment(this.entries, start, { dryRun, targets, chained: this.chained }));
     const work = async () => {
       if (refresh) await deployment.refresh();

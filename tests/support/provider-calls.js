@@ -2,6 +2,7 @@
 const { check } = require("../../provider/framework/check");
 const { hasWork } = require("../../provider/framework/compare");
 const crud = require("../../provider/framework/crud");
+const { awaitDeferred } = require("../../provider/framework/deferred");
 const { diff } = require("../../provider/framework/diff");
 const { perform, resourceName } = require("../../provider/framework/operation");
 const { Run } = require("../../provider/framework/run");
@@ -9,16 +10,25 @@ const { resourceOf } = require("../../provider/resources");
 
 /**
  * What one `pulumi` command is to the provider: a process with nothing remembered. Every call starts with the
- * resource's `{ kind, name, log }`.
+ * resource's `{ kind, name, log }`. With `canDefer` it is the plugin's, in which a plan may go on after check or diff.
  */
-function startRun(settings, timeoutSeconds, peers) {
+function startRun(settings, timeoutSeconds, peers, { canDefer = false } = {}) {
   const run = new Run(settings, peers);
   const call =
     (operation) =>
     ({ kind, name, ...rest }, ...args) =>
-      perform(run, { resource: resourceOf(kind), name: resourceName(kind, name), timeoutSeconds, ...rest }, (context) =>
-        operation(context, ...args),
+      perform(
+        run,
+        { resource: resourceOf(kind), name: resourceName(kind, name), timeoutSeconds, canDefer, ...rest },
+        (context) => operation(context, ...args),
       );
+  const awaitPlans = (subject, isPreview) => canDefer && call(awaitDeferred)(subject, isPreview);
+  const change =
+    (operation) =>
+    async (subject, ...args) => {
+      await awaitPlans(subject, false);
+      return call(operation)(subject, ...args);
+    };
   return {
     /** Gives `{ inputs, failures }`. */
     check: call(check),
@@ -27,12 +37,14 @@ function startRun(settings, timeoutSeconds, peers) {
       const difference = await call(diff)(subject, id, outputs, news);
       return difference.replaces.length > 0 ? "replace" : hasWork(difference) ? "update" : "same";
     },
+    /** The create or update of a preview, which only the plugin gets. */
+    previewChange: (subject) => awaitPlans(subject, true),
     /** Create and update give `{ id, outputs }`. */
-    create: call(crud.create),
-    update: call(crud.update),
+    create: change(crud.create),
+    update: change(crud.update),
     /** Gives `{ id, outputs, inputs }`, or undefined for gone. */
     read: call(crud.read),
-    delete: call(crud.remove),
+    delete: change(crud.remove),
     cancel: () => run.cancel(),
   };
 }
