@@ -37,15 +37,17 @@ const SABOTEURS = {
   "provider/framework/engine/preview.ts": [
     ["plans in silence", "announcement", "[...planned, ...describeUnknowns", "[...describeUnknowns"],
   ],
-  "provider/framework/resource/state.ts": [
+  "provider/framework/engine/saved-state.ts": [
     ["lays what was declared over what was observed", "truthfulness", "...only(values, changed),", ""],
   ],
-  "provider/framework/program/program.ts": [
-    ["forgets who holds an object", "truthfulness", "return this.byObject.get(digest) ?? [];", "return [];"],
+  "provider/framework/program/known-resources.ts": [
+    ["forgets who holds an object", "truthfulness", "return (this.byObject ??= this.indexObjects()).get(digest) ?? [];", "return [];"],
   ],
   "provider/framework/program/takeovers.ts": [
-    ["asks no other process", "review", "await run.peers?.ask(questionFor(state.account, digests))", "[]"],
-    ["describes no delete as a loss", "review", "    loses,\n", ""],
+    ["asks no other process", "review", "await holdersElsewhere(operation, keys)", "[]"],
+  ],
+  "provider/framework/engine/public-effects.ts": [
+    ["describes no delete as a loss", "review", "hide(says), loses,", "hide(says),"],
   ],
   "provider/framework/format/lines.ts": [["prints no cost", "review", "if (cost) tags", "if (false) tags"]],
   "provider/framework/engine/account.ts": [

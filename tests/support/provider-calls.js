@@ -2,23 +2,35 @@
 const { check } = require("../../provider/framework/engine/check");
 const { hasWork } = require("../../provider/framework/engine/compare");
 const crud = require("../../provider/framework/engine/crud");
+const { awaitOwnPlan } = require("../../provider/framework/engine/deferred");
 const { diff } = require("../../provider/framework/engine/diff");
 const { perform, resourceName } = require("../../provider/framework/engine/operation");
 const { Run } = require("../../provider/framework/engine/run");
 const { resourceOf } = require("../../provider/resources");
 
+/** A plan must go by the values in state, and never by which objects hold them. So in tests, each plan gets copies. */
+function planningOnCopies(resource) {
+  const copyOf = (context) =>
+    Object.create(context, {
+      state: { value: structuredClone(context.state) },
+      before: { value: structuredClone(context.before) },
+      lock: { value: (...mutexes) => context.lock(...mutexes).then(copyOf) },
+    });
+  return { ...resource, plan: (context) => resource.plan(copyOf(context)) };
+}
+
 /**
  * What one `pulumi` command is to the provider: a process with nothing remembered. Every call starts with the
- * resource's `{ kind, name, log }`.
+ * resource's `{ kind, name, log }`. With `canDefer` it is the plugin's, in which a plan may go on after check or diff.
  */
-function startRun(settings, timeoutSeconds, peers) {
+function startRun(settings, timeoutSeconds, peers, { canDefer = false } = {}) {
   const run = new Run(settings, peers);
   const call =
-    (operation) =>
-    ({ kind, name, ...rest }, ...args) =>
-      perform(run, { resource: resourceOf(kind), name: resourceName(kind, name), timeoutSeconds, ...rest }, (context) =>
-        operation(context, ...args),
-      );
+    (work) =>
+    ({ kind, name, ...rest }, ...args) => {
+      const about = { resource: planningOnCopies(resourceOf(kind)), name: resourceName(kind, name) };
+      return perform(run, { ...about, timeoutSeconds, canDefer, ...rest }, (operation) => work(operation, ...args));
+    };
   return {
     /** Gives `{ inputs, failures }`. */
     check: call(check),
@@ -27,6 +39,8 @@ function startRun(settings, timeoutSeconds, peers) {
       const difference = await call(diff)(subject, id, outputs, news);
       return difference.replaces.length > 0 ? "replace" : hasWork(difference) ? "update" : "same";
     },
+    /** The create or update of a preview, which only the plugin gets. */
+    previewChange: (subject) => canDefer && call(awaitOwnPlan)(subject),
     /** Create and update give `{ id, outputs }`. */
     create: call(crud.create),
     update: call(crud.update),
@@ -37,11 +51,12 @@ function startRun(settings, timeoutSeconds, peers) {
   };
 }
 
-/** Gives each process of one command its `peers`, who hear each other as they do through their sockets. */
-function meetingPlace() {
+const overWire = (value) => JSON.parse(JSON.stringify(value));
+
+/** Gives a function by which each process joins one topic. */
+function topic() {
   const answers = new Map();
-  const overWire = (value) => JSON.parse(JSON.stringify(value));
-  return function peers() {
+  return function join() {
     const self = {
       listen: async (answer) => Boolean(answers.set(self, answer)),
       ask: (question) =>
@@ -53,6 +68,12 @@ function meetingPlace() {
     };
     return self;
   };
+}
+
+/** Gives each process of one command its `peers`, who hear each other as they do through their sockets. */
+function meetingPlace() {
+  const [objects, plans] = [topic(), topic()];
+  return () => ({ objects: objects(), plans: plans() });
 }
 
 /** The `{ id, outputs }` that a failed create or update asks the engine to save, if any. */
