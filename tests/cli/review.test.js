@@ -14,14 +14,21 @@ const text = (steps, diagnostics) => JSON.stringify({ steps, diagnostics, change
 const reviewed = async (...parts) => review(await readPreview([Buffer.from(text(...parts))]));
 const run = (input, ...args) => mijnhost({ env: {} }, ["review", ...args], { input });
 
-const described = (...holdings) => ({ __mijnhostDelete: JSON.stringify({ account: "ours", holdings }) });
-const CANCELS = { object: "the server 7", says: "Cancels it.", loses: true, saves: { euros: 10, per: "month" } };
+const described = (...holdings) => ({ __mijnhostDelete: JSON.stringify({ account: "0a", holdings }) });
+const CANCELS = {
+  object: "the server 7",
+  key: "77",
+  says: "Cancels it.",
+  loses: true,
+  saves: { euros: 10, per: "month" },
+};
 const SERVER = { id: "vps-1", outputs: described(CANCELS) };
+const WITHOUT_KEY = { id: "vps-1", outputs: described({ ...CANCELS, key: undefined }) };
 const order = (cost) => [[creation("Vps", "new")], [said("Vps", "new", { says: "Orders.", cost })]];
 
 test.each([
   { says: "plain" },
-  { says: "the server 7", takeover: "1a2b" },
+  { says: "the server 7", takeover: { account: "1a2b", key: "5e6f" } },
   { says: "It has gone.", drift: true, gone: "3c4d" },
   { says: "a wipe", loses: true, unknown: true },
   { says: "an order", cost: { euros: 9.95, per: "once" } },
@@ -30,7 +37,7 @@ test.each([
   { says: "a finding", error: true },
 ])("reads back the line %j", (line) => expect(parseLine(formatLine(line))).toEqual(line));
 
-const takeover = (says, account = "ours") => [said("Vps", "new", { says, takeover: account })];
+const takeover = (says, key, account = "0a") => [said("Vps", "new", { says, takeover: { account, key } })];
 const gone = ({ id, outputs }) => [said("Vps", "old", { says: "Gone.", drift: true, gone: stateTag(id, outputs) })];
 
 test.each([
@@ -39,9 +46,12 @@ test.each([
   ["what its description calls no loss", { outputs: described({ says: "Forgets it." }) }, [], 0],
   ["an entry without a description", { outputs: {} }, [], 1],
   ["an entry whose description is a secret", { outputs: { __mijnhostDelete: "[secret]" } }, [], 1],
-  ["a server whose takeover is announced", SERVER, takeover("the server 7"), 0],
-  ["a server, while another is taken over", SERVER, takeover("the server 8"), 1],
-  ["a server, while one of its id is taken over in another account", SERVER, takeover("the server 7", "theirs"), 1],
+  ["a server whose takeover is announced", SERVER, takeover("the server 7", "77"), 0],
+  ["a server that is taken over in other words", SERVER, takeover("the VPS 7", "77"), 0],
+  ["a server that state format 3 names without a key", WITHOUT_KEY, takeover("the server 7", "77"), 0],
+  ["such a server, while another is taken over", WITHOUT_KEY, takeover("the server 8", "88"), 1],
+  ["a server, while another is taken over", SERVER, takeover("the server 8", "88"), 1],
+  ["a server, while one of its id is taken over in another account", SERVER, takeover("the server 7", "77", "0b"), 1],
   ["a server that a refresh found gone", SERVER, gone(SERVER), 0],
   ["a server, while the entry that it replaced has gone", SERVER, gone({ ...SERVER, id: "vps-0" }), 1],
 ])("deleting %s", async (_, state, diagnostics, losses) => {

@@ -41,7 +41,12 @@ const SABOTEURS = {
     ["lays what was declared over what was observed", "truthfulness", "...only(values, changed),", ""],
   ],
   "provider/framework/program/known-resources.ts": [
-    ["forgets who holds an object", "truthfulness", "return (this.byObject ??= this.indexObjects()).get(digest) ?? [];", "return [];"],
+    [
+      "forgets who holds an object",
+      "truthfulness",
+      "return (this.byObject ??= this.indexObjects()).get(digest) ?? [];",
+      "return [];",
+    ],
   ],
   "provider/framework/program/takeovers.ts": [
     ["asks no other process", "review", "await holdersElsewhere(operation, keys)", "[]"],
