@@ -1,7 +1,9 @@
 // Free certificates, on the virtual clock. The authority caches DNS here, and publishing takes as long as was measured.
 const { createPrivateKey, X509Certificate } = require("node:crypto");
 const { LETS_ENCRYPT } = require("../../provider/api/outside-settings");
+const { FastStack } = require("../support/fast-stack");
 const { acmeAccountKey, csrFor, record } = require("../support/inputs");
+const { reviewed } = require("./rules/review");
 const { goal, history: historyWith } = require("./written");
 
 const DAY = 86_400_000;
@@ -306,6 +308,17 @@ describe("after a failure", () => {
     expect([h.acme.orders.length, challenges(h)]).toEqual([1, []]);
   });
 
+  history("an order that another stack has finished with its own key is placed afresh", async (h) => {
+    const program = [free({ dnsNames: ["example.com"] })];
+    await h.failingUp(program, { path: /finalize/, answer: { status: 500 }, times: Infinity });
+    // The authority gives the same open order to any client of the account that asks for these names.
+    const other = new FastStack(h.sandbox);
+    expect([(await other.up(program)).ok, h.acme.orders.length]).toEqual([true, 1]);
+    await h.up(program);
+    expectFits(h);
+    expect(h.acme.orders).toHaveLength(2);
+  });
+
   history("a revert keeps the old certificate, and removes the records", async (h) => {
     await h.up([free()]);
     const pem = pemOf(h);
@@ -441,8 +454,11 @@ describe("another directory", () => {
   });
 });
 
-history("deleting revokes only when that is asked", async (h) => {
+history("deleting revokes only when that is asked, and a review calls only that a loss", async (h) => {
   await h.up([free(), free({ revokeOnDelete: true }, "spare")]);
-  await h.up([]);
+  const { preview } = await h.up([]);
+  expect(reviewed(preview).losses).toMatchObject([
+    { resource: expect.stringContaining("spare"), text: expect.stringMatching(/^Revokes the certificate/) },
+  ]);
   expect(h.acme.certificates.map(({ revoked }) => revoked).sort()).toEqual([false, true]);
 });

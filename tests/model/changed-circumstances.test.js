@@ -1,6 +1,7 @@
 // Histories in which the account changes under a run, or between the start of a change and its end.
-const { CONTACT } = require("../support/inputs");
+const { CONTACT, DOMAIN } = require("../support/inputs");
 const { BROKEN, RESOURCES } = require("./resources");
+const { reviewed } = require("./rules/review");
 const { certificate, goal, history, server } = require("./written");
 
 const validationRows = (zone) => zone.records.filter(({ name }) => name.startsWith("_"));
@@ -15,6 +16,56 @@ history("a write that meets a lock is sent again once that has passed", async ({
   await up([server({ hostname: "new.example.com" })]);
   expect(sandbox.writes().slice(1)).toMatchObject([{ status: 400 }, { status: 200 }]);
   expect(account.servers).toMatchObject([{ hostname: "new.example.com" }]);
+});
+
+for (const ordered of [server(), certificate(), goal("Domain", "shop", DOMAIN)])
+  history(`a ${ordered.kind} is not ordered once slow reads have used up the timeout`, async (h) => {
+    h.sandbox.behaviour.latencyMs = 5000;
+    h.stack.timeoutSeconds = 2;
+    expect((await h.failingUp([ordered])).error).toMatch(/Nothing was ordered: the timeout passed first/);
+    expect([h.ledger, h.stack.entries]).toEqual([[], []]);
+  });
+
+history("a held-up order that delivers just as retryOrder writes it off is not bought again", async (h) => {
+  h.sandbox.behaviour.orderMs = Infinity;
+  await h.failingUp([certificate()]);
+  const [order] = h.account.orders;
+  order.error = "Payment is being checked";
+  const deliver = () => {
+    order.error = undefined;
+    h.sandbox.finishOrders();
+  };
+  // The run reads the open orders for its diff, and again for its update. By then it has found no package for this one.
+  const { error } = await h.failingUp([certificate({ retryOrder: "again" })], {
+    path: "/orders/",
+    skip: 1,
+    onHit: deliver,
+  });
+  expect(h.ledger).toHaveLength(1);
+  expect(error).toContain(`The package ${h.account.certificates[0].id} of this product is paid for and unused`);
+});
+
+history("a server that was cancelled and then revived is cancelled again only after a review shows that", async (h) => {
+  await h.up([server()]);
+  const [machine] = h.account.servers;
+  machine.cancelled = true;
+  await h.refresh();
+  machine.cancelled = false;
+  const refused = await h.failingUp([]);
+  expect(reviewed(refused.preview).losses).toEqual([]);
+  expect([refused.error, machine.cancelled]).toEqual([expect.stringMatching(/Run `pulumi refresh`/), false]);
+  await h.refresh();
+  const { preview } = await h.up([]);
+  expect(reviewed(preview).losses).toMatchObject([{ text: expect.stringMatching(/^Cancels the server/) }]);
+  expect(machine.cancelled).toBe(true);
+});
+
+history("a profile's create whose answer is lost is not sent again while the profile is slow to show", async (h) => {
+  const showLater = () => void setTimeout(() => h.account.addContact("late"), 10_000);
+  const faults = [{ method: "POST", answer: "reset", onHit: showLater }];
+  await h.up([goal("ContactProfile", "owner", { ...CONTACT, alias: "late" })], { faults });
+  expect(h.sandbox.writes().filter(({ method }) => method === "POST")).toHaveLength(1);
+  expect(h.account.contacts.slice(1)).toMatchObject([{ id: Number(h.stack.entry("owner").outputs.profileId) }]);
 });
 
 describe("while an order is open, an adoptId that names something else", () => {

@@ -3,7 +3,8 @@ const { Deployment, liveEntry } = require("./deployment");
 const { resourceOf, startRun } = require("./provider-calls");
 
 /** What one `pulumi` command is to the provider. Resources that are given the same run act as one stack. */
-const newRun = (sandbox, { timeout = 60, ...settings } = {}) => startRun({ ...sandbox.settings, ...settings }, timeout);
+const newRun = (sandbox, { timeout = 60, canDefer, ...settings } = {}) =>
+  startRun({ ...sandbox.settings, ...settings }, timeout, undefined, { canDefer });
 
 let made = 0;
 

@@ -18,6 +18,8 @@ function asJson({ steps, messages }) {
   };
 }
 
+const reviewed = (preview) => reviewOf(asJson(preview));
+
 /** Our own values may make way for at least as many new ones. A run that fails may stop between the two. */
 function isLoss(scene, effect) {
   const { run, provenance } = scene;
@@ -35,7 +37,7 @@ function isLoss(scene, effect) {
 function* review(scene) {
   const { command, preview, effects, charges, thingsBefore } = scene.run;
   if (command !== "up") return;
-  const { losses, cost } = reviewOf(asJson(preview));
+  const { losses, cost } = reviewed(preview);
   for (const effect of losses.length === 0 ? effects : [])
     if (isLoss(scene, effect)) yield `${effect.verb} ${effect.thing.key} after a review without a loss`;
   if (cost.charges.length > 0) return;
@@ -45,4 +47,4 @@ function* review(scene) {
       yield `took the ${key} back after a review without a charge`;
 }
 
-module.exports = { asJson, review };
+module.exports = { review, reviewed };

@@ -116,3 +116,14 @@ test.each([
     message,
   );
 });
+
+// Under deleteBeforeReplace, Pulumi deletes the old zone before it calls the create, which is too late for a refusal.
+test("the plugin refuses a new zone at its create, but a replacement already at its check", async () => {
+  const sandbox = await sandboxWith({ domains: ["example.com", "example.org"] });
+  sandbox.account.zone("example.org").add("theirs", "A", "192.0.2.9");
+  const occupied = zoneOf(hosts(1), { domain: "example.org" });
+  const previewOf = (zone) => zone.preview(occupied, newRun(sandbox, { canDefer: true }));
+  await expect(previewOf(managed(sandbox, "DnsZone"))).rejects.toThrow(/^(?!At preview).*adopt: true/s);
+  const replaced = await created(sandbox, "DnsZone", zoneOf(hosts(1)));
+  await expect(previewOf(replaced)).rejects.toThrow(/^At preview.*adopt: true/s);
+});
