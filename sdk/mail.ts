@@ -1,4 +1,4 @@
-import { MijnHostError } from "./client";
+import { MijnHostError } from "../provider/shared/errors";
 import { asRefusal } from "./errors";
 import { GetMailRecordsArgs, MailRecordSet } from "./generated/types";
 

@@ -1,7 +1,7 @@
 // The assumptions that a read can settle, by their names in docs/api-assumptions.md.
 import { MijnHostClient } from "../../provider/api/client";
 import { ignoring, isApiError } from "../../provider/api/errors";
-import { Fact } from "../../provider/api/readings/table";
+import { ReadingName } from "../../provider/api/readings/table";
 import { isIssued, isDead, publicKeyOf } from "../../provider/x509/certificate";
 import { countsYears } from "../../provider/orders/prices";
 
@@ -17,7 +17,7 @@ const expected = (missing: string[], advice: string[] = []): Finding =>
   missing.length > 0 ? { verdict: "MISMATCH", text: [`Expected ${missing.join(", and ")}.`, ...advice].join(" ") } : OK;
 const lacking = (parts: Record<string, unknown>) => expected(Object.keys(parts).filter((name) => !parts[name]));
 
-type Need = [fact: Fact, found: unknown, what: string, withoutIt: string];
+type Need = [fact: ReadingName, found: unknown, what: string, withoutIt: string];
 
 /** For facts that the user can waive, by an entry without paths. */
 function lackingFacts(api: MijnHostClient, needs: Need[]): Finding {

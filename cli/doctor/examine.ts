@@ -3,7 +3,7 @@ import { MijnHostClient } from "../../provider/api/client";
 import { ConflictingResponse, isApiError, UnrecognisedResponse } from "../../provider/api/errors";
 import { Observation } from "../../provider/api/readings/reader";
 import { ResponseMap } from "../../provider/api/readings/response-map";
-import { Fact, READINGS } from "../../provider/api/readings/table";
+import { ReadingName, READINGS } from "../../provider/api/readings/table";
 import { Finding } from "./checks";
 import { Proposal, propose } from "./proposals";
 import { printError } from "../terminal";
@@ -17,9 +17,9 @@ export interface Examination {
   /** The last answer that the check got. */
   payload: unknown;
   /** For each fact that was looked for, the paths that it came from. */
-  paths: Map<Fact, Set<string>>;
-  conflicts: Map<Fact, string[]>;
-  proposals: Map<Fact, Proposal>;
+  paths: Map<ReadingName, Set<string>>;
+  conflicts: Map<ReadingName, string[]>;
+  proposals: Map<ReadingName, Proposal>;
 }
 
 /** An error's own message can hold a domain or an id, so only its kind is reported. */
@@ -49,7 +49,7 @@ async function watch(api: MijnHostClient, check: Check) {
   api.transport.channel.onPayload = (latest) => (payload = latest);
   api.transport.reader.readings.observe = (observation) => observations.push(observation);
   const finding = await check(forCheck(api)).catch(findingOf);
-  const paths = new Map<Fact, Set<string>>();
+  const paths = new Map<ReadingName, Set<string>>();
   for (const { fact, paths: some } of observations) paths.set(fact, new Set([...(paths.get(fact) ?? []), ...some]));
   return { finding, payload, observations, paths };
 }
@@ -57,8 +57,8 @@ async function watch(api: MijnHostClient, check: Check) {
 type Watched = Awaited<ReturnType<typeof watch>>;
 
 /** Proposes for each fact that no answer gave, unless the user has an entry for it that names no path. */
-function proposalsFor({ observations, paths }: Watched, map: ResponseMap): Map<Fact, Proposal> {
-  const proposals = new Map<Fact, Proposal>();
+function proposalsFor({ observations, paths }: Watched, map: ResponseMap): Map<ReadingName, Proposal> {
+  const proposals = new Map<ReadingName, Proposal>();
   for (const [fact, found] of paths) {
     if (found.size > 0 || map[fact]?.paths?.length === 0) continue;
     if (fact === "caller.customerNumber" && paths.get("caller.customerId")?.size) continue;
@@ -72,7 +72,7 @@ function proposalsFor({ observations, paths }: Watched, map: ResponseMap): Map<F
   return proposals;
 }
 
-export function entriesOf(proposals: Map<Fact, Proposal>): ResponseMap {
+export function entriesOf(proposals: Map<ReadingName, Proposal>): ResponseMap {
   return Object.fromEntries([...proposals].flatMap(([fact, { entry }]) => (entry ? [[fact, entry]] : [])));
 }
 
@@ -80,8 +80,8 @@ export function entriesOf(proposals: Map<Fact, Proposal>): ResponseMap {
 export async function examine(api: MijnHostClient, check: Check): Promise<Examination> {
   const { map } = api.transport.reader.readings;
   const first = await watch(api, check);
-  const proposals = new Map<Fact, Proposal>();
-  const conflicts = new Map<Fact, string[]>();
+  const proposals = new Map<ReadingName, Proposal>();
+  const conflicts = new Map<ReadingName, string[]>();
   for (let latest = first; ; latest = await watch(readOnlyClient({ ...map, ...entriesOf(proposals) }), check)) {
     for (const { fact, paths, conflict } of latest.observations) if (conflict) conflicts.set(fact, paths);
     const fresh = [...proposalsFor(latest, map)].filter(([fact]) => !proposals.get(fact)?.entry);

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { MijnHostClient } from "../../provider/api/client";
 import { isApiError } from "../../provider/api/errors";
 import { ResponseMap } from "../../provider/api/readings/response-map";
-import { Fact } from "../../provider/api/readings/table";
+import { ReadingName } from "../../provider/api/readings/table";
 import { VERSION } from "../../provider/shared/version";
 import { Progress } from "../progress";
 import { printableLine } from "../../provider/framework/format/printable";
@@ -52,7 +52,7 @@ export async function doctorCommand(args: string[]): Promise<number> {
 
   const verdicts = new Map<string, Finding["verdict"]>();
   const { map } = api.transport.reader.readings;
-  const told = new Set<Fact>();
+  const told = new Set<ReadingName>();
   const proposed: ResponseMap = {};
   const checks = Object.entries(CHECKS);
   for (const [index, [name, check]] of checks.entries()) {

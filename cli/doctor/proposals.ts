@@ -3,11 +3,11 @@ import { asRows } from "../../provider/api/paging";
 import { everythingIn, Found } from "../../provider/api/readings/paths";
 import { ResponseMap } from "../../provider/api/readings/response-map";
 import { asAddress } from "../../provider/api/readings/servers";
-import { Fact, isList } from "../../provider/api/readings/table";
+import { ReadingName, isList } from "../../provider/api/readings/table";
 
 export interface Proposal {
   /** Absent when several paths fit equally well. */
-  entry?: ResponseMap[Fact];
+  entry?: ResponseMap[ReadingName];
   candidates: string[];
   caution?: string;
 }
@@ -34,7 +34,7 @@ const STATE: Likeness = { type: isState, name: /power|stat(e|us)|toestand|runnin
 const LIST: Likeness = { type: (value) => asRows(value, value) !== undefined, name: /list|rows|items/i, sole: true };
 
 // Nothing is proposed for what an order is for: a wrong guess there would let a second order through.
-const LIKENESS: Partial<Record<Fact, Likeness>> = {
+const LIKENESS: Partial<Record<ReadingName, Likeness>> = {
   "serverRow.id": ID,
   "serverRow.hostname": HOSTNAME,
   "server.hostname": HOSTNAME,
@@ -64,7 +64,7 @@ const BYSTANDERS = [
   /(^|[._-])(billing|payment|invoice)[._-]|(^|\.)(errors|warnings|messages)$/i,
 ];
 
-function candidatesFor(fact: Fact, source: unknown, taken: Set<string>): Found[] {
+function candidatesFor(fact: ReadingName, source: unknown, taken: Set<string>): Found[] {
   const likeness = LIKENESS[fact] ?? (isList(fact) ? LIST : undefined);
   if (!likeness) return [];
   const many = ["server.addresses", "order.errors"].includes(fact);
@@ -79,7 +79,7 @@ function candidatesFor(fact: Fact, source: unknown, taken: Set<string>): Found[]
 }
 
 /** `taken` holds the paths of this answer that other facts come from. */
-export function propose(fact: Fact, source: unknown, taken: Set<string>): Proposal {
+export function propose(fact: ReadingName, source: unknown, taken: Set<string>): Proposal {
   const found = candidatesFor(fact, source, taken);
   const candidates = found.map(({ path }) => path);
   const families = new Set(found.map(({ value }) => String(value).includes(":")));

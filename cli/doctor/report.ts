@@ -1,6 +1,6 @@
 import { outline } from "../../provider/api/readings/paths";
 import { ResponseMap } from "../../provider/api/readings/response-map";
-import { Fact } from "../../provider/api/readings/table";
+import { ReadingName } from "../../provider/api/readings/table";
 import { Finding } from "./checks";
 import { Examination } from "./examine";
 
@@ -21,7 +21,7 @@ function mapText(map: ResponseMap): string {
 /** `told` holds the facts that earlier checks had a proposal for. */
 export function detailLines(
   { payload, paths, conflicts, proposals }: Examination,
-  told: Set<Fact>,
+  told: Set<ReadingName>,
   map: ResponseMap,
 ): string[] {
   const keys = outline(payload, true);

@@ -2,8 +2,8 @@
 import { MijnHostClient } from "../../provider/api/client";
 import { isApiError } from "../../provider/api/errors";
 import { LiveDns } from "../../provider/dns/live";
+import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { messageOf, MijnHostError } from "../../provider/shared/errors";
-import { resolveDnsServer } from "../../provider/shared/outside-settings";
 import { Progress } from "../progress";
 import { readDomainDns } from "./dns";
 import { refuseUnknownTag } from "./tags";

@@ -8,13 +8,13 @@ import { Progress } from "../progress";
 import { print, printableJson } from "../terminal";
 import { readAccount } from "./account";
 import { report } from "./report";
-import { HOLDINGS, lacks, Status, statusOf } from "./status";
+import { ASSETS, lacks, Status, statusOf } from "./status";
 
 const MOST_DAYS = 3650;
 
 function failuresOf(status: Status, days: number | undefined): string[] {
   const failing = status.attention.filter(({ fails }) => fails).map(({ message }) => message);
-  const unread = days === undefined ? [] : HOLDINGS.filter((part) => lacks(status, part));
+  const unread = days === undefined ? [] : ASSETS.filter((part) => lacks(status, part));
   return [
     ...(failing.length > 0 ? [`--fail-within ${days} has found something that expires or ends.`, ...failing] : []),
     ...unread.map((part) => `--fail-within cannot pass, as not all ${part} could be read.`),

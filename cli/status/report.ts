@@ -4,7 +4,7 @@ import { printableLine } from "../../provider/framework/format/printable";
 import { Cell, table } from "../terminal";
 import { inWords } from "./dates";
 import { Asset } from "./assets";
-import { HOLDINGS, lacks, Status, Total } from "./status";
+import { ASSETS, lacks, Status, Total } from "./status";
 
 const FOOTNOTE = `Prices are today's list prices without VAT, so a premium domain or a discount does not show.
 "At least" marks what the API does not fully show: of a server it shows the plan, and not its options.
@@ -22,10 +22,10 @@ const bullets = (title: string, lines: { message: string }[]) =>
 
 function section(
   status: Status,
-  part: (typeof HOLDINGS)[number],
+  part: (typeof ASSETS)[number],
   title: string,
   head: string[],
-  row: (holding: Asset) => Cell[],
+  row: (asset: Asset) => Cell[],
 ) {
   if (status[part].length > 0) return `${title} (${status[part].length})\n${table(head, status[part].map(row))}`;
   return `${title}\n${lacks(status, part) ? "They could not be read." : "There are none."}`;

@@ -5,7 +5,7 @@ import { Attention, attentionFor, Contents } from "./attention";
 import { certificatesOf, domainsOf, Asset, serversOf } from "./assets";
 import { tagger, tagsIn } from "./tags";
 
-export const HOLDINGS = ["servers", "domains", "certificates"] as const;
+export const ASSETS = ["servers", "domains", "certificates"] as const;
 
 /** The same costs twice, in euros without VAT: a month's share, and a whole year. */
 export interface Total {
@@ -17,7 +17,7 @@ export interface Total {
 export interface Status extends Contents {
   attention: Attention[];
   missing: Missing[];
-  totals: Record<(typeof HOLDINGS)[number] | "all", Total>;
+  totals: Record<(typeof ASSETS)[number] | "all", Total>;
   /** A domain counts with each of its tags. The tag is null for all that has none. */
   totalsByTag: (Total & { tag: string | null })[];
 }
@@ -61,20 +61,20 @@ export function statusOf(
   };
   const tagsOf = tagger(account.domains);
   const contents = tag === undefined ? all : limitedTo(all, (names) => tagsOf(names).includes(tag));
-  const tagged = HOLDINGS.flatMap((part) => contents[part]).map((holding) => ({ holding, tags: tagsOf(holding.name) }));
+  const tagged = ASSETS.flatMap((part) => contents[part]).map((asset) => ({ asset, tags: tagsOf(asset.name) }));
   const totalFor = (each: string | null) => {
     const own = tagged.filter(({ tags }) => (each === null ? tags.length === 0 : tags.includes(each)));
     return own.length > 0
       ? {
           tag: each,
           ...totalOf(
-            own.map(({ holding }) => holding),
-            lacks(account, ...HOLDINGS),
+            own.map(({ asset }) => asset),
+            lacks(account, ...ASSETS),
           ),
         }
       : [];
   };
-  const total = (...parts: (typeof HOLDINGS)[number][]) =>
+  const total = (...parts: (typeof ASSETS)[number][]) =>
     totalOf(
       parts.flatMap((part) => contents[part]),
       lacks(account, ...parts),
@@ -86,7 +86,7 @@ export function statusOf(
       servers: total("servers"),
       domains: total("domains"),
       certificates: total("certificates"),
-      all: total(...HOLDINGS),
+      all: total(...ASSETS),
     },
     totalsByTag: (tag === undefined ? [...tagsIn(account.domains), null] : [tag]).flatMap(totalFor),
     ...contents,

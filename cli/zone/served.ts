@@ -1,8 +1,8 @@
 // Live DNS, for the commands that ask it.
 import { LiveDns } from "../../provider/dns/live";
 import { MOST_QUERIES, MOST_SECONDS, Scan, scanZone } from "../../provider/dns/live/scan";
+import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { MijnHostError } from "../../provider/shared/errors";
-import { resolveDnsServer } from "../../provider/shared/outside-settings";
 import { Progress } from "../progress";
 
 const MOST_NAMES_LISTED = 5;

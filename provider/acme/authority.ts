@@ -3,8 +3,8 @@ import * as z from "zod";
 import { Context, Service, Services } from "../framework/resource/context";
 import { SharedRead } from "../framework/resource/shared-read";
 import { memoized } from "../shared/memoized";
-import { resolveAcmeDirectory } from "../shared/outside-settings";
 import { AcmeAccount } from "./account";
+import { resolveAcmeDirectory } from "./directory-setting";
 import { AcmeError, Transport } from "./transport";
 
 /** Previews ask one certificate after another, so an authority that hangs must not hold them up for long. */

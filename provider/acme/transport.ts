@@ -7,11 +7,11 @@ import * as z from "zod";
 import { retryAfterMs } from "../api/envelope";
 import { Services } from "../framework/resource/context";
 import { Cancelled, messageOf, MijnHostError, RequestError } from "../shared/errors";
-import { isSafeUrl } from "../shared/outside-settings";
 import { makeAgents } from "../shared/proxy";
 import { resolveConnectionSettings } from "../shared/settings";
 import { timeText } from "../shared/time-text";
 import { VERSION } from "../shared/version";
+import { isSafeUrl } from "./directory-setting";
 
 const MOST_BYTES = 2 ** 20;
 const LONGEST_DETAIL = 500;

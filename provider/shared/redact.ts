@@ -30,43 +30,66 @@ function pieces(secret: string): string[] {
   return [secret, ...lines].flatMap((text) => text.trim().match(/.{1,1000}(?:.{1,16}$)?/gsu) ?? []);
 }
 
-function patternOf(text: string): string {
+function patternOf(text: string, wholeWordBelow: number): string {
   const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  return text.length >= SHORT ? literal : `(?:(?<![a-z0-9])|(?<=%[0-9a-f]{2}|\\\\[nrt]))${literal}(?![a-z0-9])`;
-}
-
-/** Finds which of many texts a message holds, in one pass over the message. */
-function finder(texts: string[]): (message: string) => Set<string> {
-  const all = new Set(texts);
-  const short = [...all].filter(({ length }) => length < SHORT);
-  const lengthsByStart = new Map<string, Set<number>>();
-  for (const text of all)
-    lengthsByStart.set(
-      text.slice(0, SHORT),
-      (lengthsByStart.get(text.slice(0, SHORT)) ?? new Set<number>()).add(text.length),
-    );
-  return (message) => {
-    const found = new Set(short.filter((text) => message.includes(text)));
-    for (let at = 0; all.size > 0 && at < message.length; at++)
-      for (const length of lengthsByStart.get(message.slice(at, at + SHORT)) ?? [])
-        if (all.has(message.slice(at, at + length))) found.add(message.slice(at, at + length));
-    return found;
-  };
+  const wholeWord = `(?:(?<![a-z0-9])|(?<=%[0-9a-f]{2}|\\\\[nrt]))${literal}(?![a-z0-9])`;
+  return text.length < wholeWordBelow ? wholeWord : literal;
 }
 
 /** Replaces each secret by `[secret]`, in any case, and also where it is escaped. A second pass changes nothing. */
-export function redactor(secrets: readonly string[]): (text: string) => string {
-  const spelt = new Map(
-    [...new Set(secrets)]
-      .flatMap(pieces)
-      .flatMap(spellings)
-      .map((each) => [each.toLowerCase(), each]),
-  );
-  const find = finder([...spelt.keys()]);
-  return (text) => {
-    const quoted = [...find(text.toLowerCase())].map((each) => spelt.get(each) as string);
+export class Redactor {
+  private readonly added = new Set<string>();
+  /** Those that `hide` has not needed yet. Most operations print nothing. */
+  private readonly waiting: string[] = [];
+  /** Every spelling, by its lower case. */
+  private readonly spelt = new Map<string, string>();
+  private readonly short: string[] = [];
+  private readonly lengthsByStart = new Map<string, Set<number>>();
+
+  /** A secret that is shorter than `wholeWordBelow` is hidden only where it is a whole word. */
+  constructor(private readonly wholeWordBelow = SHORT) {}
+
+  get secrets(): string[] {
+    return [...this.added];
+  }
+
+  add(secrets: readonly string[]): this {
+    for (const secret of secrets) {
+      if (!this.added.has(secret)) this.waiting.push(secret);
+      this.added.add(secret);
+    }
+    return this;
+  }
+
+  hide(text: string): string {
+    for (const spelling of this.waiting.splice(0).flatMap(pieces).flatMap(spellings)) this.index(spelling);
+    const quoted = this.spellingsIn(text.toLowerCase());
     if (quoted.length === 0) return text;
+    // The mark is matched too, so that a secret such as "secret" does not eat into it.
     const longestFirst = [MARK, ...quoted].sort((a, b) => b.length - a.length);
-    return text.replace(new RegExp(longestFirst.map(patternOf).join("|"), "gi"), MARK);
-  };
+    const patterns = longestFirst.map((each) => patternOf(each, each === MARK ? 0 : this.wholeWordBelow));
+    return text.replace(new RegExp(patterns.join("|"), "gi"), MARK);
+  }
+
+  private index(spelling: string): void {
+    const lower = spelling.toLowerCase();
+    const start = lower.slice(0, SHORT);
+    if (lower.length < SHORT && !this.spelt.has(lower)) this.short.push(lower);
+    this.spelt.set(lower, spelling);
+    this.lengthsByStart.set(start, (this.lengthsByStart.get(start) ?? new Set<number>()).add(lower.length));
+  }
+
+  /** One pass over the text, however many secrets there are. */
+  private spellingsIn(lower: string): string[] {
+    const found = new Set(this.short.filter((each) => lower.includes(each)));
+    for (let at = 0; this.spelt.size > 0 && at < lower.length; at++)
+      for (const length of this.lengthsByStart.get(lower.slice(at, at + SHORT)) ?? [])
+        if (this.spelt.has(lower.slice(at, at + length))) found.add(lower.slice(at, at + length));
+    return [...found].map((each) => this.spelt.get(each) as string);
+  }
+}
+
+export function redactor(secrets: readonly string[]): (text: string) => string {
+  const all = new Redactor().add(secrets);
+  return (text) => all.hide(text);
 }

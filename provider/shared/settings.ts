@@ -166,3 +166,6 @@ export function resolveConnectionSettings(given: GivenSettings, env: Environment
     proxyUrl: proxyUrl && readProxyUrl(labelOf("proxyUrl"), proxyUrl),
   };
 }
+/** With the API on loopback, no other service has a default, so that a rehearsal never reaches the internet. */
+export const isRehearsal = (given: GivenSettings): boolean =>
+  LOOPBACK.test(new URL(readBaseUrl(textOf(given, "baseUrl"))).hostname);

@@ -17,6 +17,15 @@ test("a DNS stack loads one file of ours, the installed axios, and neither zod's
   expect(libraries.filter((name) => ["zod", "@peculiar"].includes(name))).toEqual([]);
 });
 
+test.each(["pulumi-mijnhost", "pulumi-mijnhost/plugin"])(
+  "a program that imports %s loads neither axios nor zod",
+  (name) => {
+    const script = `require("${name}"); JSON.stringify(Object.keys(require.cache))`;
+    const files = JSON.parse(execFileSync(process.execPath, ["--print", script], { cwd: ROOT }));
+    expect(files.filter((file) => /node_modules\/(axios|zod)\//.test(file))).toEqual([]);
+  },
+);
+
 test("the package gives the licence of each library in the bundle", () => {
   const bundle = require.resolve("pulumi-mijnhost/runtime");
   const inside = [...fs.readFileSync(bundle, "utf8").matchAll(/^\/\/ node_modules\/([^/]+)/gm)].map(([, name]) => name);

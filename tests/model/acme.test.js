@@ -1,6 +1,6 @@
 // Free certificates, on the virtual clock. The authority caches DNS here, and publishing takes as long as was measured.
 const { createPrivateKey, X509Certificate } = require("node:crypto");
-const { LETS_ENCRYPT } = require("../../provider/shared/outside-settings");
+const { LETS_ENCRYPT } = require("../../provider/acme/directory-setting");
 const { FastStack } = require("../support/fast-stack");
 const { acmeAccountKey, csrFor, record } = require("../support/inputs");
 const { reviewed } = require("./rules/review");

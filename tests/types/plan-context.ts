@@ -8,6 +8,8 @@ export function mistakes(context: VpsContext): unknown[] {
   state.owned.vpsId = "1";
   // @ts-expect-error -- the context is frozen
   context.freshness = "any";
+  // @ts-expect-error -- and so are the inputs
+  context.inputs.hostname = "web.example.com";
   return [
     // @ts-expect-error -- a plan cannot write
     api.vps.cancel("1"),

@@ -2,11 +2,11 @@ import { asText } from "../../shared/json";
 import { ConflictingResponse, disagreement, UnrecognisedResponse } from "../errors";
 import { outline, stepsOf, valuesAt } from "./paths";
 import { ResponseMap } from "./response-map";
-import { Fact, READINGS, Source, Words, wordsOf } from "./table";
+import { ReadingName, READINGS, Source, Words, wordsOf } from "./table";
 
 /** What came of reading one fact, for `mijnhost doctor`. */
 export interface Observation {
-  fact: Fact;
+  fact: ReadingName;
   source: unknown;
   /** The paths that gave a value, or the two that disagree. */
   paths: string[];
@@ -37,7 +37,7 @@ function wordOf(value: unknown): string | undefined {
 const meaningsOf = (words: Words = {}) =>
   Object.entries(words).flatMap(([meaning, some]) => some.map((word) => [foldWord(word), meaning] as const));
 
-function routesOf(fact: Fact, { paths, words }: NonNullable<ResponseMap[Fact]> = {}): Route[] {
+function routesOf(fact: ReadingName, { paths, words }: NonNullable<ResponseMap[ReadingName]> = {}): Route[] {
   const sources: Source[] = paths ? [{ paths, words: wordsOf(fact) }] : READINGS[fact].sources;
   return sources.flatMap((source) => {
     const meanings = new Map([...meaningsOf(source.words), ...meaningsOf(words)]);
@@ -50,7 +50,7 @@ function routesOf(fact: Fact, { paths, words }: NonNullable<ResponseMap[Fact]> =
 /** What the readers of one account share. */
 export interface Readings {
   map: ResponseMap;
-  routes: Map<Fact, Route[]>;
+  routes: Map<ReadingName, Route[]>;
   observe?: (observation: Observation) => void;
 }
 
@@ -77,26 +77,26 @@ export class Reader {
   }
 
   /** Every value of a fact that can have many, in the table's order. */
-  all<T>(fact: Fact, source: unknown, convert: Convert<T>): { path: string; value: T }[] {
+  all<T>(fact: ReadingName, source: unknown, convert: Convert<T>): { path: string; value: T }[] {
     const found = this.converted(fact, source, convert);
     this.readings.observe?.({ fact, source, paths: found.map(({ path }) => path), conflict: false });
     return found;
   }
 
   /** A fact that we can do without. When two paths disagree it warns, and believes neither. */
-  optional<T>(fact: Fact, source: unknown, convert: Convert<T>): T | undefined {
+  optional<T>(fact: ReadingName, source: unknown, convert: Convert<T>): T | undefined {
     return this.one(fact, source, convert, (paths) => this.distrust(fact, source, paths));
   }
 
   /** A fact that may be absent, but not in doubt. */
-  certain<T>(fact: Fact, source: unknown, convert: Convert<T>): T | undefined {
+  certain<T>(fact: ReadingName, source: unknown, convert: Convert<T>): T | undefined {
     return this.one(fact, source, convert, (paths) => {
       this.readings.observe?.({ fact, source, paths, conflict: true });
       throw new ConflictingResponse(READINGS[fact].what, fact, paths);
     });
   }
 
-  required<T>(fact: Fact, source: unknown, convert: Convert<T>): T {
+  required<T>(fact: ReadingName, source: unknown, convert: Convert<T>): T {
     const value = this.certain(fact, source, convert);
     if (value === undefined)
       throw new UnrecognisedResponse(READINGS[fact].what, outline(source).map(this.redact), fact);
@@ -104,15 +104,15 @@ export class Reader {
   }
 
   /** The meaning of a fact that is told by a word. Undefined when the word is not known. */
-  meaning(fact: Fact, source: unknown): string | undefined {
+  meaning(fact: ReadingName, source: unknown): string | undefined {
     return this.optional(fact, source, (_, meaning) => meaning);
   }
 
-  flag(fact: Fact, source: unknown): boolean | undefined {
+  flag(fact: ReadingName, source: unknown): boolean | undefined {
     return this.optional(fact, source, (_, meaning) => (meaning === undefined ? undefined : meaning === "yes"));
   }
 
-  distrust(fact: Fact, source: unknown, paths: [string, string]): void {
+  distrust(fact: ReadingName, source: unknown, paths: [string, string]): void {
     this.readings.observe?.({ fact, source, paths, conflict: true });
     this.say(disagreement(READINGS[fact].what, fact, paths));
   }
@@ -122,7 +122,12 @@ export class Reader {
     this.warned.add(message);
   }
 
-  private one<T>(fact: Fact, source: unknown, convert: Convert<T>, onConflict: (paths: [string, string]) => void) {
+  private one<T>(
+    fact: ReadingName,
+    source: unknown,
+    convert: Convert<T>,
+    onConflict: (paths: [string, string]) => void,
+  ) {
     const found = this.converted(fact, source, convert);
     const [first, ...others] = found;
     const other = others.find(({ value }) => JSON.stringify(value) !== JSON.stringify(first?.value));
@@ -131,7 +136,7 @@ export class Reader {
     return first?.value;
   }
 
-  private converted<T>(fact: Fact, source: unknown, convert: Convert<T>): { path: string; value: T }[] {
+  private converted<T>(fact: ReadingName, source: unknown, convert: Convert<T>): { path: string; value: T }[] {
     const { routes, map } = this.readings;
     if (!routes.has(fact)) routes.set(fact, routesOf(fact, map[fact]));
     return (routes.get(fact) ?? []).flatMap(({ steps, meanings }) =>

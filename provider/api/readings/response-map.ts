@@ -1,9 +1,9 @@
 // The user's own readings, which go before those of the table.
 import { isObject } from "../../shared/json";
-import { Fact, FACTS, isList, Words, wordsOf } from "./table";
+import { ReadingName, FACTS, isList, Words, wordsOf } from "./table";
 
 /** Its paths replace the table's, and its words come before the table's. */
-export type ResponseMap = Partial<Record<Fact, { paths?: string[]; words?: Words }>>;
+export type ResponseMap = Partial<Record<ReadingName, { paths?: string[]; words?: Words }>>;
 
 type Refuse = (problem: string) => Error;
 
@@ -11,7 +11,7 @@ const LONGEST_MAP = 20_000;
 const PATH = /^(\.|(\[\]|[^.[\]]+(\[\])?)(\.[^.[\]]+(\[\])?)*)$/;
 const EXAMPLE = '{"serverRow.id": "ref"}';
 
-function readPaths(fact: Fact, given: unknown, refuse: Refuse): string[] {
+function readPaths(fact: ReadingName, given: unknown, refuse: Refuse): string[] {
   return [given].flat().map((path) => {
     // Doctor writes the keys of a list's rows as `list[].key`, so `list[]` is taken to mean the list.
     if (typeof path === "string" && PATH.test(path.trim()))
@@ -20,7 +20,7 @@ function readPaths(fact: Fact, given: unknown, refuse: Refuse): string[] {
   });
 }
 
-function readWords(fact: Fact, given: unknown, refuse: Refuse): Words {
+function readWords(fact: ReadingName, given: unknown, refuse: Refuse): Words {
   const meanings = Object.keys(wordsOf(fact));
   if (meanings.length === 0) throw refuse("words, but that fact takes none. Give only its paths.");
   const remedy = `Give a list of words for any of: ${meanings.join(", ")}.`;
@@ -38,7 +38,7 @@ function readWords(fact: Fact, given: unknown, refuse: Refuse): Words {
   return Object.fromEntries(entries);
 }
 
-function readEntry(fact: Fact, given: unknown, refuse: Refuse): ResponseMap[Fact] {
+function readEntry(fact: ReadingName, given: unknown, refuse: Refuse): ResponseMap[ReadingName] {
   if (!isObject(given)) return { paths: readPaths(fact, given, refuse) };
   const { paths, words, ...rest } = given;
   const [stray] = Object.keys(rest);

@@ -193,12 +193,12 @@ export const READINGS = {
   "profile.fields": fact("the object with the account's profile", { paths: [".", "profile", "account"] }),
 } satisfies Record<string, Reading>;
 
-export type Fact = keyof typeof READINGS;
-export type ListFact = Extract<Fact, `list.${string}`>;
-export const FACTS = Object.keys(READINGS) as Fact[];
+export type ReadingName = keyof typeof READINGS;
+export type ListFact = Extract<ReadingName, `list.${string}`>;
+export const FACTS = Object.keys(READINGS) as ReadingName[];
 
 /** All words that the table has for a fact, by meaning. */
-export function wordsOf(name: Fact): Words {
+export function wordsOf(name: ReadingName): Words {
   const all: Words = {};
   for (const { words = {} } of READINGS[name].sources)
     for (const [meaning, some] of Object.entries(words)) all[meaning] = [...(all[meaning] ?? []), ...some];
@@ -206,4 +206,4 @@ export function wordsOf(name: Fact): Words {
 }
 
 /** Its paths lead to a list as a whole, and not to the items. */
-export const isList = (fact: Fact): boolean => fact.startsWith("list.") || fact === "template.records";
+export const isList = (fact: ReadingName): boolean => fact.startsWith("list.") || fact === "template.records";

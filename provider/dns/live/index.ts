@@ -3,10 +3,10 @@ import { getServers } from "node:dns";
 import { SharedRead } from "../../framework/resource/shared-read";
 import { since } from "../../shared/freshness";
 import { memoized } from "../../shared/memoized";
-import { DnsServer, parseDnsServer } from "../../shared/outside-settings";
 import { SetName } from "../records/record-set";
 import { Reply, replyIn } from "./answers";
 import { query } from "./query";
+import { DnsServer, parseDnsServer } from "./server-setting";
 
 export { canLookUp, rowsOf } from "./answers";
 

@@ -3,8 +3,8 @@ import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { connect, isIPv6 } from "node:net";
 import * as packets from "dns-packet";
-import { DnsServer } from "../../shared/outside-settings";
 import { SetName } from "../records/record-set";
+import { DnsServer } from "./server-setting";
 
 const TIMEOUT_MS = 2000;
 const UDP_TRIES = 2;

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../framework/format/wire";
 import { Props, RecordDisplay, RecordIndex } from "../../framework/resource/field";
 import { hasUnknown, knownPart, parseInputs } from "../../framework/resource/inputs";
 import { RecordSetInput } from "../fields";
-import { fullName, isWithin, relativeName } from "./names";
+import { fullName, relativeName } from "./names";
 import { asIndexKey } from "./record-objects";
 import { RecordSet } from "./record-set";
 import { describeIndexes } from "./set-changes";
@@ -39,16 +39,18 @@ export function partlyKnownSets(records: unknown): Partial<RecordSet>[] | undefi
 export const setsIn = (records: unknown) =>
   hasUnknown(records) ? partlyKnownSets(records) : (records as RecordSet[] | undefined);
 
-/** Every message names the zone and its hosts, so a value that is only such a name is not hidden. */
-function spellingsIn(index: RecordIndex, domain = ""): string[] {
-  return Object.entries(index).flatMap(([label, values]) =>
-    Object.keys(typeof values === "object" ? values : {}).flatMap((value) => {
-      if (!endsInHost(label.slice(label.lastIndexOf(" ") + 1))) return [value, txtText(value)];
-      const host = value.slice(value.lastIndexOf(" ") + 1).replace(/\.$/, "");
-      return isWithin(host, domain) ? [] : [host];
-    }),
-  );
+/** The forms in which a message may quote these values. The zone's own name is none, as every message holds that. */
+export function spellingsOfSet(domain: string | undefined, { type, values }: Omit<RecordSet, "name">): string[] {
+  if (!endsInHost(type)) return values.flatMap((value) => [value, txtText(value)]);
+  const hosts = values.map((value) => value.slice(value.lastIndexOf(" ") + 1).replace(/\.$/, ""));
+  return hosts.filter((host) => host !== domain);
 }
+
+const spellingsIn = (index: RecordIndex, domain: string | undefined): string[] =>
+  Object.entries(index).flatMap(([label, values]) => {
+    const type = label.slice(label.lastIndexOf(" ") + 1);
+    return typeof values === "object" ? spellingsOfSet(domain, { type, values: Object.keys(values) }) : [];
+  });
 
 /** How the framework shows a resource's records, given how to `index` its inputs. */
 export function recordDisplay(index: RecordDisplay["index"]): RecordDisplay {

@@ -2,7 +2,7 @@
 import { asciiName } from "../../api/names";
 import { ValidationEntry } from "../../api/types";
 import { fullName, isWithin } from "./names";
-import { setKey, SetName } from "./record-set";
+import { RecordSet, setKey, SetName } from "./record-set";
 import { valueMeaning } from "./values";
 
 export interface ValidationRow extends SetName {
@@ -13,6 +13,11 @@ export interface ValidationRow extends SetName {
 const WELL_KNOWN_NAME = /^_([0-9a-f]{32}|dnsauth|pki-validation|acme-challenge|certum)\./;
 
 export const rowKey = (set: SetName, value: string): string => `${setKey(set)} ${value}`;
+
+export function parseRowKey(key: string): RecordSet {
+  const [name = "", type = "", ...words] = key.split(" ");
+  return { name, type, values: [words.join(" ")] };
+}
 
 export function validationRows(validations: readonly ValidationEntry[], domain: string): ValidationRow[] {
   const rows = validations.flatMap(({ hostName, dnsRecord, dnsType, dnsValue }) => {

@@ -1,8 +1,8 @@
 // How a plan asks live DNS. A check that cannot ask says so once, and goes on.
 import { Context, Service } from "../../framework/resource/context";
 import { Note, warning } from "../../framework/resource/steps";
-import { resolveDnsServer } from "../../shared/outside-settings";
 import { LiveDns } from "../live";
+import { resolveDnsServer } from "../live/server-setting";
 
 /* eslint-disable @typescript-eslint/no-require-imports -- loaded on use: most runs ask DNS nothing */
 export const live = () => require("../live") as typeof import("../live");

@@ -29,7 +29,10 @@ const domainsOf = (rows: Rows) => [...new Set(rows.map(({ domain }) => domain))]
 export const except = (rows: Rows, others: Rows): ValidationRow[] =>
   rows.filter((row) => !others.some((other) => keyOf(other) === keyOf(row)));
 
-/** The last write may have removed a zone's last row. State then lacks that zone, so each name above the rows may be it. */
+/**
+ * Once a certificate has removed its last row, state no longer names the zone. So the write is published under every
+ * name above that row.
+ */
 function lastWriteFacts(lastWrite: LastWrite): PublishedFact[] {
   const zones = new Set(lastWrite.edits.flatMap(({ name }) => nameAndParents(name)));
   return [...zones].map((domain) => LastWriteFact.about(domain, { lastWrite }));

@@ -17,7 +17,7 @@ export interface LastWrite {
 export const recentEdits = (write: LastWrite | undefined): readonly Edit[] =>
   write && Math.abs(Date.now() - write.at) < LONGEST_LAG_MS ? write.edits : [];
 
-/** A stale read can also be from before the earlier write, so that stays a part of it. */
+/** After the writes A and then B within five minutes, a read can lack both. So the edits of A stay in the note. */
 export function writeAfter(earlier: LastWrite | undefined, edits: Edit[]): LastWrite {
   const bySet = new Map(recentEdits(earlier).map((edit) => [setKey(edit), edit]));
   for (const edit of edits.slice(-MOST_SETS)) bySet.set(setKey(edit), mergeEdits(bySet.get(setKey(edit)), edit));

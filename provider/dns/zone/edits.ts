@@ -88,7 +88,9 @@ export function mergeEdits(earlier: Edit | undefined, later: Edit): Edit {
   };
 }
 
-/** What is left of an edit, whether a later one has had its effect or not. */
+/**
+ * If we added A and B, and a later write in doubt removes B, a read need only show A. This gives that part of an edit.
+ */
 export function apartFrom(edit: Edit, later: Edit | undefined): Edit {
   if (!later) return edit;
   return {

@@ -2,7 +2,7 @@
 // allows it, a plan therefore goes on after that call, until the resource's create or update.
 //
 // An error in check or diff would have stopped the run before the next resource. To keep that, no provider of the run
-// writes while a deferred plan is open or refused.
+// begins a create, update or delete while a deferred plan is open or refused.
 import { messageOf, MijnHostError } from "../../shared/errors";
 import { Wanted } from "../resource/inputs";
 import { confirmAccount } from "./account";

@@ -68,7 +68,7 @@ export class Operation {
       log[level](this.redaction.text(message));
     this.resource = resource;
     this.name = name;
-    this.redaction = new Redaction(resource, (input) => this.isSecret(input));
+    this.redaction = new Redaction(resource, (input) => this.isSecret(input), run.secretRecords);
     this.log = { progress: redacted("progress"), notice: redacted("notice"), warn: redacted("warn") };
     this.program = run.resources.programFor(name);
     this.memory = run.memoryOf(name);
@@ -97,6 +97,7 @@ export class Operation {
   load(id: string, outputs: Props): Saved {
     const state = loadState(this.resource, id, outputs);
     this.redaction.learn({ ...outputs, ...state.declared });
+    this.redaction.learnOwned(state);
     return state;
   }
 

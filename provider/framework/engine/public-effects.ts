@@ -9,7 +9,7 @@ import { Saved } from "./saved-state";
 
 function publicEffects(operation: Operation, state: Saved, isSecret: Context["isSecret"]): DeleteEffect[] {
   const secretInputs = Object.values(where(state.declared, operation.isSecret));
-  const hide = operation.redaction.withShortSecrets(secretInputs.filter((value) => typeof value === "string"));
+  const hide = operation.redaction.forState(secretInputs.filter((value) => typeof value === "string"));
   return deleteEffectsOf(operation.resource, state, isSecret).map(({ object, secret, says, loses, saves }) => {
     const isPublic = object !== undefined && !secret && hide(object.name) === object.name;
     return { object: isPublic ? object : undefined, says: hide(says), loses, saves };

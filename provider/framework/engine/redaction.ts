@@ -1,31 +1,43 @@
 // The one way out for text. Each line, error and saved reason of an operation passes through here.
 import { messageOf } from "../../shared/errors";
-import { redactor } from "../../shared/redact";
+import { redactor, Redactor } from "../../shared/redact";
 import { formatLine, Line } from "../format/lines";
 import { EXCERPT_LENGTH, printable } from "../format/printable";
-import { Declaration, Props, recordInputs, traitsAt } from "../resource/field";
+import { Props, recordInputs, traitsAt } from "../resource/field";
+import { Resource } from "../resource/lifecycle";
+import { State } from "../resource/state";
 
 /** Hiding a shorter text would hide ordinary words too. */
 const SHORTEST_SECRET = 8;
 
-/** The texts in an input that the program gave as a secret. Of a record set, only the values count. */
-function textsOf(value: unknown): string[] {
+/** The value 192.0.2.1 must not spoil 192.0.2.15 in a message. A longer value is no part of another by chance. */
+const RECORDS_AS_WHOLE_WORDS_BELOW = 64;
+
+/** One resource can print another's record, as when a write of the whole zone loses it. So a run has one of these. */
+export const secretRecords = (): Redactor => new Redactor(RECORDS_AS_WHOLE_WORDS_BELOW);
+
+function textsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
-  if (typeof value !== "object" || !value) return [];
-  return Object.values(("type" in value && "values" in value && value.values) || value).flatMap(textsOf);
+  return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
 }
 
+/** A message may quote only the start of a long value. */
+const withExcerpts = (texts: readonly string[]) =>
+  texts.filter(({ length }) => length >= SHORTEST_SECRET).flatMap((text) => [text, text.slice(0, EXCERPT_LENGTH)]);
+
 export class Redaction {
-  private readonly texts = new Set<string>();
-  private redact?: (text: string) => string;
+  private readonly own = new Redactor();
+  private readonly ownRecords = secretRecords();
 
   constructor(
-    private readonly resource: Declaration,
+    private readonly resource: Resource,
     private readonly isGivenAsSecret: (input: string) => boolean,
+    private readonly recordsOfRun: Redactor,
   ) {}
 
+  /** For the client, which hides them before it shortens an answer. */
   get secrets(): string[] {
-    return [...this.texts];
+    return [...this.own.secrets, ...this.ownRecords.secrets];
   }
 
   /**
@@ -35,23 +47,26 @@ export class Redaction {
   learn(values: Props, parsed = values): void {
     const { inputs, outputs, records } = this.resource;
     for (const [key, value] of Object.entries(values)) {
-      const isAlwaysSecret = traitsAt(inputs, key).secret || traitsAt(outputs, key).secret;
-      if (isAlwaysSecret && typeof value === "string" && value !== "") this.texts.add(value);
-      else if (key in inputs.shape && (isAlwaysSecret || this.isGivenAsSecret(key))) this.learnTexts(textsOf(value));
+      const { secret, holdsRecords } = traitsAt(inputs, key);
+      const isSecretInput = key in inputs.shape && (secret || this.isGivenAsSecret(key));
+      if ((secret || traitsAt(outputs, key).secret) && typeof value === "string" && value) this.own.add([value]);
+      else if (isSecretInput && !holdsRecords) this.own.add(withExcerpts(textsIn(value)));
     }
-    // A message quotes a record as the API holds it, which need not be how the program wrote it.
-    if (recordInputs(this.resource).some(this.isGivenAsSecret)) this.learnTexts(records?.spellings(parsed) ?? []);
-    this.redact = undefined;
+    this.learnRecords(() => records?.spellings(parsed));
   }
 
-  hide(text: string): string {
-    return (this.redact ??= redactor(this.secrets))(text);
+  /** After a failed write, state holds values that no input does. */
+  learnOwned(state: State): void {
+    this.learnRecords(() => this.resource.ownedValues?.(state));
   }
 
-  /** For a text that is saved in plain, from which these secrets go however short they are. */
-  withShortSecrets(secrets: string[]): (text: string) => string {
+  /**
+   * For a text that is saved in plain. These secrets go from it however short they are. Other resources' do not, as what
+   * is saved must not depend on which resources a run has met.
+   */
+  forState(secrets: string[]): (text: string) => string {
     const hideShort = redactor(secrets);
-    return (text) => hideShort(this.hide(text));
+    return (text) => hideShort(this.ownRecords.hide(this.own.hide(text)));
   }
 
   /** The text as it may be shown: without secrets, and with nothing that steers a terminal. */
@@ -73,8 +88,14 @@ export class Redaction {
     });
   }
 
-  private learnTexts(texts: string[]): void {
-    for (const text of texts.filter(({ length }) => length >= SHORTEST_SECRET))
-      this.texts.add(text).add(text.slice(0, EXCERPT_LENGTH));
+  private hide(text: string): string {
+    return this.recordsOfRun.hide(this.own.hide(text));
+  }
+
+  private learnRecords(valuesOf: () => readonly string[] | undefined): void {
+    if (!recordInputs(this.resource).some(this.isGivenAsSecret)) return;
+    const texts = withExcerpts(valuesOf() ?? []);
+    this.ownRecords.add(texts);
+    this.recordsOfRun.add(texts);
   }
 }

@@ -10,6 +10,7 @@ import { Peers } from "../program/peers";
 import { Service } from "../resource/context";
 import { Props } from "../resource/field";
 import { DeferredPlans } from "./deferred-plans";
+import { secretRecords } from "./redaction";
 
 export interface Log {
   /** Passing news of a long wait. */
@@ -42,6 +43,7 @@ export class Run {
   readonly resources = new KnownResources();
   /** The calls that are under way, oldest first. */
   readonly active = new Set<{ deadline: number; log: Log }>();
+  readonly secretRecords = secretRecords();
   readonly deferred = new DeferredPlans();
   readonly memoryOf = memoized((): Memory => ({ announced: new Set(), secretInputs: new Set() }));
   private readonly cancellation = new AbortController();

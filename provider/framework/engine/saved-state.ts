@@ -6,7 +6,7 @@ import { Resource } from "../resource/lifecycle";
 import { OldState } from "../resource/migrations";
 import { outputsOf, State } from "../resource/state";
 
-export const STATE_VERSION = 4;
+const STATE_VERSION = 4;
 
 export interface Account {
   host: string;

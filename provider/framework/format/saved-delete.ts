@@ -6,6 +6,7 @@ import { DELETE_OUTPUT } from "./wire";
 export interface SavedDelete {
   /** The `accountTag` of the account that it was made under. */
   account: string;
+  /** This key is in saved state, so it keeps its name. */
   holdings: SavedEffect[];
 }
 

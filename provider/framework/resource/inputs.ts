@@ -7,7 +7,7 @@ import { newState, outputsOf, State } from "./state";
 /** What the program asks for, as far as that is known. */
 export interface Wanted<I = Props, O = Props, W = Props> {
   /** At preview, those that depend on other resources are absent. */
-  readonly inputs: Partial<I>;
+  readonly inputs: Readonly<Partial<I>>;
   /** The inputs that are known only in part, as the program gives them. */
   readonly partlyKnown: Props;
   /** The state and the outputs before this update; empty for a create. */
@@ -111,7 +111,7 @@ export function wantedOf({ inputs: schema }: Declaration, inputs: Props, before:
   const known = knownPart(inputs);
   const isKnown = (key: string) => inputs[key] === undefined || key in known;
   return {
-    inputs: known,
+    inputs: Object.freeze(known),
     partlyKnown: where(inputs, (key) => !(key in known)),
     before,
     olds,

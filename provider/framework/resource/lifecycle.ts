@@ -51,6 +51,8 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   facts?(inputs: Partial<I>, state: State<I, O, W>): PublishedFact[];
   /** Why these inputs cannot stand beside the program's other resources, apart from a `claim` that both make. */
   conflicts?(program: Program, inputs: Partial<I>): string[];
+  /** The record values that state owns. They are secret if the inputs that hold records are. */
+  ownedValues?(state: State<I, O, W>): readonly string[];
   /** Whether an input that looks changed is the same after all, given what is owned. */
   equivalent?(key: string, inputs: Partial<I>, state: State<I, O, W>): boolean;
   /** Whether to plan although no input has changed. The plan then decides whether there is an update. */

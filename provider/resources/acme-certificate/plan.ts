@@ -1,5 +1,6 @@
 // Whether an AcmeCertificate needs a new certificate, and the order for it. order.ts sees that order through.
 import { authorityOf } from "../../acme/authority";
+import { LETS_ENCRYPT } from "../../acme/directory-setting";
 import { AcmeError, isAcmeRefusal } from "../../acme/transport";
 import { hasValidationName } from "../../dns/records/validation-rows";
 import { planValidationRows } from "../../dns/steps/validation";
@@ -9,7 +10,6 @@ import { sameValue } from "../../framework/resource/field";
 import { hasHappened } from "../../framework/resource/state";
 import { isRefused, note, own, refuse, Sender, warning, write } from "../../framework/resource/steps";
 import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
-import { LETS_ENCRYPT } from "../../shared/outside-settings";
 import { renewalIdOf } from "../../x509/chain";
 import { makeCsr, objectionsTo, unfitNames } from "../../x509/csr";
 import { newKey } from "../../x509/key";

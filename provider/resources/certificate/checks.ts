@@ -27,7 +27,7 @@ export function validate({ inputs, given }: Pick<CertificateContext, "inputs" | 
       csr &&
       publicHalfOf(privateKeyPem) !== csr.publicKey &&
       "privateKeyPem is not the key of csrPem. Give the key that the CSR was made with, or omit it.",
-    // Better today than on the night of the renewal.
+    // These inputs are first needed at the renewal, months from now and unattended. So their absence is refused now.
     renewByPurchase &&
       missing.length > 0 &&
       `renewByPurchase needs ${missing.join(", ")} to order the next certificate. Add what is missing. With changesWaitForRenewal: true, the CSR may be for a new key.`,

@@ -23,7 +23,7 @@ export function tidyValidations(validations: ValidationEntry[]): ValidationEntry
 /** What a package gives. Until it is issued for our key, the PEMs that we hold stay, with the key that fits them. */
 export function observe(found: CertificatePackage, { owned, observed }: CertificateState, inputs: Partial<Inputs>) {
   const { certificateId, certificateStatus = "", packageEndDate = "", validations } = found;
-  // A change that waits for the renewal says nothing of this package.
+  // While a change waits for the renewal, csrPem is for the next package. So this one's key is not compared with it.
   const csrPem = owned.waiting ? undefined : inputs.csrPem;
   const issued = isIssued(found) && (csrPem === undefined || hasKeyOf(found, parseCsr(csrPem))) && issuedOutputs(found);
   const [held, now] = [observed, issued || observed].map(({ certificatePem: pem }) => pem && publicKeyOf(pem));
@@ -56,7 +56,7 @@ export async function fitOf(
   if (name !== undefined && !product) return { mismatch: "product", product: owned.product };
   if (csrPem === undefined || !found.requested) return { product };
   const csr = parseCsr(csrPem);
-  // A package that was requested with this very CSR and came out wrong is for the issuance to report.
+  // If we requested it with this CSR, it fits even when it was issued wrongly. `faultOf` reports that case.
   const fits =
     owned.csr === undefined
       ? uncoveredNames(found, csr).length === 0 && (!isIssued(found) || hasKeyOf(found, csr))

@@ -16,7 +16,7 @@ import {
   text,
   textUpTo,
 } from "../../framework/resource/input-types";
-import { Patch, Plan, Step } from "../../framework/resource/steps";
+import { Patch, Step } from "../../framework/resource/steps";
 import { issuedFields } from "../../issuance/fields";
 import { OwnedOrder, retryOrderField } from "../../orders/order";
 import { parseCsr } from "../../x509/csr";
@@ -178,4 +178,3 @@ export type CertificateContext = PlanContext<Inputs, Outputs, Owned>;
 export type CertificateState = CertificateContext["state"];
 export type CertificateStep = Step<Owned, Outputs>;
 export type CertificatePatch = Patch<Owned, Outputs>;
-export type CertificatePlan = Plan<Owned, Outputs>;

@@ -70,7 +70,7 @@ export async function planIssuance(context: CertificateContext, found: Certifica
   const inputs = context.inputs as Inputs;
   const cleanUp = () => planRows(context, found);
   if (!found.requested) {
-    // A request uses up the package.
+    // A package can be requested only once, so a CSR that the authority would reject is refused first.
     const objections = inputs.csrPem === undefined ? [] : await objectionsTo(inputs.csrPem);
     return [
       ...objections.map((reason) => refuse(reason)),

@@ -32,8 +32,8 @@ export const isHeldByAnother = ({ program }: Context, id: string): boolean =>
   isClaimedByAnother(program, packageObject(id));
 
 /**
- * The account's packages, apart from those that `skips` names by their id. One that this run has read is read again only
- * if it `matters`, and may have moved on unseen.
+ * The account's packages, apart from those that `skips` names by their id. A package that is not issued yet can change
+ * during the run, so it is read again if it `matters` and our copy is not fresh.
  */
 export async function listPackages(
   context: Context,

@@ -49,7 +49,10 @@ export async function plan(context: CertificateContext): Promise<CertificateStep
 const leaveImport = (mismatch?: Mismatch, line?: Line): CertificateStep =>
   own({ ...line, owned: { imported: undefined, mismatch } });
 
-/** Only what was due when the run began was announced. */
+/**
+ * A package that this run adopts may be due too. The preview announced no such purchase, so only the certificate that
+ * was held at the start is renewed.
+ */
 const renews = ({ inputs, olds, state }: CertificateContext): boolean =>
   olds.certificateId === state.owned.certificateId &&
   olds.certificatePem === state.observed.certificatePem &&
@@ -68,7 +71,7 @@ async function keepOrReplace(context: CertificateContext, found: CertificatePack
   if (before.owned.imported) return [leaveImport(change, warning(IMPORT_NEVER_BUYS))];
   if (asksAdoption(context)) return planAdoption(context);
   if (change && !allowed && !(renewing && inputs.changesWaitForRenewal)) {
-    // A package that is already paid for comes first. The consent to buy must then name that one.
+    // An earlier order may have delivered since. That package is taken first, so that the refusal names its id.
     const following = await followOrder(context, deliveryOf(context, inputs.csrPem), { intent: "go-on" });
     const reason = `Nothing was ordered: the changed ${change} needs a new certificate, at a new charge. To buy it now, set allowRepurchase: "${id}". To use it from the next renewal, set changesWaitForRenewal: true. Otherwise restore ${change}.`;
     return [...following.filter(({ kind }) => kind === "own"), refuse(reason)];
@@ -90,7 +93,7 @@ async function planToKeep(context: CertificateContext, found: CertificatePackage
     steps.push(note(`Takes the certificate that is valid until ${observed.expirationDate}.`));
   if (known("contactProfileId", "validationZone", "validationMethod"))
     steps.push(...(await planIssuance(context, found)));
-  // Check cannot warn of a certificate that only the create itself comes to know.
+  // In a create, check had no certificate whose expiry it could warn of. So the plan warns.
   if (!olds.certificatePem) steps.push(...renewalWarnings(inputs, state).map(warning));
   // The preview has the warning. A refusal there would also stop the renewal of the stack's other certificates.
   if (isIssued(found) && currentRenewal(inputs, state).overdue) steps.push(refuse(reissueOrBuy(observed), {}));

@@ -13,7 +13,10 @@ import { CertificateContext, CertificateStep, OrderBody } from "./fields";
 /** The API does not name the authority. See docs/api-assumptions.md. */
 const LIKELY_AUTHORITY = { identities: ["sectigo.com"], isGuess: true };
 
-/** The likely authority names its record after the CSR. Another name would lie in the same place. */
+/**
+ * The record's name is known only after the purchase. We guess the CSR's MD5, as the likely authority uses. Any other
+ * label has the same parent, and so the same obstacles.
+ */
 function placesOf({ inputs: { csrPem, validationZone: domain } }: CertificateContext): Place[] {
   if (csrPem === undefined || domain === undefined) return [];
   const label = createHash("md5")
@@ -33,7 +36,10 @@ export function obstaclesOf(context: CertificateContext): Promise<Step[]> {
   );
 }
 
-/** The record of an earlier validation of this very CSR would be in the way. It comes with the certificate that it proved. */
+/**
+ * A CSR that was validated before may have left a CNAME at the name that the new order needs. It is ours if we hold the
+ * certificate that it proved, and no other resource owns it.
+ */
 export async function planEarlierRows(context: CertificateContext): Promise<CertificateStep[]> {
   const { owned, observed } = context.state;
   const places = placesOf(context);

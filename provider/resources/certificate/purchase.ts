@@ -23,7 +23,10 @@ const LONG_LIST = 100;
 
 const csrOf = (pem: string | undefined) => (pem === undefined ? undefined : parseCsr(pem));
 
-/** An order delivers the package of its product that was not there before. A resource that `leaves` may have handed it over. */
+/**
+ * An order delivers the package of its product that was not there before. When the resource is being deleted
+ * (`leaves`), its successor may hold that package already, so the packages of other resources count too.
+ */
 export function deliveryOf(
   context: Context<CertificateState>,
   csrPem?: string,

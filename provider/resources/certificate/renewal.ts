@@ -76,7 +76,7 @@ export function describeYearlyCost(
 }
 
 /** The PEM outputs are of the package that was current before, or of the present one before its reissue. */
-export const awaitsSuccessor = ({ owned, observed }: CertificateState): boolean =>
+const awaitsSuccessor = ({ owned, observed }: CertificateState): boolean =>
   !!observed.certificatePem &&
   (owned.issuedId !== owned.certificateId || observed.certificateStatus?.toUpperCase() === "REQ");
 

@@ -1,6 +1,6 @@
 import { DeclaredRecord, isPlaced, setOf } from "../../dns/records/declared-record";
 import { fullName, parseHostName, relativeName } from "../../dns/records/names";
-import { indexOf, recordDisplay } from "../../dns/records/record-index";
+import { indexOf, recordDisplay, spellingsOfSet } from "../../dns/records/record-index";
 import { parseSet } from "../../dns/records/record-set";
 import { roundedTtl } from "../../dns/records/rounded-ttls";
 import { parseType } from "../../dns/records/values";
@@ -35,7 +35,7 @@ async function read(context: Context<RecordState>, isLookUp: boolean) {
   const set = ownedSetOf(record);
   const oursIn = (zone: Zone) => set.values.filter((value) => zone.valuesOf(set).includes(value));
   const zone = await readZone(context, domain, (reader) =>
-    reader.viewShowing((view) => view.get(set) !== undefined && oursIn(view).length === set.values.length),
+    reader.viewShowing((view) => view.get(set) !== undefined && oursIn(view).length >= setOf(record).values.length),
   );
   if (!(zone instanceof Zone)) return readingOfUnhosted(domain, zone, isLookUp);
   const live = zone.get(set);
@@ -68,6 +68,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   inputWarnings: recordFindings,
   facts,
   conflicts,
+  ownedValues: ({ owned: { record } }) => (record ? spellingsOfSet(record.domain, ownedSetOf(record)) : []),
 
   equivalent(key, { ttl }, state) {
     const stored = key === "ttl" ? roundedTtl(state.owned, { ...setOf(state.declared), ttl }) : undefined;

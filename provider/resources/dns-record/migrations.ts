@@ -3,7 +3,10 @@ import { setKey } from "../../dns/records/record-set";
 import { valueMeaning } from "../../dns/records/values";
 import { Migrations } from "../../framework/resource/migrations";
 
-/** Version 1 sent a value as it was written, so the zone may hold it either so or cleaned. Later versions carried it along. */
+/**
+ * Version 1 sent a pasted value without cleaning it, and versions 2 and 3 kept it in state. The zone may hold either
+ * spelling, so both are ours.
+ */
 function withBothSpellings(record: DeclaredRecord): DeclaredRecord {
   const { domain = "", type = "", values = [] } = record;
   const asWritten = values.map((value) => valueMeaning(type, value, domain));

@@ -51,7 +51,7 @@ function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: 
   const nameOf = (set: LiveSet) => relativeName(set.name, undeclared.domain);
   const { isOurs, secret } = describing;
   const declaredTtls = new Map(declared.map((set) => [setKey(set), set.ttl]));
-  /** The whole set, so that one rule fits a value that was added and one that took the place of ours. */
+  /** The whole set is offered to paste, which is right whether the outside value was added or has replaced ours. */
   const declaring = (set: LiveSet) => {
     const own = (valuesOf(set) ?? []).filter((value) => zone.valuesOf(set).includes(value) || !isOurs(set, value));
     const values = [...(secret ? [] : own), ...set.values];

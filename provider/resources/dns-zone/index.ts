@@ -1,5 +1,6 @@
 import { parseHostName } from "../../dns/records/names";
-import { recordDisplay } from "../../dns/records/record-index";
+import { recordDisplay, spellingsOfSet } from "../../dns/records/record-index";
+import { parseRowKey } from "../../dns/records/validation-rows";
 import { findings } from "../../dns/steps/findings";
 import { holdsDomain } from "../../dns/steps/zones";
 import { defineResource } from "../../framework/resource/lifecycle";
@@ -59,6 +60,8 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   facts,
   conflicts,
+  ownedValues: ({ owned: { sent = [] }, id: domain }) =>
+    sent.flatMap((key) => spellingsOfSet(domain, parseRowKey(key))),
   plan,
   plansAlone: true,
   deleteEffects: ({ id }) => [{ says: forgetting(id), overlaps: [zoneObject(id)] }],

@@ -14,7 +14,7 @@ import { declarationOf, DeclaredZone } from "./declaration";
 import { editsToward } from "./edits";
 import { Inputs, ZoneState } from "./fields";
 
-/** The set as it is now, as far as the edit that would mend it is concerned. */
+/** The live set, with only the values that this edit names. A value that the zone spares must not enter its inputs. */
 function liveSet(zone: Zone, edit: Edit): RecordSet {
   const live = zone.get(edit);
   const managed = new Set([...edit.present, ...edit.absent]);
@@ -29,7 +29,7 @@ function linesOf(sets: RecordSet[]): string[] {
   return ordered.flatMap((set) => set.values.map((value) => rowText({ ...set, value })));
 }
 
-/** The declaration that these edits would leave nothing to do for. */
+/** The inputs rewritten to match the live zone, so that Pulumi shows drift as a diff of `records` or `zonefile`. */
 function asFound(declared: DeclaredZone, zone: Zone, edits: Edit[]): Pick<DeclaredZone, "records" | "zonefile"> {
   const edited = new Set(edits.map(setKey));
   const found = edits.map((edit) => liveSet(zone, edit)).filter(({ values }) => values.length > 0);
@@ -38,7 +38,8 @@ function asFound(declared: DeclaredZone, zone: Zone, edits: Edit[]): Pick<Declar
     const lines = linesOf([...sets.filter((set) => !edited.has(setKey(set))), ...found]);
     return { zonefile: [...lines, ...kept.map(keptComment), ""].join("\n") };
   }
-  // The full name tells a set with new values from the same set pasted into the program: see `followsDrift`.
+  // A set that has gained values is spelt `www.example.com.`, where a user who pastes it writes `www`. By that,
+  // `followsDrift` tells the two apart.
   const grown = new Set(edits.filter((edit) => removals(zone, edit).length > 0).map(setKey));
   const nameOf = (set: RecordSet) => (grown.has(setKey(set)) ? `${set.name}.` : relativeName(set.name, zone.domain));
   const same = declared.records.filter((set) => !edited.has(setKey({ ...set, name: fullName(set.name, zone.domain) })));

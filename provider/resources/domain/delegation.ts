@@ -30,7 +30,7 @@ type Due = Pick<Settings, "nameserverProfile" | "dnssec">;
 export interface DelegationPlan {
   steps: DomainStep[];
   /** DNSSEC is left for a run after this wait. */
-  deferred?: CacheWait;
+  signsAfter?: CacheWait;
 }
 
 const nameOf = ({ inputs }: DomainContext) => inputs.domainName as string;
@@ -129,7 +129,7 @@ async function judgeSigning(context: DomainContext, registry: Frozen<Registry>) 
   const wait = await signsFrom(context, nameOf(context), registry);
   if (!wait) return {};
   const guard = guardFor(context, whyNotSignYet(nameOf(context), describeEnd(wait)));
-  return isRefused(guard) && registry.oldDelegation?.byTransfer ? { deferred: wait } : { guards: [guard] };
+  return isRefused(guard) && registry.oldDelegation?.byTransfer ? { signsAfter: wait } : { guards: [guard] };
 }
 
 /** A change to DNSSEC on the present nameservers, if there is one. */
@@ -139,8 +139,8 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
     domain.managedDns && wantsOwnKey(context, before) ? await judgeStandingKey(context, name, domain) : {};
   const replacesKey = standing.isStale ?? false;
   const wanted = replacesKey ? context.inputs.dnssec : due.dnssec;
-  const { guards = [], deferred } = wanted?.enabled ? await judgeSigning(context, before) : {};
-  const dnssec = deferred ? undefined : wanted;
+  const { guards = [], signsAfter } = wanted?.enabled ? await judgeSigning(context, before) : {};
+  const dnssec = signsAfter ? undefined : wanted;
   const turnsOff = dnssec?.enabled === false;
   const registry = await withDsTtl(context, before, replacesKey || turnsOff);
 
@@ -155,7 +155,7 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
   if (dnssec?.enabled)
     steps.push(...(await checkKey(context, name, domain.nameservers, domain.managedDns, keyIn(dnssec))));
   steps.push(...describeSilence(context), ...writesFor(context, { dnssec, replacesKey, registry, guards }));
-  return { steps, deferred };
+  return { steps, signsAfter };
 }
 
 export async function planDelegation(

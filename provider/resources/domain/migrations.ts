@@ -6,7 +6,7 @@ import { registryIn } from "./registry";
 
 export const migrations: Migrations = {
   1: (old) => ({ owned: { ...orderFromVersion1(old), domain: old.owned.order ? undefined : old.id } }),
-  // State from before these two notes has only its outputs and its declaration to go by.
+  // Older state may lack both notes. The outputs then stand in for `registry`, and the declared settings for `sent`.
   3: ({ outputs, declared, owned }) => ({
     owned: {
       ...owned,

@@ -93,7 +93,9 @@ async function nameserverProfileOf(context: Context, domain: DomainDetails): Pro
   return (await fittingProfiles(context, domain).catch(ignoring("forbidden")))?.[0];
 }
 
-/** The keys of a zone at mijn.host are mijn.host's to change, and the input holds no more than one. */
+/**
+ * An import declares the key only if DNS is elsewhere and there is exactly one. mijn.host changes its own keys itself.
+ */
 function dnssecOf(domain: DomainDetails) {
   const { dnssecKeys, managedDns } = domain;
   const found = dnssecInUse(domain, undefined, undefined);

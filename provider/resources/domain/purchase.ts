@@ -27,7 +27,8 @@ export const deliveryOf = (
   adoption: () => "omit orderType",
   async find() {
     const domain = await api.domains.get(name).catch(ignoring("not-found"));
-    // Without an answer to our order, a failed domain may be what an earlier one left.
+    // An earlier transfer may have left the domain as failed. So that counts against our order only if the API accepted
+    // it.
     return isHeld(domain) ? [name] : domain && owned.order?.phase === "placed" && hasFailed(domain) ? "failed" : [];
   },
   take: (domain) => ({ owned: { domain } }),

@@ -72,7 +72,7 @@ export async function planSettings(
   const delegation = await planDelegation(context, domain, registry, due);
   // The API may move a domain with its profile, also one whose Domain does not name that profile.
   const leaving = following.length === 0 && profileLeaving(context.program, domain.nameservers);
-  const isForNow = (key: string) => key !== "dnssec" || !delegation.deferred;
+  const isForNow = (key: string) => key !== "dnssec" || !delegation.signsAfter;
   const edited = only(due, ["contacts", "forwarder", "tags"]);
   const lock = (what: string, locked: boolean) => updateStep(context, what, { isLocked: locked }, { locked });
   const needsPrice = due.autoRenew !== undefined || wanted.cancelOnDelete;
@@ -80,8 +80,8 @@ export async function planSettings(
   const steps: (DomainStep | false | undefined)[] = [
     own({ owned: { renewalPrice } }),
     own({
-      owned: { deferred: delegation.deferred && ["dnssec"] },
-      says: state.owned.deferred && !delegation.deferred ? `Finishes the transfer of ${name}.` : undefined,
+      owned: { deferred: delegation.signsAfter && ["dnssec"] },
+      says: state.owned.deferred && !delegation.signsAfter ? `Finishes the transfer of ${name}.` : undefined,
     }),
     due.locked !== undefined &&
       !domain.isLockable &&
@@ -112,9 +112,9 @@ export async function planSettings(
     ...delegation.steps,
     due.locked === true && lock("the locking", true),
     due.autoRenew === false && cancelStep(name, renewalPrice),
-    delegation.deferred &&
+    delegation.signsAfter &&
       later(
-        `DNSSEC stays off while resolvers may still ask the old nameservers. The first \`pulumi up\` from ${timeText(delegation.deferred.until)} turns it on.`,
+        `DNSSEC stays off while resolvers may still ask the old nameservers. The first \`pulumi up\` from ${timeText(delegation.signsAfter.until)} turns it on.`,
       ),
   ];
   return { seen: where(found, isForNow), steps: steps.filter((step): step is DomainStep => Boolean(step)) };

@@ -21,7 +21,7 @@ export async function chooseImage(context: Context, image: string): Promise<VpsI
   return images ? choose(images, image, "image") : { id: image };
 }
 
-export async function itemsFor(context: Context, key: string): Promise<Named[]> {
+async function itemsFor(context: Context, key: string): Promise<Named[]> {
   const { images, catalogue } = context.shared(vpsLists);
   if (key === "image") return (await unlessUnrecognised(images.get())) ?? [];
   const all = await catalogue.get();

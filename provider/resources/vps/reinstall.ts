@@ -79,7 +79,10 @@ async function planImage(context: VpsContext, server?: VpsInstance): Promise<Vps
   ];
 }
 
-/** A raised count that reinstalls nothing must not pass in silence. */
+/**
+ * After 3, 1 and then 2, the count is raised but not above its highest. So nothing is wiped, and the user must hear
+ * that.
+ */
 function explainIdleCount(count: number, highest: number, { id, declared, owned }: VpsState): VpsStep[] {
   // The count of a reinstall that this update sends, or that the last one may have sent, is not idle.
   const isSpent =

@@ -36,7 +36,8 @@ export function repeatedAddress(listed: ReverseNames): string[] {
 
 export function observeReverseDns(server: VpsInstance, known: Frozen<Partial<Inputs>>, wanted: Partial<Inputs>) {
   const reverses = reverseNames(server);
-  // Different names are no value for the input, unless they show drift from a declared one.
+  // If the addresses have different names, reverseDns has no value. But if it is declared, a differing name shows as
+  // drift.
   const mixed = !known.reverseDns && new Set(reverses).size > 1;
   const forAll = mixed ? undefined : (reverses.find((name) => name !== known.reverseDns) ?? known.reverseDns);
   const byAddress = known.reverseDnsByAddress?.map(({ address, name }) => ({

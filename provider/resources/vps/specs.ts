@@ -11,7 +11,9 @@ import { inputs, Inputs, Owned, Spellings, VpsContext, VpsState, VpsStep } from 
 
 type Key = keyof Inputs;
 
-/** A reinstall, or details that have begun to show it, may have proven an input since. */
+/**
+ * The inputs that are taken at the user's word, less those that a reinstall or the API's details have confirmed since.
+ */
 export const uncheckedInputs = ({ owned: { unchecked = [], specs } }: VpsState): Key[] =>
   unchecked.filter((key) => !specs?.[key]);
 

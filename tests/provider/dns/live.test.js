@@ -1,7 +1,8 @@
 // Real sockets on loopback.
 const dgram = require("node:dgram");
 const { Resolver } = require("node:dns/promises");
-const { parseDnsServer, resolveAcmeDirectory, resolveDnsServer } = require("../../../provider/shared/outside-settings");
+const { resolveAcmeDirectory } = require("../../../provider/acme/directory-setting");
+const { parseDnsServer, resolveDnsServer } = require("../../../provider/dns/live/server-setting");
 const { LiveDns } = require("../../../provider/dns/live");
 const { sandboxWith } = require("../../support/sandbox");
 

@@ -1,4 +1,5 @@
 // Whatever goes wrong with a secret record, no line or error holds its value.
+const { record } = require("../../support/inputs");
 const { startRun } = require("../../support/provider-calls");
 const { withVirtualSandbox } = require("../../support/virtual-sandbox");
 
@@ -62,4 +63,50 @@ test("so is an error that is a bug of ours, and its stack", async () => {
   }).catch((thrown) => thrown);
   expect(error).toMatchObject({ name: "TypeError", message: "[secret] is not a function" });
   expect(error.stack).not.toContain("s3cret");
+});
+
+describe("a DnsRecord", () => {
+  const said = [];
+  const say = (text) => said.push(text);
+  const subject = (name, more) => ({
+    kind: "DnsRecord",
+    name,
+    log: { progress: say, notice: say, warn: say },
+    ...more,
+  });
+  const secret = subject("secret", { secretInputs: ["values"], oldSecretInputs: ["values"] });
+  beforeEach(() => said.splice(0));
+
+  test("hides the value of a failed write in later runs too", () =>
+    withVirtualSandbox({}, (sandbox) =>
+      sandbox.clock.run(
+        (async () => {
+          const run = () => startRun(sandbox.settings);
+          const { id, outputs } = await run().create(secret, record("token", "TXT", "s3cret-one"));
+          sandbox.inject({ method: "PATCH", times: Infinity, answer: { status: 502 } });
+          const { result } = await run()
+            .update(secret, id, outputs, record("token", "TXT", "s3cret-two"))
+            .catch((error) => error);
+          sandbox.inject({
+            method: "DELETE",
+            times: Infinity,
+            answer: { status: 400, description: "Cannot delete s3cret-two" },
+          });
+          await expect(run().delete(secret, id, result.outputs)).rejects.toThrow("Cannot delete [secret]");
+        })(),
+      ),
+    ));
+
+  test("hides another resource's secret value, and no longer value that starts like it", () =>
+    withVirtualSandbox({}, (sandbox) =>
+      sandbox.clock.run(
+        (async () => {
+          sandbox.zone.add("old", "A", "192.0.2.1").add("old", "A", "192.0.2.15");
+          const run = startRun(sandbox.settings);
+          await run.check(secret, {}, record("hidden", "A", "192.0.2.1"));
+          await run.check(subject("plain"), {}, record("old", "A", "192.0.2.2", { adopt: true }));
+          expect(said.join("\n")).toMatch(/- old A \[secret\]\n.*- old A 192\.0\.2\.15/);
+        })(),
+      ),
+    ));
 });
