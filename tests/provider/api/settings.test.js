@@ -1,4 +1,4 @@
-const { resolveSettings } = require("../../../provider/shared/settings");
+const { resolveSettings } = require("../../../provider/api/settings");
 
 test("stack config wins over the environment, except that either can make it read-only", () => {
   const env = {

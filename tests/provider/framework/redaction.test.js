@@ -83,10 +83,12 @@ describe("a DnsRecord", () => {
         (async () => {
           const run = () => startRun(sandbox.settings);
           const { id, outputs } = await run().create(secret, record("token", "TXT", "s3cret-one"));
-          sandbox.inject({ method: "PATCH", times: Infinity, answer: { status: 502 } });
+          const readsFail = () => sandbox.inject({ method: "GET", times: Infinity, answer: { status: 502 } });
+          sandbox.inject({ method: "PATCH", onHit: readsFail });
           const { result } = await run()
             .update(secret, id, outputs, record("token", "TXT", "s3cret-two"))
             .catch((error) => error);
+          sandbox.clearFaults();
           sandbox.inject({
             method: "DELETE",
             times: Infinity,
