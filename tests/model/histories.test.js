@@ -35,11 +35,12 @@ test.each([1, 501, 1001, 1501])(`${RUNS} histories from seed %d break no rule`, 
 });
 
 test("a seed has the same transcript in another process, which has not played the seeds before it", async () => {
-  const from = RUNS - REPLAYED + 1;
-  const [first, second] = [await playFrom(1, RUNS), await playFrom(from, REPLAYED)];
+  const first = await playFrom(1, RUNS);
+  // Certificates bring the most chance with them: ids, keys and work on other threads.
+  let from = RUNS - REPLAYED;
+  while (!first.transcriptOf(from).includes("POST /acme/finalize")) from--;
+  const second = await playFrom(from, REPLAYED);
   const seeds = Array.from({ length: REPLAYED }, (_, n) => from + n);
-  // Certificates of both kinds bring the most chance with them: ids, keys and work on other threads.
-  expect(seeds.map(first.transcriptOf).join()).toMatch(/POST \/acme\/finalize/);
-  expect(seeds.map(first.transcriptOf).join()).toMatch(/POST \/certificates\/order/);
+  expect(seeds.map(first.transcriptOf).join()).toContain("POST /certificates/order");
   for (const seed of seeds) expect(second.transcriptOf(seed)).toBe(first.transcriptOf(seed));
 });
