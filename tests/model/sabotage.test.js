@@ -5,6 +5,19 @@ const { SABOTEURS, withSaboteur } = require("./saboteurs");
 /** histories.test.js shows that the real provider breaks no rule in these. */
 const MOST_SEEDS = 2000;
 
+/** Where the search starts for a saboteur that the first seeds miss. It goes round, so a stale entry only costs time. */
+const FIRST_CAUGHT_AT = {
+  "notes nothing before a write": 45,
+  "saves nothing from a failed run": 41,
+  "forgets who holds an object": 16,
+  "asks no other process": 206,
+  "takes any key for the saved one": 29,
+  "orders again while an order is open": 21,
+  "reinstalls twice": 210,
+  "forgets the writes of earlier runs": 51,
+  "adds a value to a set by PATCH": 148,
+};
+
 const ROWS = Object.entries(SABOTEURS).flatMap(([file, rows]) => rows.map((row) => [file, ...row]));
 
 async function loadHistories() {
@@ -12,8 +25,11 @@ async function loadHistories() {
   return { ...require("./play"), ...require("./search") };
 }
 
-async function seedThatCatches(rule, { play, historyAt }) {
-  for (let seed = 1; seed <= MOST_SEEDS; seed++) if ((await play(historyAt(seed))).rule === rule) return seed;
+async function seedThatCatches(rule, { play, historyAt }, from = 1) {
+  for (let n = 0; n < MOST_SEEDS; n++) {
+    const seed = ((from - 1 + n) % MOST_SEEDS) + 1;
+    if ((await play(historyAt(seed))).rule === rule) return seed;
+  }
   return undefined;
 }
 
@@ -25,12 +41,12 @@ test("every row of the architecture's rule table has a saboteur", () => {
 });
 
 test.each(ROWS.map((row) => [...row.slice(0, 3), row]))("a %s that %s is caught by the rule of %s", async (...args) => {
-  const [file, , rule, passage, replacement, history] = args.at(-1);
+  const [file, does, rule, passage, replacement, history] = args.at(-1);
   if (history) expect((await (await loadHistories()).play(history)).rule).toBeUndefined();
   await withSaboteur(file, passage, replacement, async () => {
     const histories = await loadHistories();
     if (history) expect((await histories.play(history)).rule).toBe(rule);
-    else expect(await seedThatCatches(rule, histories)).toBeDefined();
+    else expect(await seedThatCatches(rule, histories, FIRST_CAUGHT_AT[does])).toBeDefined();
   });
 });
 
