@@ -1,5 +1,8 @@
 const { exports: entries, name } = require("./package.json");
 
+// Every machine tests in one zone. It is 14 hours from UTC, so that code which reads the local date by mistake fails.
+process.env.TZ = process.env.TEST_TZ ?? "Pacific/Kiritimati";
+
 const shared = {
   transform: { "\\.ts$": "<rootDir>/tests/support/transform.js" },
   setupFiles: ["<rootDir>/scripts/lib/isolate.js"],

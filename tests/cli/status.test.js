@@ -6,6 +6,9 @@ const { statusOf } = require("../../cli/status/status");
 const { inDays } = require("../../sandbox/dates");
 const { mijnhost } = require("../support/cli");
 const { sandboxWith } = require("../support/sandbox");
+const { setToday } = require("../support/today");
+
+beforeEach(() => setToday("2027-06-15"));
 
 async function status(sandbox, failWithin) {
   const account = await readAccount(new MijnHostClient(sandbox.settings), new Progress(false, new PassThrough()));
@@ -139,6 +142,18 @@ test.each([
   expect(await failing(sandbox, 31)).toMatchObject([{ kind: "server", message: expect.stringMatching(message) }]);
   expect(await failing(sandbox, 0)).toHaveLength(failingToday);
   expect((await status(sandbox)).totals.servers.monthly).toBe(0);
+});
+
+// The sandbox ends a server's period on the first of the next month.
+test.each([
+  ["2027-01-01", "31 days, on 2027-02-01"],
+  ["2028-02-29", "1 day, on 2028-03-01"],
+  ["2039-12-31", "1 day, on 2040-01-01"],
+])("on %s, a cancelled server ends in %s", async (today, end) => {
+  setToday(today);
+  const sandbox = await sandboxWith();
+  sandbox.account.addServer("old.example.com", { cancelled: true });
+  expect((await printed(sandbox)).attention).toMatchObject([{ message: expect.stringContaining(`ends in ${end}`) }]);
 });
 
 async function agency() {

@@ -6,7 +6,10 @@ const { created, managed, newRun } = require("../../support/direct");
 const { FastStack } = require("../../support/fast-stack");
 const { certificateInputs, csrFor, DOMAIN } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
+const { setToday } = require("../../support/today");
 const { withVirtualSandbox } = require("../../support/virtual-sandbox");
+
+beforeAll(() => setToday("2027-06-15"));
 
 async function declared(more, options, names) {
   const sandbox = await sandboxWith(options);
