@@ -2,6 +2,7 @@
 const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { GO_ENV, GO_FLAGS } = require("./go");
 const { TOOLS } = require("./pulumi-cli");
 
 const VERSION = "2.10.3";
@@ -17,8 +18,8 @@ function ensurePebble() {
       "Building Pebble needs Go. Install Go, or put `pebble` from github.com/letsencrypt/pebble on PATH.",
     );
   console.log(`Building Pebble ${VERSION} with Go. This takes under a minute, once.`);
-  const command = ["install", `github.com/letsencrypt/pebble/v2/cmd/pebble@v${VERSION}`];
-  execFileSync("go", command, { stdio: "inherit", env: { ...process.env, GOBIN: CACHE } });
+  const command = ["install", ...GO_FLAGS, `github.com/letsencrypt/pebble/v2/cmd/pebble@v${VERSION}`];
+  execFileSync("go", command, { stdio: "inherit", env: { ...process.env, ...GO_ENV, GOBIN: CACHE } });
   return findPebble();
 }
 

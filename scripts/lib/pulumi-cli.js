@@ -3,6 +3,7 @@ const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
+const { GO_ENV, GO_FLAGS } = require("./go");
 
 const VERSION = "3.277.0";
 const YAML_HOST = "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.36.0";
@@ -26,23 +27,14 @@ async function download(root) {
 function build(root) {
   if (spawnSync("go", ["version"]).status !== 0)
     throw new Error("Building the Pulumi CLI needs Go. Install Go, or put `pulumi` on PATH.");
-  console.log(`Building the Pulumi CLI ${VERSION} with Go. This takes about 8 minutes, once.`);
+  console.log(`Building the Pulumi CLI ${VERSION} with Go. This takes a few minutes, once.`);
   const bin = path.join(root, "bin") + path.sep;
-  const options = { cwd: path.join(__dirname, "../pulumi-cli"), stdio: "inherit", env: { ...process.env, GOBIN: bin } };
-  execFileSync(
-    "go",
-    [
-      "build",
-      "-ldflags",
-      `-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${VERSION}`,
-      "-o",
-      bin,
-      "tool",
-    ],
-    options,
-  );
+  const env = { ...process.env, ...GO_ENV, GOBIN: bin };
+  const options = { cwd: path.join(__dirname, "../pulumi-cli"), stdio: "inherit", env };
+  const linking = `-ldflags=-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${VERSION}`;
+  execFileSync("go", ["build", ...GO_FLAGS, linking, "-o", bin, "tool"], options);
   // The YAML host does not compile against the CLI's own dependencies, so it is built apart.
-  execFileSync("go", ["install", YAML_HOST], options);
+  execFileSync("go", ["install", ...GO_FLAGS, "-ldflags=-s -w", YAML_HOST], options);
   // An official install has the host for dynamic providers beside the CLI.
   const dynamicHost = "pulumi-resource-pulumi-nodejs";
   fs.copyFileSync(require.resolve(`@pulumi/pulumi/${dynamicHost}`), path.join(bin, dynamicHost));

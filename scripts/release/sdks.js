@@ -3,15 +3,17 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const tar = require("tar");
+const { GO_ENV, GO_FLAGS } = require("../lib/go");
 const { VERSION: PULUMI_VERSION } = require("../lib/pulumi-cli");
 
 const ROOT = path.join(__dirname, "../..");
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+const env = { ...process.env, ...GO_ENV };
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
 
 function packSdks({ work, out, schema }) {
   const [python, goModule] = [path.join(work, "python"), path.join(work, "sdk")];
-  const generate = ["run", "./generate-sdks", path.join(out, "schema.json"), python, path.join(goModule, "go")];
-  run(path.join(ROOT, "scripts/pulumi-cli"), "go", ...generate);
+  const generate = ["./generate-sdks", path.join(out, "schema.json"), python, path.join(goModule, "go")];
+  run(path.join(ROOT, "scripts/pulumi-cli"), "go", "run", ...GO_FLAGS, ...generate);
   for (const folder of [python, goModule]) fs.copyFileSync(path.join(ROOT, "LICENSE"), path.join(folder, "LICENSE"));
 
   const needs = `It needs the plugin of the same release: \`pulumi plugin install resource mijnhost ${schema.version} --file ARCHIVE\`.`;

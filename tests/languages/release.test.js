@@ -5,6 +5,7 @@ const path = require("node:path");
 const { promisify } = require("node:util");
 const tar = require("tar");
 const { version } = require("../../package.json");
+const { GO_ENV, GO_FLAGS } = require("../../scripts/lib/go");
 const { proxies } = require("../../scripts/lib/loopback-only");
 const { findCli } = require("../../scripts/lib/pulumi-cli");
 const { ROOT } = require("../../scripts/lib/workspace");
@@ -18,7 +19,7 @@ jest.setTimeout(1_800_000);
 
 const ACTIONLINT = "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12";
 
-const online = { env: { ...process.env, ...proxies } };
+const online = { env: { ...process.env, ...proxies, ...GO_ENV } };
 const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, ...online })).stdout;
 const release = (out, ...args) => run(ROOT, process.execPath, "scripts/release/main.js", "--out", out, ...args);
 
@@ -61,8 +62,13 @@ const LANGUAGES = {
 
   async go({ folder }) {
     await tar.extract({ file: released(`pulumi-mijnhost-go-v${version}.tar.gz`), cwd: folder });
+    // With the library versions of the SDK generator, Go finds Pulumi's SDK in its cache.
+    const [versions] = /^require \([^)]*\)\n/m.exec(
+      fs.readFileSync(path.join(ROOT, "scripts/pulumi-cli/go.mod"), "utf8"),
+    );
+    fs.appendFileSync(path.join(folder, "go.mod"), versions);
     await run(folder, "go", "mod", "tidy");
-    await run(folder, "go", "build", "-o", "example");
+    await run(folder, "go", "build", ...GO_FLAGS, "-o", "example");
     return (verb) => [path.join(folder, "example"), [verb]];
   },
 
@@ -211,4 +217,4 @@ test.each([
 });
 
 test("actionlint finds nothing in the release workflow", async () =>
-  expect(await run(ROOT, "go", "run", ACTIONLINT, ".github/workflows/release.yml")).toBe(""));
+  expect(await run(ROOT, "go", "run", ...GO_FLAGS, ACTIONLINT, ".github/workflows/release.yml")).toBe(""));
