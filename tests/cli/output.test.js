@@ -1,7 +1,7 @@
 const { execFile } = require("node:child_process");
 const path = require("node:path");
 const { promisify } = require("node:util");
-const { COMMAND, tempFolder } = require("../support/cli");
+const { sourceCommand, tempFolder } = require("../support/cli");
 const { sandboxWith } = require("../support/sandbox");
 
 const PREVIEW = JSON.stringify({ steps: [], changeSummary: { same: 1 } });
@@ -13,8 +13,8 @@ test.each([
 ])("%s fails when its file takes only %d kB", async (command, kilobytes) => {
   const { env } = await sandboxWith();
   const line = `ulimit -f ${kilobytes}; "$@" ${command} > "$OUT"`;
-  const options = { env: { ...process.env, ...env, OUT: path.join(tempFolder(), "out"), TSX_DISABLE_CACHE: "1" } };
-  const running = promisify(execFile)("bash", ["-c", line, "bash", process.execPath, ...COMMAND], options);
+  const options = { env: { ...process.env, ...env, OUT: path.join(tempFolder(), "out") } };
+  const running = promisify(execFile)("bash", ["-c", line, "bash", process.execPath, ...sourceCommand()], options);
   running.child.stdin.end(PREVIEW);
   await expect(running).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining("could not be written") });
 });

@@ -2,13 +2,13 @@ const { spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { createInterface } = require("node:readline");
 const { MijnHostClient } = require("pulumi-mijnhost/client");
-const { COMMAND, mijnhost } = require("../support/cli");
+const { mijnhost, sourceCommand } = require("../support/cli");
 const { CONTACT, csrFor } = require("../support/inputs");
 const { sandboxWith } = require("../support/sandbox");
 
 test("it serves the API, prints its settings and charges, approves validations, and stops on Ctrl-C", async () => {
   const child = spawn(process.execPath, [
-    ...COMMAND,
+    ...sourceCommand(),
     "sandbox",
     "--port",
     "0",

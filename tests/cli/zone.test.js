@@ -5,7 +5,7 @@ const vm = require("node:vm");
 const { Command } = require("commander");
 const { define } = require("../../cli/zone");
 const { parseZonefile } = require("../../provider/dns/zonefile/parse");
-const { COMMAND, mijnhost, tempFolder } = require("../support/cli");
+const { mijnhost, sourceCommand, tempFolder } = require("../support/cli");
 const { created } = require("../support/direct");
 const { sandboxWith } = require("../support/sandbox");
 
@@ -28,8 +28,8 @@ async function zone(...args) {
 /** Runs the command as "$@" in a line of shell. */
 const inShell = (line, args, env) =>
   new Promise((resolve) => {
-    const words = ["-c", line, "bash", process.execPath, ...COMMAND, ...args];
-    const options = { env: { ...process.env, ...env, TSX_DISABLE_CACHE: "1" } };
+    const words = ["-c", line, "bash", process.execPath, ...sourceCommand(), ...args];
+    const options = { env: { ...process.env, ...env } };
     execFile("bash", words, options, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
   });
 

@@ -85,7 +85,8 @@ class TestStack {
     const declared = JSON.stringify({ entry: ADAPTERS[this.adapter], kind, name, inputs });
     return spawn(process.execPath, [require.resolve("./child-up"), declared], {
       cwd: folder,
-      env: { ...process.env, ...env },
+      // What an interrupted run has saved so far is the point of these tests.
+      env: { ...process.env, ...env, PULUMI_SKIP_CHECKPOINTS: "false" },
       stdio: "ignore",
     });
   }

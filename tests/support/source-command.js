@@ -1,1 +1,0 @@
-require("../../cli/main").main(process.argv.slice(2));
