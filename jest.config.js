@@ -6,7 +6,10 @@ process.env.TZ = process.env.TEST_TZ ?? "Pacific/Kiritimati";
 const shared = {
   transform: { "\\.ts$": "<rootDir>/tests/support/transform.js" },
   setupFiles: ["<rootDir>/scripts/lib/isolate.js"],
+  testEnvironment: "<rootDir>/tests/support/environment.js",
   roots: ["<rootDir>/tests"],
+  // jest prints the time of a file that takes longer than this.
+  slowTestThreshold: 0,
 };
 
 /** The package's own entries lead to the source, so these tests need no build. */
@@ -29,10 +32,11 @@ const folder = (displayName, base) => ({
 });
 
 module.exports = {
-  // The default leaves one core free, which on two cores is half of them.
-  maxWorkers: Math.max(2, require("node:os").availableParallelism() - 1),
+  // Tests often wait, for a poll or for another process, so two cores have room for three files at once.
+  maxWorkers: Math.max(3, require("node:os").availableParallelism() - 1),
   // A worker keeps what its test files loaded. Past a gigabyte it is slow, also to exit, which jest reports as a leak.
   workerIdleMemoryLimit: "400MB",
+  testSequencer: "<rootDir>/tests/support/sequencer.js",
   maxConcurrency: 18,
   testTimeout: 300_000,
   projects: [
