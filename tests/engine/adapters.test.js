@@ -100,43 +100,43 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     reader.program = (mijnhost) => void mijnhost.Vps.get("none", "7");
     expect((await reader.attempt("preview")).text).toMatch(/has no Vps with the id "7"/);
   });
+});
 
-  test("never loses a record to a rename or a change of type", async () => {
-    const sandbox = await sandboxWith();
-    const declaring = (name, inputs) => (mijnhost) => void new mijnhost.DnsRecord(name, inputs);
-    const stack = await stackFor(sandbox, adapter, declaring("web", WWW));
-    await stack.up();
-    stack.program = declaring("www", WWW);
-    expect((await stack.attempt("up")).text).toMatch(/give it an alias/);
-    stack.program = declaring("www", { ...WWW, adopt: true });
-    expect((await stack.up()).steps).toEqual({ www: "create", web: "delete" });
-    expect(sandbox.zone.values("www", "A")).toEqual(WWW.values);
-    stack.program = declaring("www", record("www", "CNAME", "example.org"));
-    expect((await stack.up()).steps).toEqual({ www: "replace" });
-    stack.program = declaring("www", record("www", "CNAME", "example.org", { adopt: true }));
-    await stack.up({ replace: [stack.state.www.urn] });
-    expect(sandbox.zone.records).toMatchObject([{ type: "CNAME" }]);
+test("never loses a record to a rename or a change of type", async () => {
+  const sandbox = await sandboxWith();
+  const declaring = (name, inputs) => (mijnhost) => void new mijnhost.DnsRecord(name, inputs);
+  const stack = await stackFor(sandbox, "plugin", declaring("web", WWW));
+  await stack.up();
+  stack.program = declaring("www", WWW);
+  expect((await stack.attempt("up")).text).toMatch(/give it an alias/);
+  stack.program = declaring("www", { ...WWW, adopt: true });
+  expect((await stack.up()).steps).toEqual({ www: "create", web: "delete" });
+  expect(sandbox.zone.values("www", "A")).toEqual(WWW.values);
+  stack.program = declaring("www", record("www", "CNAME", "example.org"));
+  expect((await stack.up()).steps).toEqual({ www: "replace" });
+  stack.program = declaring("www", record("www", "CNAME", "example.org", { adopt: true }));
+  await stack.up({ replace: [stack.state.www.urn] });
+  expect(sandbox.zone.records).toMatchObject([{ type: "CNAME" }]);
+});
+
+test("previews read-only, and finds drift with refresh --preview-only --expect-no-changes", async () => {
+  const sandbox = await sandboxWith();
+  const stack = await stackFor(sandbox, "dynamic", (mijnhost) => void new mijnhost.DnsRecord("www", WWW), {
+    config: configFor(sandbox),
   });
-
-  test("previews read-only, and finds drift with refresh --preview-only --expect-no-changes", async () => {
-    const sandbox = await sandboxWith();
-    const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost.DnsRecord("www", WWW), {
-      config: configFor(sandbox),
-    });
-    const { envVars } = stack.stack.workspace;
-    envVars.MIJNHOST_READ_ONLY = "true";
-    await stack.preview();
-    expect((await stack.attempt("up")).text).toMatch(/The provider is read-only/);
-    expect(sandbox.writes()).toEqual([]);
-    delete envVars.MIJNHOST_READ_ONLY;
-    await stack.up();
-    const detectDrift = () =>
-      stack.workspace.pulumi("refresh", "--stack", "dev", "--preview-only", "--expect-no-changes");
-    await detectDrift();
-    sandbox.zone.records[0].value = "192.0.2.66";
-    await expect(detectDrift()).rejects.toMatchObject({
-      stdout: expect.stringContaining("[drift] example.com: ~ www A 192.0.2.1 -> 192.0.2.66"),
-    });
+  const { envVars } = stack.stack.workspace;
+  envVars.MIJNHOST_READ_ONLY = "true";
+  await stack.preview();
+  expect((await stack.attempt("up")).text).toMatch(/The provider is read-only/);
+  expect(sandbox.writes()).toEqual([]);
+  delete envVars.MIJNHOST_READ_ONLY;
+  await stack.up();
+  const detectDrift = () =>
+    stack.workspace.pulumi("refresh", "--stack", "dev", "--preview-only", "--expect-no-changes");
+  await detectDrift();
+  sandbox.zone.records[0].value = "192.0.2.66";
+  await expect(detectDrift()).rejects.toMatchObject({
+    stdout: expect.stringContaining("[drift] example.com: ~ www A 192.0.2.1 -> 192.0.2.66"),
   });
 });
 

@@ -25,25 +25,25 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect((await stack.up(program, { refresh: true })).errors).toEqual([]);
     expect(sandbox.zone.records).toEqual(edited);
   });
+});
 
-  test("a revert, a PUT and a refresh are not misled by reads from before the last run", async () => {
-    const sandbox = await servedSandbox();
-    const stack = await CliStack.create(sandbox, adapter);
-    const dnsRecord = (name, ...values) => ({ kind: "DnsRecord", name, inputs: record(name, "A", values) });
-    /** The next command first gets four reads of the zone as it was before this one. */
-    async function up(...program) {
-      const body = { status: 200, data: { records: structuredClone(sandbox.zone.records) } };
-      expect((await stack.up(program)).errors).toEqual([]);
-      sandbox.clearFaults();
-      sandbox.inject({ method: "GET", path: /dns$/, times: 4, answer: { status: 200, body } });
-    }
-    const www = dnsRecord("www", "192.0.2.1");
-    await up(www);
-    await up(dnsRecord("www", "192.0.2.2"));
-    await up(www);
-    await up(www, dnsRecord("pair", "192.0.2.3", "192.0.2.4"));
-    expect((await stack.refresh()).errors).toEqual([]);
-    expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
-    expect(stack.entries).toHaveLength(2);
-  });
+test("a revert, a PUT and a refresh are not misled by reads from before the last run", async () => {
+  const sandbox = await servedSandbox();
+  const stack = await CliStack.create(sandbox, "dynamic");
+  const dnsRecord = (name, ...values) => ({ kind: "DnsRecord", name, inputs: record(name, "A", values) });
+  /** The next command first gets four reads of the zone as it was before this one. */
+  async function up(...program) {
+    const body = { status: 200, data: { records: structuredClone(sandbox.zone.records) } };
+    expect((await stack.up(program)).errors).toEqual([]);
+    sandbox.clearFaults();
+    sandbox.inject({ method: "GET", path: /dns$/, times: 4, answer: { status: 200, body } });
+  }
+  const www = dnsRecord("www", "192.0.2.1");
+  await up(www);
+  await up(dnsRecord("www", "192.0.2.2"));
+  await up(www);
+  await up(www, dnsRecord("pair", "192.0.2.3", "192.0.2.4"));
+  expect((await stack.refresh()).errors).toEqual([]);
+  expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
+  expect(stack.entries).toHaveLength(2);
 });

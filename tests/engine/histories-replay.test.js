@@ -30,6 +30,7 @@ function sampled(slot) {
   }
 }
 
+/** The adapters report a partial failure and find a second provider in different ways, so those histories run on both. */
 const HISTORIES = {
   "a partly failed update, a replacement in a failed run and a failed delete": {
     slots: ["zone", "www"],
@@ -46,6 +47,7 @@ const HISTORIES = {
     ],
   },
   "a failed order, a get and ignoreChanges": {
+    adapters: ["plugin"],
     slots: ["zone", "web"],
     steps: [
       outsider("fails all orders"),
@@ -75,8 +77,8 @@ const HISTORIES = {
       up({ target: { slot: "web", names: "earlier" } }),
     ],
   },
-  "a random history with a certificate": sampled("cert"),
-  "a random history with a domain": sampled("shop"),
+  "a random history with a certificate": { ...sampled("cert"), adapters: ["dynamic"] },
+  "a random history with a domain": { ...sampled("shop"), adapters: ["plugin"] },
 };
 
 const sorted = (items) => items.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
@@ -121,7 +123,7 @@ async function replay({ slots, steps }, sandbox, stack) {
 beforeAll(prepareCsrs);
 
 describe.each(Object.entries(HISTORIES))("%s", (_, history) => {
-  test.each(ADAPTERS)("goes the same in the model and in the %s adapter", async (adapter) => {
+  test.each(history.adapters ?? ADAPTERS)("goes the same in the model and in the %s adapter", async (adapter) => {
     const { chained = true } = history;
     const options = { ...SANDBOX, ...history.behaviour, orderMs: 0, taskMs: 0 };
     const modelled = await withVirtualSandbox(options, (sandbox) =>

@@ -1,1 +1,1 @@
-require("./lifecycle-suite").lifecycleSuite("dynamic", ["plain", "nested", "misleading"]);
+require("./lifecycle-suite").lifecycleSuite("dynamic", "plain");

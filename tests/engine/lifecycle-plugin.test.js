@@ -1,1 +1,1 @@
-require("./lifecycle-suite").lifecycleSuite("plugin", ["alien", "dutch"]);
+require("./lifecycle-suite").lifecycleSuite("plugin", "alien");

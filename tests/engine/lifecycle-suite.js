@@ -15,11 +15,11 @@ const program = (updated) => (mijnhost) => {
   }
 };
 
-/** An adapter knows nothing of dialects, so the two adapters divide the unusual ones between them. */
-function lifecycleSuite(adapter, dialects) {
+/** An adapter knows nothing of dialects, so each gets one. tests/provider/api/dialects.test.js has the others. */
+function lifecycleSuite(adapter, dialect) {
   test("every kind has a case", () => expect(Object.keys(CASES)).toEqual(expect.arrayContaining(KINDS)));
 
-  describe.each(dialects)(`the ${adapter} adapter on the %s dialect`, (dialect) => {
+  describe(`the ${adapter} adapter on the ${dialect} dialect`, () => {
     let sandbox, stack;
     const act = (key) => casesWith(key).forEach(([, each]) => each[key](sandbox.account));
     const expectAccount = (phase) => {
@@ -27,10 +27,10 @@ function lifecycleSuite(adapter, dialects) {
       expect(byName(({ observe }) => observe(sandbox.account))).toEqual(byName((each) => each[phase]));
     };
 
-    // In the create most inputs are unknown when the plan is saved. One dialect shows that it holds.
+    // In the create most inputs are unknown when the plan is saved.
     const up = async () => {
-      const plan = dialect === dialects[0] ? `${stack.workspace.folder}/plan.json` : undefined;
-      if (plan) await stack.preview({ plan });
+      const plan = `${stack.workspace.folder}/plan.json`;
+      await stack.preview({ plan });
       return stack.up({ plan });
     };
 

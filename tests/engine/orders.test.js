@@ -44,35 +44,6 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect((await stack.preview()).steps).toEqual({});
   });
 
-  test.each([
-    ["Vps", async () => VPS],
-    ["Certificate", certificateInputs],
-  ])(
-    "after kill -9 at the order of a %s, the provider stops and the next up does not buy again",
-    async (kind, inputsFor) => {
-      const sandbox = await sandboxWith({ orderMs: Infinity });
-      const inputs = { ...(await inputsFor(sandbox)) };
-      const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost[kind]("goods", inputs));
-      const killed = new Promise((resolve) =>
-        sandbox.inject({ path: /order$/, afterEffect: true, onHit: () => resolve(stack.signal("SIGKILL")) }),
-      );
-      const program = stack.upInChild(kind, "goods", inputs);
-      await killed;
-      program.kill("SIGKILL");
-      await delay(1500);
-      sandbox.requests.length = 0;
-      await delay(500);
-      expect(sandbox.requests).toEqual([]);
-
-      await stack.stack.cancel();
-      sandbox.inject({ path: "/orders/", skip: 2, onHit: sandbox.finishOrders });
-      inputs.adoptId = /adoptId: "(\d+)"/.exec((await stack.attempt("up")).text)[1];
-      await stack.up();
-      expect(sandbox.ledger).toHaveLength(1);
-      expect(Object.keys(stack.state)).toEqual(["goods"]);
-    },
-  );
-
   test("renews a certificate once, through a timeout, and its dependants follow in the same run", async () => {
     const sandbox = await sandboxWith({ certificateAgeDays: 184 });
     const inputs = { ...(await certificateInputs(sandbox)), renewBeforeDays: 30, renewByPurchase: true };
@@ -102,6 +73,36 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect((await stack.preview()).steps).toEqual({});
   });
 });
+
+// Each adapter has its own way to stop. What the next run does depends only on the kind.
+test.each([
+  ["Vps", "dynamic", async () => VPS],
+  ["Certificate", "plugin", certificateInputs],
+])(
+  "after kill -9 at the order of a %s, the %s provider stops and the next up does not buy again",
+  async (kind, adapter, inputsFor) => {
+    const sandbox = await sandboxWith({ orderMs: Infinity });
+    const inputs = { ...(await inputsFor(sandbox)) };
+    const stack = await stackFor(sandbox, adapter, (mijnhost) => void new mijnhost[kind]("goods", inputs));
+    const killed = new Promise((resolve) =>
+      sandbox.inject({ path: /order$/, afterEffect: true, onHit: () => resolve(stack.signal("SIGKILL")) }),
+    );
+    const program = stack.upInChild(kind, "goods", inputs);
+    await killed;
+    program.kill("SIGKILL");
+    await delay(1500);
+    sandbox.requests.length = 0;
+    await delay(500);
+    expect(sandbox.requests).toEqual([]);
+
+    await stack.stack.cancel();
+    sandbox.inject({ path: "/orders/", skip: 2, onHit: sandbox.finishOrders });
+    inputs.adoptId = /adoptId: "(\d+)"/.exec((await stack.attempt("up")).text)[1];
+    await stack.up();
+    expect(sandbox.ledger).toHaveLength(1);
+    expect(Object.keys(stack.state)).toEqual(["goods"]);
+  },
+);
 
 test("one Ctrl-C ends a plugin's run without waiting for the order, and the next up finishes it", async () => {
   const sandbox = await sandboxWith({ orderMs: Infinity });

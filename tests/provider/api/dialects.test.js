@@ -1,16 +1,10 @@
-// The engine suite's cases, without the CLI, on the dialects that need care.
+// The engine suite's cases, without the CLI, on the dialects that it leaves out.
 const CASES = require("../../engine/lifecycle-cases");
 const { managed, newRun } = require("../../support/direct");
 const { sandboxWith } = require("../../support/sandbox");
-const { proposedMap } = require("./proposed-map");
 
-test.each([
-  ["alien", proposedMap],
-  ["misleading", () => undefined],
-])("every resource lives its life on the %s dialect", async (dialect, mapFor) => {
-  const responseMap = await mapFor(dialect);
+test.each(["nested", "dutch", "misleading"])("every resource lives its life on the %s dialect", async (dialect) => {
   const sandbox = await sandboxWith({ dialect, domains: ["example.com", "example.org"] });
-  Object.assign(sandbox.settings, { responseMap });
   const cases = Object.entries(CASES).map(([name, each]) => ({
     ...each,
     name,
@@ -38,6 +32,7 @@ test.each([
   await refreshAfter("drift");
   await up(true);
   expectAccount("updated");
+  for (const each of cases) await each.it.expectSettled(inputsOf(each, true));
   expect(sandbox.ledger).toHaveLength(Object.values(CASES).filter(({ charges }) => charges).length);
   await refreshAfter("vanish");
   expect(cases.map(({ it }) => !it.state)).toEqual(cases.map(({ vanish }) => vanish !== undefined));
