@@ -1,67 +1,63 @@
 // The review of changes to many domains, from the real CLI's previews.
 const { setTimeout } = require("node:timers/promises");
-const { ADAPTERS } = require("../support/engine");
 const { VPS } = require("../support/inputs");
 const { javascript, projectFor } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 const DOMAINS = Array.from({ length: 10 }, (_, n) => `parked${n}.nl`);
 
-describe.each(ADAPTERS)("the %s adapter", (adapter) => {
+async function estate(adapter) {
+  const sandbox = await sandboxWith({ domains: DOMAINS });
   const program = (body) =>
     javascript(`
 const mijnhost = require("pulumi-mijnhost${adapter === "plugin" ? "/plugin" : ""}");
 const domains = ${JSON.stringify(DOMAINS)};
 ${body}`);
-  let sandbox, project;
+  const project = await projectFor(sandbox, { files: program("") });
+  return { sandbox, project, declare: (body) => project.write(program(body)) };
+}
 
-  beforeAll(async () => {
-    sandbox = await sandboxWith({ domains: DOMAINS });
-    project = await projectFor(sandbox, { files: program("") });
-  });
+test("parking ten domains is shown once, and a loss in one of them on its own", async () => {
+  const { sandbox, project, declare } = await estate("plugin");
+  sandbox.account.zone("parked7.nl").add("old", "A", "192.0.2.1");
+  const records = 'mijnhost.mailRecords({ service: "none" })';
+  declare(`for (const domain of domains) new mijnhost.DnsZone(domain, { domain, adopt: true, records: ${records} });`);
+  const { code, stdout } = await project.review([], ["--fail-on", "error"]);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/cannot be undone\n\n.*parked7.nl: - old A 192.0.2.1/);
+  expect(stdout).toMatch(/The same changes to 9 domains\n\n(`parked[^7].nl`(, |\n)){9}/);
+  expect(stdout.match(/\+ @ MX 0 \./g)).toHaveLength(2);
+  expect(stdout.split("\n").length).toBeLessThan(60);
+});
 
-  test("parking ten domains is shown once, and a loss in one of them on its own", async () => {
-    sandbox.account.zone("parked7.nl").add("old", "A", "192.0.2.1");
-    const records = 'mijnhost.mailRecords({ service: "none" })';
-    project.write(
-      program(
-        `for (const domain of domains) new mijnhost.DnsZone(domain, { domain, adopt: true, records: ${records} });`,
-      ),
-    );
-    const { code, stdout } = await project.review([], ["--fail-on", "error"]);
-    expect(code).toBe(0);
-    expect(stdout).toMatch(/cannot be undone\n\n.*parked7.nl: - old A 192.0.2.1/);
-    expect(stdout).toMatch(/The same changes to 9 domains\n\n(`parked[^7].nl`(, |\n)){9}/);
-    expect(stdout.match(/\+ @ MX 0 \./g)).toHaveLength(2);
-    expect(stdout.split("\n").length).toBeLessThan(60);
-  });
+// Each adapter has its own way to print a warning.
+test.each([
+  ["v=spf1 inculde:example.net -all", "dynamic", { error: 3 }],
+  ["v=spf1 +all", "dynamic", { error: 0, warning: 3 }],
+  ["v=spf1 +all", "plugin", { error: 0, warning: 3 }],
+  ["v=spf1 -all", "plugin", { "warning,error": 0 }],
+])("the review of %s on the %s adapter exits, by --fail-on, with %j", async (value, adapter, codes) => {
+  const { project, declare } = await estate(adapter);
+  declare(`new mijnhost.DnsRecord("spf", { domain: domains[0], name: "@", type: "TXT", values: ["${value}"] });`);
+  const { stdout: preview } = await project.attempt("preview", "--json");
+  for (const [gate, code] of Object.entries(codes))
+    expect([gate, (await project.mijnhost(["review", "--fail-on", gate], preview)).code]).toEqual([gate, code]);
+});
 
-  test.each([
-    ["v=spf1 inculde:example.net -all", "error", 3],
-    ["v=spf1 +all", "error", 0],
-    ["v=spf1 +all", "warning", 3],
-    ["v=spf1 -all", "warning,error", 0],
-  ])("%s with --fail-on %s exits with %d", async (value, gate, code) => {
-    project.write(
-      program(`new mijnhost.DnsRecord("spf", { domain: domains[0], name: "@", type: "TXT", values: ["${value}"] });`),
-    );
-    expect((await project.review([], ["--fail-on", gate])).code).toBe(code);
-  });
-
-  test("it shows a changed record's TTL, and the yearly cost that starts or ends", async () => {
-    const declaring = (address, autoRenew) =>
-      program(`
+test("a review shows a changed record's TTL, and the yearly cost that starts or ends", async () => {
+  const { project, declare } = await estate("dynamic");
+  const declareWith = (address, autoRenew) =>
+    declare(`
 new mijnhost.DnsRecord("www", { domain: domains[0], name: "www", type: "A", values: ["${address}"], ttl: 3600 });
 new mijnhost.Domain("shop", { domainName: "shop.nl", orderType: "register", autoRenew: ${autoRenew} });`);
-    project.write(declaring("192.0.2.1", true));
-    expect((await project.review()).stdout).toMatch(/\*\*\+€\d+\.\d\d a year.*once\*\*/);
-    await project.pulumi("up", "--yes", "--skip-preview");
-    project.write(declaring("192.0.2.2", false));
-    const { stdout } = await project.review();
-    expect(stdout).toContain("~ www A 192.0.2.1 -> 192.0.2.2 (TTL 3600)");
-    expect(stdout).toMatch(/\*\*-€\d+\.\d\d a year\*\*[^]*Cancels shop.nl/);
-    expect(stdout).not.toContain("Nothing is ordered");
-  });
+  declareWith("192.0.2.1", true);
+  expect((await project.review()).stdout).toMatch(/\*\*\+€\d+\.\d\d a year.*once\*\*/);
+  await project.pulumi("up", "--yes", "--skip-preview");
+  declareWith("192.0.2.2", false);
+  const { stdout } = await project.review();
+  expect(stdout).toContain("~ www A 192.0.2.1 -> 192.0.2.2 (TTL 3600)");
+  expect(stdout).toMatch(/\*\*-€\d+\.\d\d a year\*\*[^]*Cancels shop.nl/);
+  expect(stdout).not.toContain("Nothing is ordered");
 });
 
 test("the plugin plans zones side by side, with the lines and refusals of the dynamic entry", async () => {

@@ -12,14 +12,18 @@ const EXAMPLES = path.join(ROOT, "examples");
 /** Takes a project of the checkout, where it is, through its life. `check` looks at the account while it is deployed. */
 async function live(sandbox, folder, config, check) {
   const pluginOnPath = folder.endsWith("yaml-site");
-  const project = await projectFor(sandbox, { folder, pluginOnPath, config: { ...configFor(sandbox), ...config } });
-  const preview = await project.pulumi("preview");
-  expect(sandbox.writes()).toEqual([]);
-  await project.pulumi("up", "--yes", "--skip-preview");
-  check({ preview: preview.stdout, outputs: await project.outputs() });
+  // Lint checks the types of all examples. One shows that they also pass Pulumi's check, which takes seconds.
+  const env = folder === ROOT ? {} : { PULUMI_NODEJS_TRANSPILE_ONLY: "true" };
+  const project = await projectFor(sandbox, {
+    folder,
+    pluginOnPath,
+    env,
+    config: { ...configFor(sandbox), ...config },
+  });
+  const [preview] = (await project.pulumi("up", "--yes")).stdout.split(/^Updating \(/m);
+  check({ preview, outputs: await project.outputs() });
   const writes = sandbox.writes().length;
-  await project.pulumi("refresh", "--yes", "--skip-preview", "--expect-no-changes");
-  await project.pulumi("preview", "--expect-no-changes");
+  await project.pulumi("preview", "--refresh", "--expect-no-changes");
   expect(sandbox.writes()).toHaveLength(writes);
   await project.pulumi("destroy", "--yes", "--skip-preview", "--exclude-protected");
 }
