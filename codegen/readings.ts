@@ -17,7 +17,7 @@ function readingsTables(): string {
   const ownPaths = ({ paths }: Source) => paths.filter((path) => !ANY_LIST.includes(path));
   return [
     `Any list may stand at ${codes(ANY_LIST)}, or under a key of its own:\n`,
-    "| ReadingName | Keys |\n|-|-|",
+    "| Fact | Keys |\n|-|-|",
     ...lists.map((fact) => `| \`${fact}\` | ${codes(READINGS[fact].sources.flatMap(ownPaths))} |`),
     "\nThe other facts have these paths, and these words for each meaning:\n",
     ...FACTS.filter((fact) => !lists.includes(fact)).flatMap((fact) => [

@@ -22,8 +22,10 @@ export interface Behaviour {
   pageSize: number;
   /** What `PATCH` does to the values that a set already has. */
   patch: "replace-all" | "replace-one" | "append";
-  /** For this long after a write, half of the reads of a zone show it as it was before. */
+  /** For this long after a write, reads of a zone may show it as it was before. */
   lagMs: number;
+  /** `random`: half of those reads show any one of the earlier states, so reads can go backwards. `fixed`: all are that late. */
+  lagForm: "random" | "fixed";
   /** How long it takes until DNS serves a write of the API. */
   publishMs: number;
   /** How long it takes until DNS serves a domain's new nameservers or DS, and the TTL of those, in seconds. */
@@ -94,6 +96,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   pageSize: 100,
   patch: "replace-all",
   lagMs: 0,
+  lagForm: "random",
   publishMs: 0,
   registryMs: 0,
   registryTtl: 3600,

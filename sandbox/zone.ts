@@ -38,6 +38,12 @@ export class SandboxZone {
     return this;
   }
 
+  /** Like `add`, but as another user of the API would: reads show it only after the sandbox's `lagMs`. */
+  addWithLag(name: string, type: string, value: string, ttl?: number): this {
+    this.history.push({ until: Date.now(), records: [...this.records] });
+    return this.add(name, type, value, ttl);
+  }
+
   /** Removes one value, or the whole set. */
   remove(name: string, type: string, value?: string): this {
     const leaving = this.find(name, type).filter((record) => (value ?? record.value) === record.value);

@@ -1,4 +1,4 @@
-# Publishes a release for a tag such as v0.2.0. It is checked with actionlint, and has not been run on GitHub.
+# Publishes a release for a tag such as v0.3.0. It is checked with actionlint, and has not been run on GitHub.
 name: release
 on:
   push:

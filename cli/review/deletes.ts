@@ -6,7 +6,7 @@ import { SavedDelete, SavedEffect } from "../../provider/framework/format/saved-
 import { DELETE_OUTPUT, ON_DELETE_INPUT, RECORDS_INPUT } from "../../provider/framework/format/wire";
 import { keyDigest, RemoteObject } from "../../provider/framework/program/remote-object";
 import { ResourceState } from "./preview";
-import { ReviewedResource, ReviewLine } from "./resources";
+import { isLookUp, ReviewedResource, ReviewLine } from "./resources";
 
 const SavedDeleteShape: z.ZodType<SavedDelete> = z.object({
   account: z.string(),
@@ -50,7 +50,7 @@ export class Takeovers {
 
   constructor(resources: ReviewedResource[]) {
     for (const resource of resources) {
-      const looksUp = resource.steps.some(({ op }) => op.startsWith("read"));
+      const looksUp = isLookUp(resource);
       const announced = resource.lines.flatMap(({ takeover, says }) => (takeover ? { ...takeover, name: says } : []));
       for (const { account, key, name } of announced) this.add(account, key, name, looksUp);
       const account = announced[0]?.account;
@@ -77,6 +77,15 @@ function savedDeleteOf({ outputs }: ResourceState): SavedDelete | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Whether one of these resources, which the preview deletes, holds the object of a takeover line. */
+export function givenUpBy(deleted: ResourceState[]): (line: ReviewLine) => boolean {
+  const saved = deleted.flatMap((old) => (!old.external && savedDeleteOf(old)) || []);
+  const held = new Set(
+    saved.flatMap(({ account, holdings }) => holdings.map(({ key, object }) => `${account} ${key ?? text(object)}`)),
+  );
+  return ({ takeover, says }) => [takeover?.key, says].some((id) => held.has(`${takeover?.account} ${id}`));
 }
 
 export function describeDelete(old: ResourceState, takeovers: Takeovers): ReviewLine[] {

@@ -22,6 +22,9 @@ export interface ReviewedResource extends Named {
   lines: ReviewLine[];
 }
 
+/** Whether it is a `get`. */
+export const isLookUp = ({ steps }: ReviewedResource): boolean => steps.some(({ op }) => op.startsWith("read"));
+
 export function nameOf(urn: string): Named {
   const [, , types = "", ...name] = urn.split("::");
   const type = types.split("$").at(-1) ?? "";

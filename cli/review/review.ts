@@ -3,9 +3,9 @@ import { Cost } from "../../provider/framework/format/lines";
 import { printableLine } from "../../provider/framework/format/printable";
 import { stateTag } from "../../provider/framework/format/saved-delete";
 import { toCents } from "../../provider/orders/prices";
-import { describeDelete, domainOf, Takeovers } from "./deletes";
+import { describeDelete, domainOf, givenUpBy, Takeovers } from "./deletes";
 import { Diagnostic, Preview, PreviewStep, ResourceState } from "./preview";
-import { nameOf, resourcesIn, ReviewedResource, ReviewLine } from "./resources";
+import { isLookUp, nameOf, resourcesIn, ReviewedResource, ReviewLine } from "./resources";
 
 export interface Finding {
   resource: string;
@@ -57,15 +57,27 @@ function changingSteps({ steps, label }: ReviewedResource): PreviewStep[] {
   return BOOKKEEPING.test(label) ? [] : steps.filter((step) => !UNCHANGED.includes(step.op) && !isPart(step));
 }
 
+const deletedStates = (resource: ReviewedResource): ResourceState[] =>
+  changingSteps(resource).flatMap(({ op, oldState }) => (resource.kind && REMOVALS.includes(op) && oldState) || []);
+
+/** The provider cannot see other stacks. So only a rename, in which this stack gives the object up, is beyond doubt. */
+function adoptionWarnings(resources: ReviewedResource[]): (resource: ReviewedResource) => ReviewLine[] {
+  let isGivenUp: ReturnType<typeof givenUpBy> | undefined;
+  return (resource) =>
+    resource.lines
+      .filter(({ takeover }) => takeover?.isPaid && !isLookUp(resource))
+      .filter((line) => !(isGivenUp ??= givenUpBy(resources.flatMap(deletedStates)))(line))
+      .map(({ says }) => ({
+        says: `No resource of this stack gives up ${says}. Check that no other stack manages it, as each could then change or cancel it.`,
+        warns: true,
+      }));
+}
+
 function linesOf(resource: ReviewedResource, takeovers: Takeovers): ReviewLine[] {
-  const { kind, lines } = resource;
+  const { lines } = resource;
   // A refresh shows an object that has gone as a delete.
   const hasGone = ({ id, outputs }: ResourceState) => lines.some(({ gone }) => gone && gone === stateTag(id, outputs));
-  const deletes = changingSteps(resource).flatMap((step) =>
-    kind && step.oldState && REMOVALS.includes(step.op) && !hasGone(step.oldState)
-      ? describeDelete(step.oldState, takeovers)
-      : [],
-  );
+  const deletes = deletedStates(resource).flatMap((old) => (hasGone(old) ? [] : describeDelete(old, takeovers)));
   // The create of a replacement may already remove what the old resource holds.
   const losses = new Set(lines.flatMap(({ says, loses }) => (loses ? says : [])));
   return [...lines.filter(({ takeover }) => !takeover), ...deletes.filter(({ says }) => !losses.has(says))];
@@ -88,7 +100,11 @@ export function review(preview: Preview): Review {
   const collator = new Intl.Collator("en");
   const named = resourcesIn(preview).sort((a, b) => collator.compare(a.label, b.label));
   const takeovers = new Takeovers(named);
-  const resources = named.map((resource) => ({ ...resource, lines: linesOf(resource, takeovers) }));
+  const adoptions = adoptionWarnings(named);
+  const resources = named.map((resource) => ({
+    ...resource,
+    lines: [...linesOf(resource, takeovers), ...adoptions(resource)],
+  }));
   const all = resources.flatMap(({ label, lines }) => lines.map((line) => ({ ...line, resource: label })));
   const found = (wanted: (line: ReviewLine) => unknown) =>
     all.filter(wanted).map(({ resource, says }) => ({ resource, text: says }));

@@ -22,7 +22,7 @@ function findRemarks(zone: ScannedZone, domain: string, ignore: string[]): Remar
   const mayExist = ({ name, type }: SetName) => unread.has(name) && type === "A";
   const findings = checkRecords(zone.sets, domain, { whole: zone.faults.length < MOST_FAULTS, ignore, mayExist });
   const remarks: Remark[] = [
-    ...zone.faults.map(({ line, message }) => ({ line, level: "error" as const, message })),
+    ...[...zone.faults, ...zone.ambiguous].map(({ line, message }) => ({ line, level: "error" as const, message })),
     ...findings.map(({ check, set, value, severity, message }) => ({
       line: lines.get(rowKey(set, value)) ?? 1,
       level: severity,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { MijnHostClient } from "../../provider/api/client";
 import { isHeld } from "../../provider/api/domain-status";
 import { isApiError } from "../../provider/api/errors";
+import { asciiName } from "../../provider/api/names";
 import { parseHostName } from "../../provider/dns/records/names";
 import { printableLine } from "../../provider/framework/format/printable";
 import { messageOf, MijnHostError } from "../../provider/shared/errors";
@@ -15,7 +16,7 @@ import { steadyRows } from "./read";
 import { saveWhole } from "./save";
 
 async function chooseDomains(api: MijnHostClient, named: string[]): Promise<string[]> {
-  const held = (await api.domains.list()).map(({ domain }) => parseHostName(domain)).sort();
+  const held = (await api.domains.list()).map(({ domain }) => asciiName(domain)).sort();
   const missing = named.filter((name) => !held.includes(name));
   if (missing.length > 0)
     throw new MijnHostError(`This account has no domain ${missing.join(", ")}. Check the spelling and the API key.`);

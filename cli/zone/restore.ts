@@ -12,7 +12,7 @@ import { ZoneWriter } from "../../provider/dns/writer/writer";
 import { Edit, valuesHold } from "../../provider/dns/zone/edits";
 import { clashes, massDelete, otherTtl, planZone, sweepingChanges } from "../../provider/dns/zone/whole-zone";
 import { describeRow, Zone } from "../../provider/dns/zone/zone";
-import { parseZonefile, ZoneFile } from "../../provider/dns/zonefile/parse";
+import { parseZonefile, refuseAmbiguous, ZoneFile } from "../../provider/dns/zonefile/parse";
 import { Line } from "../../provider/framework/format/lines";
 import { printableLine } from "../../provider/framework/format/printable";
 import { messageOf, MijnHostError } from "../../provider/shared/errors";
@@ -92,6 +92,7 @@ export async function restoreZone(
   const domain = parseHostName(domainText);
   const text = await readZoneFile(file);
   const saved = parseZonefile(text, domain);
+  refuseAmbiguous(saved);
   const api = new MijnHostClient(yes ? {} : { readOnly: true });
   const rows = await api.domains.unlessGone(domain, steadyRows(api, domain));
   if (!rows) throw new MijnHostError(`This account has no domain ${domain}. Check the spelling and the API key.`);

@@ -2,7 +2,7 @@ import { asFlag, asText, pick, pickText } from "../shared/json";
 import { AvailabilityChecks } from "./availability";
 import { isApiError } from "./errors";
 import { optionalId, roleIds } from "./ids";
-import { asciiName } from "./names";
+import { asciiName, checkNameText } from "./names";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import { decode, lacking, toSnakeCase } from "./shapes/decode";
@@ -57,6 +57,7 @@ export class DomainsApi {
       forwarder,
       notShown: lacking({
         ...Object.fromEntries(roles.map(([role, handle]) => [`contacts.${role}`, handle])),
+        isLockable: pick(data, "is_lockable"),
         isLocked: pick(data, "is_locked"),
         dnssecEnabled: pick(data, "dnssec_enabled"),
         forwarder: forwards ? forwarder : forwards,
@@ -96,7 +97,7 @@ export class DomainsApi {
   async order(order: DomainOrder): Promise<string | undefined> {
     const body = {
       ...order,
-      domain: asciiName(order.domain),
+      domain: asciiName(checkNameText(order.domain)),
       dnsTemplateId: optionalId(order.dnsTemplateId),
       profile: roleIds(order.profile),
     };
@@ -119,7 +120,7 @@ export class DomainsApi {
 
   /** Checks go one at a time, and further apart after each 429, as the limit is not published. */
   async availability(domain: string): Promise<DomainAvailability> {
-    const data = await this.checks.get(this.transport, path`/domains/availability/${asciiName(domain)}`);
+    const data = await this.checks.get(this.transport, path`/domains/availability/${asciiName(checkNameText(domain))}`);
     return decode(shapes.DomainAvailability, data, {
       available: this.transport.reader.meaning("availability.status", data) === "free",
     });

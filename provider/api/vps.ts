@@ -1,6 +1,7 @@
 import { pick, pickText } from "../shared/json";
 import { isApiError } from "./errors";
 import { numericId, optionalId } from "./ids";
+import { checkNameText } from "./names";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
 import { readBackup, readImage, readInstance, readSummary, readTasks, VpsTasks } from "./readings/servers";
@@ -40,6 +41,7 @@ export class VpsApi {
   async order(order: VpsOrder): Promise<string | undefined> {
     const body = toSnakeCase({
       ...order,
+      hostname: checkNameText(order.hostname),
       productId: numericId(order.productId),
       imageId: numericId(order.imageId),
       sshKeyId: optionalId(order.sshKeyId),

@@ -7,6 +7,8 @@ export interface RecordInProgram {
   /** It has no values while those are not known. */
   set: RecordSet;
   shared: boolean;
+  /** The TTL that the set has if it is as declared. */
+  ttl?: number;
   /** The values that it declared last time. */
   valuesBefore: readonly string[];
 }
@@ -43,3 +45,6 @@ export interface ZoneInProgram {
 
 /** Published by a `DnsZone`, under its domain. */
 export const ZoneFact = fact<ZoneInProgram>();
+
+/** What a `DnsZone` has done before this run, under its domain. It follows from state alone, so `findReleased` finds it. */
+export const WrittenZoneFact = fact<{ mayHaveChanged: (record: RecordInProgram) => boolean }>();

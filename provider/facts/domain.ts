@@ -1,5 +1,6 @@
 import { CacheWait } from "../dns/moves/cache-waits";
 import { fact, Program } from "../framework/program/fact";
+import { RemoteObject, remoteObject } from "../framework/program/remote-object";
 
 export interface DomainInProgram {
   /** It has an `orderType`, and is not in the account yet. */
@@ -12,7 +13,7 @@ export interface DomainInProgram {
   oldDs?: CacheWait;
 }
 
-/** Published by a `Domain`, under its name. */
+/** Published by a `Domain` under its name, and under `NOT_KNOWN_YET` while that is not known. */
 export const DomainFact = fact<DomainInProgram>();
 
 export const isSwitching = (program: Program, domain = ""): boolean =>
@@ -20,3 +21,8 @@ export const isSwitching = (program: Program, domain = ""): boolean =>
 
 export const isDomainChanging = (program: Program, domain: string): boolean =>
   program.find(DomainFact, domain)?.changes ?? false;
+
+export const domainObject = (name: string): RemoteObject => ({
+  ...remoteObject("domain", [name], `the domain ${name}`),
+  isPaid: true,
+});

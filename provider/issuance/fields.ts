@@ -1,15 +1,17 @@
 // The fields that the resources for certificates have in common.
-import { excerpt, parseHostName } from "../dns/records/names";
+import { checkNameText } from "../api/names";
+import { parseHostName } from "../dns/records/names";
 import { field, output, Traits } from "../framework/resource/field";
 import { parsed } from "../framework/resource/input-types";
 import { MijnHostError } from "../shared/errors";
+import { excerpt } from "../shared/excerpt";
 
 export const certificateName = parsed((name) => {
   if (/^[\w@-]+$|,/.test(name))
     throw new MijnHostError(
       `${excerpt(name)} is not one full name. Give each name as an item of its own, with its domain, such as www.example.com`,
     );
-  return name.startsWith("*.") ? `*.${parseHostName(name.slice(2))}` : parseHostName(name);
+  return checkNameText(name).startsWith("*.") ? `*.${parseHostName(name.slice(2))}` : parseHostName(name);
 });
 
 export function issuedFields(traits: Traits = {}) {

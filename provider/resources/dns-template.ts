@@ -7,7 +7,7 @@ import { RecordSet } from "../dns/records/record-set";
 import { valueMeaning } from "../dns/records/values";
 import { findings, ignoreChecks } from "../dns/steps/findings";
 import { ANY_ZONE, fromRows, meaningOf, MOST_SETS, originOf, parseSets, setsOf, toRows } from "../dns/zone/template";
-import { LONGEST_ZONEFILE } from "../dns/zonefile/parse";
+import { LONGEST_ZONEFILE, parseZonefile, refuseAmbiguous } from "../dns/zonefile/parse";
 import { rowText } from "../dns/zonefile/row-text";
 import { TemplateFact } from "../facts/dns-template";
 import { byAlias, Found, OwnedById } from "../framework/resource/by-alias";
@@ -111,6 +111,7 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) return ["Give either records or zonefile."];
     const sets = parseSets(setsOf(known) ?? []);
+    if (known.zonefile !== undefined) refuseAmbiguous(parseZonefile(known.zonefile, originOf(known.zonefile)));
     if (known.zonefile !== undefined && sets.length === 0) return ["zonefile holds no records. Check the file."];
     return sets.length > MOST_SETS
       ? [`zonefile has more than the limit of ${MOST_SETS} record sets. Leave the rest to a DnsZone.`]

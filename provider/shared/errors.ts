@@ -3,6 +3,19 @@ export class MijnHostError extends Error {
   override name = "MijnHostError";
 }
 
+/**
+ * A refusal of text that can be read, but that nobody means. A resource that is deployed with it and does not change goes
+ * on with what it `standsFor`, so that it stops no renewal.
+ */
+export class Objection extends MijnHostError {
+  constructor(
+    message: string,
+    readonly standsFor: string,
+  ) {
+    super(message);
+  }
+}
+
 export const READ_ONLY_REMEDY = "Unset mijnhost:readOnly and MIJNHOST_READ_ONLY to make changes.";
 
 /** A request to any service that did not succeed. Unless it says otherwise, it was refused, and would be again. */

@@ -3,8 +3,9 @@ import { createHash, createPrivateKey, createPublicKey, webcrypto } from "node:c
 import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { asciiName } from "../api/names";
-import { excerpt, isDnsName } from "../dns/records/names";
+import { isDnsName } from "../dns/records/names";
 import { MijnHostError } from "../shared/errors";
+import { excerpt } from "../shared/excerpt";
 import { memoized } from "../shared/memoized";
 
 const RSA_SHA256 = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };

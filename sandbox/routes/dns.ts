@@ -70,6 +70,7 @@ function replaceAll(call: Call, zone: SandboxZone, rows: SandboxRecord[]): void 
 
 function laggingRead({ behaviour, world }: Call, zone: SandboxZone): SandboxRecord[] {
   zone.history = zone.history.filter(({ until }) => until + behaviour.lagMs > Date.now());
+  if (behaviour.lagForm === "fixed") return zone.history[0]?.records ?? zone.records;
   const draw = zone.history.length > 0 ? Math.floor(world.random() * zone.history.length * 2) : 0;
   return zone.history[draw]?.records ?? zone.records;
 }

@@ -82,7 +82,7 @@ export class DnsRecord extends DynamicResource {
 }
 
 export interface DnsZone extends types.DnsZoneOutputs {}
-/** A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records. On delete: Removes the zone from state. Its records stay in place. */
+/** A whole zone. It holds what it declares, what it ignores, and certificate validation records. By default, an update stops at a record that someone else has added. On delete: Removes the zone from state. Its records stay in place. */
 export class DnsZone extends DynamicResource {
   constructor(name: string, args: types.DnsZoneArgs, opts?: pulumi.CustomResourceOptions) {
     super(kinds.DnsZone, name, args, opts);

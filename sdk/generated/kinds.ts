@@ -131,7 +131,19 @@ export const AcmeCertificate = {
 
 export const DnsRecord = {
   name: "DnsRecord",
-  outputs: ["domain", "name", "type", "values", "ttl", "shared", "adopt", "ignoreChecks", "waitForPropagation", "fqdn"],
+  outputs: [
+    "domain",
+    "name",
+    "type",
+    "values",
+    "ttl",
+    "shared",
+    "adopt",
+    "confirmChange",
+    "ignoreChecks",
+    "waitForPropagation",
+    "fqdn",
+  ],
   secrets: [],
   hiddenDiffs: ["values"],
 };

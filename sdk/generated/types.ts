@@ -636,6 +636,8 @@ export interface DnsRecordArgs {
   shared?: pulumi.Input<boolean>;
   /** If true, creating the resource may take over the existing records of this name and type, and remove records that conflict with them. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
+  /** When an update is refused because it would remove a value that someone else has added, set this to the token in the refusal to allow that. It allows only that one change, so you can leave it in the program. */
+  confirmChange?: pulumi.Input<string>;
   /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   ignoreChecks?: pulumi.Input<pulumi.Input<string>[]>;
   /** If true, a create or update finishes only when each of the zone's nameservers serves its change. */
@@ -658,6 +660,8 @@ export interface DnsRecordOutputs {
   readonly shared: pulumi.Output<boolean>;
   /** If true, creating the resource may take over the existing records of this name and type, and remove records that conflict with them. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
+  /** When an update is refused because it would remove a value that someone else has added, set this to the token in the refusal to allow that. It allows only that one change, so you can leave it in the program. */
+  readonly confirmChange: pulumi.Output<string | undefined>;
   /** The names of the DNS checks whose warnings you want to silence, such as `spf-all`. */
   readonly ignoreChecks: pulumi.Output<string[] | undefined>;
   /** If true, a create or update finishes only when each of the zone's nameservers serves its change. */
@@ -676,8 +680,8 @@ export interface DnsZoneArgs {
   zonefile?: pulumi.Input<string>;
   /** Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same. */
   ignoreRecords?: pulumi.Input<pulumi.Input<IgnoredRecordsArgs>[]>;
-  /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
-  undeclaredRecords?: pulumi.Input<"remove" | "refuse" | "keep">;
+  /** What an update does with rows that the program never declared. The default, `mend`, overwrites a value that has taken the place of a declared one, and needs `confirmChange` to remove any other. `remove` removes them all, `refuse` needs `confirmChange` for all, and `keep` leaves them. */
+  undeclaredRecords?: pulumi.Input<"mend" | "remove" | "refuse" | "keep">;
   /** When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program. */
   confirmChange?: pulumi.Input<string>;
   /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
@@ -700,8 +704,8 @@ export interface DnsZoneOutputs {
   readonly zonefile: pulumi.Output<string | undefined>;
   /** Patterns for the records that the zone must leave alone. A record that this resource declares is managed all the same. */
   readonly ignoreRecords: pulumi.Output<IgnoredRecords[] | undefined>;
-  /** What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them. */
-  readonly undeclaredRecords: pulumi.Output<"remove" | "refuse" | "keep" | undefined>;
+  /** What an update does with rows that the program never declared. The default, `mend`, overwrites a value that has taken the place of a declared one, and needs `confirmChange` to remove any other. `remove` removes them all, `refuse` needs `confirmChange` for all, and `keep` leaves them. */
+  readonly undeclaredRecords: pulumi.Output<"mend" | "remove" | "refuse" | "keep" | undefined>;
   /** When a change is refused with a token, set this to that token to allow the change. It allows only that one change, so you can leave it in the program. */
   readonly confirmChange: pulumi.Output<string | undefined>;
   /** Allows removing more than 30% of a zone of ten or more records, for as long as it is set. `confirmChange` is safer. */
@@ -714,7 +718,7 @@ export interface DnsZoneOutputs {
   readonly waitForPropagation: pulumi.Output<boolean | undefined>;
   /** All record sets of the zone, including the ignored ones. It is a secret when the zone ignores or keeps records, as a `DnsRecord` may give one of those as a secret. */
   readonly currentRecords: pulumi.Output<RecordSet[]>;
-  /** The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last 1000, within 500000 characters. */
+  /** The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last 1000, within 500000 characters. It is a secret once it holds a row that the zone had ignored or kept. */
   readonly removedRecords: pulumi.Output<string[]>;
 }
 

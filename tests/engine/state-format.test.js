@@ -169,7 +169,7 @@ describe.each(ADAPTERS)("version 1 state in the %s adapter", (adapter) => {
   });
 });
 
-const LATER_VERSIONS = [2, 3].flatMap((version) => ADAPTERS.map((adapter) => [version, adapter]));
+const LATER_VERSIONS = [2, 3, 4].flatMap((version) => ADAPTERS.map((adapter) => [version, adapter]));
 
 describe.each(LATER_VERSIONS)("version %d state in the %s adapter", (version, adapter) => {
   const fixtures = require(`./fixtures/state-v${version}-${adapter}.json`);

@@ -148,6 +148,7 @@ class Judge {
       const finished = result.steps.some((step) => step.name === name) && entry && entry !== before && !entry.initError;
       if (!finished) continue;
       entry.lineage.finished = inputs;
+      entry.lineage.spentToken = inputs.confirmChange;
       if (kind !== "Vps") continue;
       entry.lineage.highestCount = Math.max(entry.lineage.highestCount ?? 0, inputs.reinstallCount ?? 0);
       entry.lineage.reinstalls = this.provenance.things.get(`server ${entry.outputs.vpsId}`)?.reinstalls;

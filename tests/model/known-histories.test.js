@@ -218,7 +218,7 @@ describe("charges and wipes", () => {
     h.account.servers[0].hostname = "renamed.example.com";
     h.sandbox.behaviour.orderMs = 0;
     expect((await h.attempt([server({ retryOrder: "1" })])).error).toMatch(/adoptId/);
-    await h.up([server({ retryOrder: "1", adoptId: h.vpsId() })]);
+    await h.up([server({ retryOrder: "1", adoptId: h.vpsId(), hostname: "renamed.example.com" })]);
     expect(h.ledger).toHaveLength(1);
   });
 

@@ -12,7 +12,6 @@ const { User } = require("./user");
 
 const PAUSE_MS = 60_000;
 const HURRIED_PAUSE_MS = 200;
-const RATE_LIMIT_MS = 3_600_000;
 const OTHER_KEY = "another-account";
 const MOST_RUNS = 20;
 
@@ -50,13 +49,12 @@ class Player {
     for (const step of deployed ? [{ do: "up" }, ...steps] : steps) await this.#take(step);
     this.#isHurried = false;
     this.log.push("From here on, nothing goes wrong.");
-    // A renewal that met a rate limit only warns, and gives the time to try again.
-    if (this.log.some(({ result }) => result?.messages.some(({ text }) => text.includes("Run again after"))))
-      this.stack.pause(RATE_LIMIT_MS);
+    this.#waitOutRateLimits();
     await this.#take({ do: "outsider", change: "delivers orders again" });
     await this.#take({ do: "outsider", change: "moves example.com back" });
     await this.#insist({ do: "up" });
     if (this.judge.staleKinds.size > 0) await this.#insist({ do: "up", refresh: true });
+    if (this.#waitOutRateLimits()) await this.#insist({ do: "up" });
     const program = this.user.program();
     this.stack.pause(PAUSE_MS);
     await this.#command({ command: "preview", program, mustBeEmpty: true }, () =>
@@ -65,6 +63,15 @@ class Player {
     if (this.history.endsElsewhere)
       await this.#take({ do: "outsider", change: "moves example.com to other nameservers" });
     await this.#insist({ do: "destroy" });
+  }
+
+  /** A renewal that meets a rate limit only warns, and gives the time to try again. True if the user had to wait. */
+  #waitOutRateLimits() {
+    const said = this.log.flatMap(({ result }) => result?.messages ?? []);
+    const times = said.flatMap(({ text }) => /Run again after (.*?) UTC/.exec(text)?.[1] ?? []);
+    const wait = Math.max(0, ...times.map((time) => Date.parse(`${time}Z`) - Date.now()));
+    if (wait > 0) this.stack.pause(wait);
+    return wait > 0;
   }
 
   async #take(step) {
@@ -102,11 +109,14 @@ class Player {
     const preview = await this.#command({ command: "preview", program }, () => stack.preview(previewed, options));
     if (!preview.ok) return preview;
     const allKnown = previewed.every((goal, n) => goal === program[n]);
-    return this.#command(
-      { command: "up", program, preview, targets, allKnown },
-      () => stack.up(program, options),
-      faults,
-    );
+    const details = { command: "up", program, preview, targets, allKnown };
+    const result = await this.#command(details, () => stack.up(program, options), faults);
+    const deletesRecord = result.steps.some(({ op, kind }) => op === "delete" && kind === "DnsRecord");
+    if (targets && deletesRecord && program.some(({ kind }) => kind === "DnsZone")) {
+      this.log.push("--target has hidden the zone from a record's delete, so the user refreshes, as the manual says.");
+      await this.#take({ do: "refresh" });
+    }
+    return result;
   }
 
   async #command(details, start, faults) {

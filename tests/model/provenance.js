@@ -77,7 +77,10 @@ class Provenance {
   /** Gives `{ verb, thing, wasTheirs }` for each change since the last look, all of which the provider caused. */
   noteProvider() {
     const before = this.things;
-    const effects = this.#look(() => "ours").map((thing) => ({ verb: "made", thing }));
+    // A row that a PUT lost, and that was then put back, is still its maker's.
+    const makerOf = (key) =>
+      this.isTheirs(key) && !this.attempted.has(key) && this.things.get(key).is === "value" ? "theirs" : "ours";
+    const effects = this.#look(makerOf).map((thing) => ({ verb: "made", thing }));
     for (const { thing } of effects) if (thing.is === "value") this.writtenAt.add(thing.name).add(thing.domain);
     for (const [key, thing] of before) {
       const verb = verbFor(thing, this.things.get(key));

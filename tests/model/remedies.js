@@ -9,6 +9,12 @@ const holds = ({ user, goal }, id) =>
 const hasOpenOrder = ({ user }) => user.sandbox.account.orders.some(({ state, theirs }) => state === "open" && !theirs);
 const isUnclaimedPackage = (scene, id) => !scene.provenance.isTheirs(`package ${id}`) && !holds(scene, id);
 
+/** A package of another product is not what the resource's order delivered. */
+function wasOrdered({ goal, user }, productId) {
+  const { order } = JSON.parse(user.stack.entry(goal.name)?.outputs.__mijnhost ?? "{}").owned ?? {};
+  return !order || order.body.productId === String(productId);
+}
+
 /** What the control panel shows that our order delivered, and that no resource holds. */
 function deliveredUnseen(scene) {
   const { goal, provenance, user } = scene;
@@ -17,7 +23,9 @@ function deliveredUnseen(scene) {
     goal?.kind === "Vps"
       ? servers.find(({ id, hostname }) => hostname === goal.inputs.hostname && !provenance.isTheirs(`server ${id}`))
       : goal?.kind === "Certificate" &&
-        certificates.find(({ id, request }) => !request && isUnclaimedPackage(scene, id));
+        certificates.find(
+          ({ id, request, productId }) => !request && wasOrdered(scene, productId) && isUnclaimedPackage(scene, id),
+        );
   return found && !holds(scene, found.id) ? String(found.id) : undefined;
 }
 
@@ -63,6 +71,8 @@ const REMEDIES = [
       !(/set adoptId to/i.test(scene.message) && deliveredUnseen(scene)) &&
       input("retryOrder", `checked-${scene.user.ran.length}`)(scene),
   ],
+  [/adopt it first with hostname: "(.*?)"/i, (scene, hostname) => input("hostname", hostname)(scene)],
+  [/adopt it first without hostname/i, input("hostname", undefined)],
   [/set confirmChange: "([\w-]+)"/i, (scene, token) => input("confirmChange", token)(scene)],
   [/set adopt: true/i, input("adopt", true)],
   [/set mijnhost:adoptMatching to "?true/i, () => ({ says: "set adoptMatching", settings: { adoptMatching: true } })],

@@ -49,7 +49,7 @@ const SABOTEURS = {
     ],
   ],
   "provider/framework/program/takeovers.ts": [
-    ["asks no other process", "review", "await holdersElsewhere(operation, keys)", "[]"],
+    ["asks no other process", "review", "await holdersElsewhere(run, state.account, keys)", "[]"],
   ],
   "provider/framework/engine/public-effects.ts": [
     ["describes no delete as a loss", "review", "hide(says), loses,", "hide(says),"],

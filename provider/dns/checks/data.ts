@@ -1,6 +1,7 @@
 // Checks that need nothing but the set itself.
+import { excerpt } from "../../shared/excerpt";
 import { parseCaa } from "../records/caa";
-import { excerpt, isWithin } from "../records/names";
+import { isWithin } from "../records/names";
 import { isKnownType } from "../records/record-types";
 import { Check, eachValue, warning } from "./check";
 

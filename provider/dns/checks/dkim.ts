@@ -1,6 +1,6 @@
 // DKIM keys, as RFC 6376 and RFC 8463 define them.
 import { createPublicKey } from "node:crypto";
-import { excerpt } from "../records/names";
+import { excerpt } from "../../shared/excerpt";
 import { Check, eachValue, warning } from "./check";
 import { tagsOf } from "./tags";
 

@@ -1,5 +1,5 @@
 // DMARC, as RFC 7489 defines it, with the tags np, psd and t that came later.
-import { excerpt } from "../records/names";
+import { excerpt } from "../../shared/excerpt";
 import { SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";
 import { Check, eachValue, Problem, warning } from "./check";

@@ -1,6 +1,6 @@
 // Mistakes that the API accepts. The checks are pure, and make no DNS queries.
 import { MijnHostError } from "../../shared/errors";
-import { excerpt } from "../records/names";
+import { excerpt } from "../../shared/excerpt";
 import { RecordSet, setKey, SetName } from "../records/record-set";
 import { Check, Severity } from "./check";
 import { caaTag, caaValue, digestLength, nullMx, unknownType, zoneNameTwice } from "./data";

@@ -1,7 +1,7 @@
 // SPF, as RFC 7208 defines it.
 import { isIPv4, isIPv6 } from "node:net";
-import { asciiName } from "../../api/names";
-import { excerpt, LONGEST_NAME_TEXT } from "../records/names";
+import { asciiName, LONGEST_NAME_TEXT } from "../../api/names";
+import { excerpt } from "../../shared/excerpt";
 import { txtText } from "../records/text-values";
 import { isSpf } from "../records/values";
 import { Check, eachValue, warning } from "./check";

@@ -1,15 +1,11 @@
-import { asciiName } from "../../api/names";
-import { EXCERPT_LENGTH } from "../../framework/format/printable";
-import { messageOf, MijnHostError } from "../../shared/errors";
-import { isPlainAscii, mendMarks } from "./marks";
+import { asciiName, checkNameText } from "../../api/names";
+import { MijnHostError } from "../../shared/errors";
+import { excerpt } from "../../shared/excerpt";
 
 /** A service label may hold a plus, as `_sip+d2t` does. */
 const LABEL = /^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9_])?|_[a-z0-9_+-]{0,61}[a-z0-9_])$/;
 /** Route 53 writes the wildcard in octal, and BIND's escape for it is decimal. */
 const ESCAPED_WILDCARD = /^\\0[45]2(?=\.|$)/;
-
-/** No spelling of a name is longer, and making punycode of long text is slow. */
-export const LONGEST_NAME_TEXT = 1100;
 
 export const isDnsName = (name: string): boolean =>
   name.length <= 253 && name.split(".").every((label) => LABEL.test(label));
@@ -36,13 +32,9 @@ export function answeringName(name: string, domain: string, exists: (name: strin
   return closest === name ? name : `*.${closest}`;
 }
 
-/** Cuts a value down to what an error message can hold. */
-export const excerpt = (text: string): string =>
-  JSON.stringify(text.length > EXCERPT_LENGTH + "...".length ? `${text.slice(0, EXCERPT_LENGTH)}...` : text);
-
 /** A domain or host name: two labels or more. */
 export function parseHostName(text: string): string {
-  const name = asciiName(text);
+  const name = asciiName(checkNameText(text));
   if (!isDnsName(name) || !name.includes(".") || name.includes("_")) {
     throw new MijnHostError(
       `${excerpt(text)} is not a host or domain name. Write it like example.com, without a scheme, path or spaces.`,
@@ -57,19 +49,6 @@ export function fullName(text: string, domain: string): string {
   if (name === "" || name === "@") return domain;
   if (text.trim().endsWith(".@")) return `${name.slice(0, -1)}${domain}`;
   return text.trim().endsWith(".") || isWithin(name, domain) ? name : `${name}.${domain}`;
-}
-
-/** Refuses what would be made into the punycode of a name that nobody means. */
-export function checkNameText(text: string): string {
-  if (text.length > LONGEST_NAME_TEXT)
-    throw new MijnHostError(`${excerpt(text)} is too long for a name, which has 253 characters at most.`);
-  try {
-    if (!isPlainAscii(text) && asciiName(mendMarks(text)) !== asciiName(text))
-      throw new MijnHostError("it holds an invisible character or a typographic hyphen; type the name again");
-    return text;
-  } catch (error) {
-    throw new MijnHostError(`${excerpt(text)} is not a name: ${messageOf(error)}.`);
-  }
 }
 
 export function parseRecordName(text: string, domain: string): string {

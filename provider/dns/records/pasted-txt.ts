@@ -1,7 +1,7 @@
 // TXT values as people paste them. Any text is a valid TXT value, so free text is changed as little as can be.
 import { MijnHostError } from "../../shared/errors";
+import { CURLY_QUOTES, DASHES, dropInvisible, mendMarks } from "../../shared/marks";
 import { joinWords, Word, wordsOf } from "../zonefile/lines";
-import { CURLY_QUOTES, DASHES, dropInvisible, mendMarks } from "./marks";
 import { betweenQuotes, CONTROL, unescape } from "./text-values";
 
 /** Text that programs read, in which stray quotes, escapes and typographic marks are slips. */

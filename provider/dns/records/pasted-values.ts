@@ -1,6 +1,6 @@
 // Values of other types than TXT as people paste them: with the comments and parentheses of zone text, or from a document.
+import { dropInvisible, mendMarks } from "../../shared/marks";
 import { joinWords, wordsOf } from "../zonefile/lines";
-import { dropInvisible, mendMarks } from "./marks";
 import { isKnownType } from "./record-types";
 
 /** A digest as OpenSSL prints it. It has more pairs than an IPv6 address. */

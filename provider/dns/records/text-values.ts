@@ -1,5 +1,5 @@
 // Quoting as zone files do it.
-import { MARKS } from "./marks";
+import { MARKS } from "../../shared/marks";
 
 // eslint-disable-next-line no-control-regex -- finding them is the point
 export const CONTROL = /[\x00-\x1f\x7f]/;

@@ -1,8 +1,9 @@
 // What a value means. Each meaning has one canonical spelling, which means the same when it is declared or read again.
 import { isIPv4, isIPv6 } from "node:net";
-import { asciiName } from "../../api/names";
+import { asciiName, LONGEST_NAME_TEXT } from "../../api/names";
 import { messageOf, MijnHostError, unlessInvalid } from "../../shared/errors";
-import { excerpt, isDnsName, LONGEST_NAME_TEXT } from "./names";
+import { excerpt } from "../../shared/excerpt";
+import { isDnsName } from "./names";
 import { pastedTxt } from "./pasted-txt";
 import { looksPasted, pastedValue } from "./pasted-values";
 import { hostPositions, isKnownType } from "./record-types";

@@ -1,8 +1,8 @@
 // What stops resolving when mijn.host begins to serve a domain with other records than its last host did.
 import { Context } from "../../framework/resource/context";
 import { note, Note, warning } from "../../framework/resource/steps";
+import { excerpt } from "../../shared/excerpt";
 import { memoized } from "../../shared/memoized";
-import { excerpt } from "../records/names";
 import { RecordSet, setKey, SetName } from "../records/record-set";
 import { differences } from "../zone/differences";
 import { askLive, describeSilence, scanning } from "./live";

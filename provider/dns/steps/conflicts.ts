@@ -11,7 +11,7 @@ import { FoundFact, Program } from "../../framework/program/fact";
 import { clash, setKey } from "../records/record-set";
 
 /** Whether the zone would remove or overwrite the record, or the record the zone's values. */
-function fights(zone: ZoneInProgram, { set, shared }: RecordInProgram): boolean {
+export function fights(zone: ZoneInProgram, { set, shared }: RecordInProgram): boolean {
   const contents = zone.contents();
   if (contents?.typesAt(set.name).some((type) => clash(set, { name: set.name, type }))) return true;
   if (!contents || contents.ignores(set)) return false;

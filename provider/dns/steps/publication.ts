@@ -5,12 +5,10 @@ import { hasHappened, State } from "../../framework/resource/state";
 import { own, refuse, runEvent, Step, wait, warning } from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
 import { setKey } from "../records/record-set";
+import { MOST_SINGLE_REQUESTS } from "../writer/requests";
 import { Edit, mergeEdits, without } from "../zone/edits";
 import { Zone } from "../zone/zone";
 import { live, liveDnsOf } from "./live";
-
-/** A change of more sets than this went in one PUT, which is published whole. */
-const MOST_SETS = 20;
 
 /** The nameservers that the API gives for a domain. */
 export const expectedNameservers = sharedRead(async (api, domain) => (await api.domains.get(domain)).nameservers);
@@ -99,7 +97,11 @@ export function toPublish(context: Publishing, zone: Zone, edits: Edit[]): { ste
   const says =
     skipped &&
     `waitForPropagation cannot check ${setKey(skipped)}, as DNS does not serve it in a form that we can compare.`;
-  return { steps: says ? [warning(says)] : [], unpublished: all.filter(isServed).slice(-MOST_SETS).map(unlessWild) };
+  // A larger change went in one PUT, which is published whole.
+  return {
+    steps: says ? [warning(says)] : [],
+    unpublished: all.filter(isServed).slice(-MOST_SINGLE_REQUESTS).map(unlessWild),
+  };
 }
 
 /** The steps that follow this run's write. Undefined before that write, and when nothing is waited for. */

@@ -12,6 +12,7 @@ import { rowKey, ValidationRow } from "../records/validation-rows";
 import { LastWrite } from "../writer/last-write";
 import { additions, changes, Edit, mergeEdits, without } from "../zone/edits";
 import { Zone } from "../zone/zone";
+import { describePut } from "./lines";
 import { OwnedInZone, readZone, zoneToPlanOn, zoneWrite } from "./zones";
 
 export interface HeldRows extends OwnedInZone {
@@ -118,7 +119,7 @@ async function planInZone(
     proven: () => proven,
     goesOn: true,
   });
-  return [...conflictsOf(zone, edits), step];
+  return [...conflictsOf(zone, edits), ...describePut(zone, edits), step];
 }
 
 /** The steps that make the zones hold the `served` rows, and remove the `spent` ones. */

@@ -1,10 +1,21 @@
 // How a plan and a refresh read a zone, and the one step that writes to it.
 import { ReadOnlyClient } from "../../api/read-only-client";
-import { DomainFact } from "../../facts/domain";
+import { DomainFact, domainObject } from "../../facts/domain";
 import { LastWriteFact, WritesToZoneFact } from "../../facts/zone-writes";
-import { PublishedFact } from "../../framework/program/fact";
+import { NOT_KNOWN_YET, PublishedFact } from "../../framework/program/fact";
 import { Context } from "../../framework/resource/context";
-import { missingForNow, Patch, refuse, Refuse, Sender, warning, write, Write } from "../../framework/resource/steps";
+import { Wanted } from "../../framework/resource/inputs";
+import {
+  isRefused,
+  missingForNow,
+  Patch,
+  refuse,
+  Refuse,
+  Sender,
+  warning,
+  write,
+  Write,
+} from "../../framework/resource/steps";
 import { isWithin } from "../records/names";
 import { LastWrite, recentEdits, writeAfter } from "../writer/last-write";
 import { Unhosted, ZoneReader } from "../writer/reader";
@@ -20,13 +31,16 @@ export interface OwnedInZone extends AwaitsPublication {
   elsewhere: boolean;
 }
 
-export type WritingContext = Context<{ owned: Partial<OwnedInZone> }>;
+export type WritingContext = Context<{ owned: Partial<OwnedInZone> }> & Partial<Pick<Wanted, "isEdited">>;
 
 /** What a resource publishes for a zone in which it declares or owns records. */
 export const zoneWriterFacts = (domain: string, { lastWrite }: Partial<OwnedInZone>): PublishedFact[] => [
   WritesToZoneFact.about(domain, {}),
   ...(lastWrite ? [LastWriteFact.about(domain, { lastWrite })] : []),
 ];
+
+const DEPEND_ON_DOMAIN =
+  "If a Domain of this program orders it or switches its nameservers, give that Domain in this resource's dependsOn.";
 
 export const needsAdopt = (domain: string): Refuse =>
   refuse(
@@ -66,15 +80,24 @@ export function readZone<T>(context: WritingContext, domain: string, read: (read
 export async function zoneToPlanOn(context: WritingContext, domain: string, freshness = context.freshness) {
   // It is looked up first, since a Domain that the run meets during the read comes too late to help.
   const declared = context.program.find(DomainFact, domain);
+  const mayArrive = declared?.changes || context.program.find(DomainFact, NOT_KNOWN_YET) !== undefined;
   const [isOrdered, switches] = [declared?.changes && declared.isOrdered, declared?.switchesNow];
   const zone = await readZone(context, domain, async (reader) => {
     const view = freshness === "any" ? await reader.view() : undefined;
     return view && !view.isEmpty ? view : reader.base();
   });
   if (zone instanceof Zone) return zone;
+  // A misspelt domain must stop the run before a server is ordered. But a resource that is left as it was stops no renewal.
+  if (!mayArrive && context.isEdited?.())
+    return { ...refuse(`${zone.message} ${DEPEND_ON_DOMAIN}`), missing: domainObject(domain) };
   if (!isOrdered && !switches) return missingForNow(zone.message);
   const says = `${domain} ${switches ? "switches to mijn.host's nameservers" : "is ordered"} in this run, so what its zone holds is not known yet.`;
   return refuse(`${zone.message} Make this resource depend on the Domain.`, { says, unknown: true });
+}
+
+/** For a plan that knows its domain, and too little else to go on. */
+export async function refuseUnhosted(context: WritingContext, domain: string | undefined): Promise<Refuse[]> {
+  return domain === undefined ? [] : [await zoneToPlanOn(context, domain)].filter(isRefused);
 }
 
 /** A refresh keeps the state of a domain on other nameservers, and notes the move as drift. A look-up has none to keep. */
@@ -92,7 +115,7 @@ export function afterRefresh(zone: Zone, { lastWrite }: Partial<OwnedInZone>): P
   return { elsewhere: undefined, lastWrite: stands ? lastWrite : undefined };
 }
 
-interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared"> {
+interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared" | "whyOutdated"> {
   what: string;
   /** With this, the rows that go are logged, so that they can be put back. Validation records need no such log. */
   describing?: Describing;

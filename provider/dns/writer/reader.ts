@@ -8,6 +8,7 @@ import { setKey, SetName } from "../records/record-set";
 import { apartFrom, asShownBy, changes, Edit, mergeEdits } from "../zone/edits";
 import { Zone } from "../zone/zone";
 import { LastWrite, LONGEST_LAG_MS, recentEdits } from "./last-write";
+import { LateRows, Watch } from "./late-rows";
 
 export const SETTLE_MS = 750;
 const VIEW_LIFE_MS = 30_000;
@@ -44,6 +45,7 @@ export class ZoneReader {
   private readonly judged = new WeakMap<Zone, { count: number; lacked: Expected[] }>();
   private readonly firstReads = new SharedRead(() => this.fetch());
   private readonly furtherReads = new SharedRead(() => this.fetchSeveral());
+  private readonly lateRows = new LateRows();
   private readonly oneAtATime = new Mutex();
   private latest?: { zone: Zone; at: number };
   private running?: Promise<Zone>;
@@ -89,13 +91,18 @@ export class ZoneReader {
     this.running = undefined;
   }
 
+  /** Reads can also go backwards. One that lacks an earlier write of ours is too old to tell what a PUT has removed. */
+  watchPut(isShown: (read: Zone) => boolean): Watch {
+    return this.lateRows.watch((read) => !isShown(read) && this.undone(read).length + this.lacking(read).length === 0);
+  }
+
   /** Polls until a read passes the test. When patience ends it returns what there is. */
-  async readUntil(test: (zone: Zone) => boolean, patienceMs = this.patience): Promise<Zone> {
+  async readUntil(test: (zone: Zone) => boolean, { patienceMs = this.patience, often = false } = {}): Promise<Zone> {
     const giveUpAt = Date.now() + patienceMs;
     for (let poll = 0; ; poll++) {
       const zone = await this.read();
       if (test(zone) || Date.now() >= giveUpAt) return zone;
-      await this.pause(poll);
+      await this.pause(often ? 0 : poll);
     }
   }
 
@@ -108,7 +115,7 @@ export class ZoneReader {
     const isCurrent = (zone: Zone) => this.lacking(zone, names).length === 0;
     if (!isCurrent(await this.base())) {
       progress(`Waiting up to five minutes for reads of ${this.domain} to show an earlier write`);
-      const zone = await this.readUntil(isCurrent, pace.scaled(LONGEST_LAG_MS));
+      const zone = await this.readUntil(isCurrent, { patienceMs: pace.scaled(LONGEST_LAG_MS) });
       for (const write of this.lacking(zone, names)) write.fate = "undone";
     }
     const giveUpAt = Date.now() + 3 * this.patience;
@@ -202,7 +209,11 @@ export class ZoneReader {
       const hosted = (await api.domains.get(domain).catch(ignoring("forbidden")))?.managedDns;
       throw hosted ? error : new Unhosted(error.message, true);
     });
-    if (rows) return new Zone(domain, rows);
+    if (rows) {
+      const zone = new Zone(domain, rows);
+      this.lateRows.note(zone);
+      return zone;
+    }
     throw new Unhosted(
       `The domain ${domain} is not in this account. Check its spelling and the API key, or register it with a Domain resource.`,
     );

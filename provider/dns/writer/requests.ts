@@ -15,7 +15,8 @@ import {
 } from "../zone/edits";
 import { Zone } from "../zone/zone";
 
-const MOST_SINGLE_REQUESTS = 4;
+/** A larger change to a whole zone goes in one PUT. */
+export const MOST_SINGLE_REQUESTS = 100;
 
 export interface Request {
   method: "PATCH" | "DELETE";
@@ -46,13 +47,22 @@ export function displacing(edits: Edit[]): Edit[] {
   return edits.filter((edit) => edit.present.length === 0 && clash(edit, arriving.get(edit.name) ?? edit));
 }
 
-/** The next requests, in order. With `bulk`, many small ones become one PUT. */
+/** The API refuses a PUT of nothing, so emptying a zone always takes single requests. */
+const isTooMany = (zone: Zone, edits: Edit[], requests: number, bulk: boolean) =>
+  bulk && requests > MOST_SINGLE_REQUESTS && editedZone(zone, edits).length > 0;
+
+/** For a preview: the set that only a PUT can write, or `many` if there would be too many requests. */
+export function whyPut(zone: Zone, edits: Edit[], bulk: boolean): Edit | "many" | undefined {
+  const due = edits.filter((edit) => changes(zone, edit));
+  const each = due.map((edit) => requestsFor(zone, edit));
+  return due[each.indexOf("PUT")] ?? (isTooMany(zone, due, each.flat().length, bulk) ? "many" : undefined);
+}
+
+/** The next requests, in order. */
 export function planRequests(zone: Zone, edits: Edit[], bulk = false): Request[] | "PUT" {
   const each = edits.map((edit) => requestsFor(zone, edit));
   const requests = each.flatMap((some) => (some === "PUT" ? [] : some));
-  // The API refuses a PUT of nothing.
-  const many = bulk && requests.length > MOST_SINGLE_REQUESTS && editedZone(zone, edits).length > 0;
-  if (many || each.includes("PUT")) {
+  if (each.includes("PUT") || isTooMany(zone, edits, requests.length, bulk)) {
     // An empty read may be false, so a first record is written, and only a read that shows it is the base of a PUT.
     const [first] = edits;
     return zone.isEmpty && first ? requestsFor(zone, { ...first, present: first.present.slice(0, 1) }) : "PUT";

@@ -8,6 +8,7 @@ import { setKey } from "../records/record-set";
 import { changes, Edit, editedZone, removals, valuesHold } from "../zone/edits";
 import { describeRow, LiveRow, Zone } from "../zone/zone";
 import { LastWrite, recentEdits } from "./last-write";
+import { LateRow, Watch } from "./late-rows";
 import { SETTLE_MS, ZoneReader } from "./reader";
 import { displacing, noteAccepted, planRequests, Request, RequiredWrites, requiredWrites, shows } from "./requests";
 
@@ -28,12 +29,17 @@ export interface Change {
   /** From earlier runs: the resource's own, and those of all that write to this zone. */
   lastWrite?: LastWrite;
   othersWrites?: () => (LastWrite | undefined)[];
+  /** Asked of each read before the first request. A reason means that the plan rested on a stale read, and ends the write. */
+  whyOutdated?: (zone: Zone) => string | undefined;
   /** How messages give a row, which may hold a secret. */
   describeRow?: (row: LiveRow) => string;
 }
 
 interface Job extends Change {
+  describeRow: (row: LiveRow) => string;
   ttlTries: Map<string, number>;
+  hasSent?: boolean;
+  outdated?: string;
   required?: RequiredWrites;
   /** Why its last request failed. */
   fault?: unknown;
@@ -41,6 +47,8 @@ interface Job extends Change {
   unconfirmed?: boolean;
   /** A shared PUT was refused, so it gets its own to find out whose record is at fault. */
   alone?: boolean;
+  /** One for each PUT that it has sent. */
+  watches: Watch[];
 }
 
 /** Carries out all changes to one zone in one run: send, read back, and correct until each holds or has failed. */
@@ -61,7 +69,7 @@ export class ZoneWriter {
   /** Resolves with a read that shows the change. It throws a `RequestError` only if it has left the zone as it was. */
   async write(change: Change): Promise<Zone> {
     const { edits, bulk, lastWrite } = change;
-    const job: Job = { ...change, ttlTries: new Map() };
+    const job: Job = { describeRow, ...change, ttlTries: new Map(), watches: [] };
     const releases: (() => void)[] = [];
     let before: Zone | undefined;
     try {
@@ -74,15 +82,22 @@ export class ZoneWriter {
         await this.permits.runExclusive(() => this.attempt([job], [request.effect], () => this.send(job, request)));
         if (job.fault !== undefined) throw job.fault as Error;
       }
-      return zone;
+      return await this.putBackLateRows(job, zone);
     } catch (error) {
-      throw before ? await this.recover(job, before, error) : new RequestError(messageOf(error));
+      const failure =
+        before && !job.outdated ? await this.recover(job, before, error) : new RequestError(messageOf(error));
+      const late = this.takeLateRows(job);
+      if (late.length > 0) failure.message += ` ${this.describeLost(job, late)}`;
+      throw failure;
     } finally {
       for (const release of releases) release();
     }
   }
 
-  private remaining({ edits, ttlTries, required }: Job, zone: Zone): Edit[] {
+  private remaining(job: Job, zone: Zone): Edit[] {
+    const { edits, ttlTries, required } = job;
+    if (!job.hasSent) job.outdated ??= job.whyOutdated?.(zone);
+    if (job.outdated) return [];
     const rounded = (edit: Edit) => valuesHold(zone, edit) && (ttlTries.get(setKey(edit)) ?? 0) >= TTL_TRIES;
     return edits.filter((edit) => required?.sets.has(setKey(edit)) || (changes(zone, edit) && !rounded(edit)));
   }
@@ -94,6 +109,7 @@ export class ZoneWriter {
       await this.repair(job, await reader.base());
       const zone = await reader.base();
       const [left] = this.remaining(job, zone);
+      if (job.outdated) throw new MijnHostError(job.outdated);
       if (!left) {
         for (const edit of job.edits) reader.remember(zone, edit);
         return zone;
@@ -155,28 +171,75 @@ export class ZoneWriter {
       for (const each of jobs) this.awaitingPut.delete(each);
       const edits = jobs.flatMap((each) => this.remaining(each, base));
       if (edits.length === 0) return;
+      const watch = this.reader.watchPut((read) => edits.every((edit) => shows(read, edit, base)));
       if (
         !(await this.attempt(jobs, edits, () => job.sender.api.dns.replaceZone(this.domain, editedZone(base, edits))))
       ) {
+        watch.stop();
         if (jobs.length > 1 && isApiError(job.fault, "rejected"))
           for (const each of jobs) Object.assign(each, { alone: true, fault: undefined });
         return;
       }
 
-      const lost = base.missingFrom(await this.readBack(jobs, edits, base), this.reader.sent);
+      job.watches.push(watch);
+      // A row that came just before the PUT shows only for a moment, in the last reads that lack the PUT.
+      const lost = base.missingFrom(await this.readBack(jobs, edits, base, { often: true }), this.reader.sent);
       if (lost.length > 0)
         job.sender.say([
           warning(
-            `These rows were in ${this.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(job.describeRow ?? describeRow).join("; ")}`,
+            `These rows were in ${this.domain} before we replaced the zone and are not there now. Unless someone removed them, add them again: ${lost.map(job.describeRow).join("; ")}`,
           ),
         ]);
     }, PERMITS);
+  }
+
+  /** Ends the job's watches, and gives the rows that they found and that this run has not written itself. */
+  private takeLateRows({ watches }: Job): LateRow[] {
+    const isOurs = ({ set, row }: LateRow) => {
+      const { present = [], absent = [] } = this.reader.sent.get(setKey(set)) ?? {};
+      return [...present, ...absent].includes(row.meaning);
+    };
+    for (const watch of watches) watch.stop();
+    return watches.splice(0).flatMap(({ rows }) => rows.filter((late) => !isOurs(late)));
+  }
+
+  private describeLost(job: Job, late: LateRow[]): string {
+    const rows = late.map(({ row }) => job.describeRow(row)).join("; ");
+    return `Reads show that these rows were added to ${this.domain} just before we replaced the zone, which removes them: ${rows}. Unless someone meant to remove them, add them again. If one had replaced an older value, remove that again too.`;
+  }
+
+  /** A row is put back only where that cannot hurt: alone, in a set that is empty and that this run does not write. */
+  private async putBackLateRows(job: Job, written: Zone): Promise<Zone> {
+    const lost = this.takeLateRows(job).filter(({ set, row }) => !written.valuesOf(set).includes(row.meaning));
+    const isFree = ({ set }: LateRow) =>
+      !zone.get(set) &&
+      zone.clashingWith(set).length === 0 &&
+      !this.reader.sent.has(setKey(set)) &&
+      !this.lockOf(setKey(set)).isLocked() &&
+      lost.filter((other) => setKey(other.set) === setKey(set)).length === 1;
+    const stillLost: LateRow[] = [];
+    let zone = written;
+    for (const late of lost) {
+      const edits = [{ ...late.set, present: [late.row.meaning], absent: [], ttl: late.row.ttl }];
+      const restored = isFree(late) && (await this.write({ sender: job.sender, edits }).catch(() => undefined));
+      if (!restored) stillLost.push(late);
+      else
+        job.sender.say([
+          warning(
+            `This row was added to ${this.domain} just before we replaced the zone, and has been put back: ${job.describeRow(late.row)}`,
+          ),
+        ]);
+      zone = restored || zone;
+    }
+    if (stillLost.length > 0) throw new MijnHostError(`${this.describeLost(job, stillLost)} Then run again.`);
+    return zone;
   }
 
   /** Whether the request may have had its effect. */
   private async attempt(jobs: Job[], effects: Edit[], request: () => Promise<void>): Promise<boolean> {
     // A PATCH may also remove the values that were to go afterwards.
     for (const edit of jobs.flatMap(({ edits }) => edits)) this.reader.sending(edit);
+    for (const job of jobs) job.hasSent ||= !job.outdated;
     const fault = await request().catch((error: unknown) => error);
     const sent = fault === undefined || !isRefusal(fault);
     for (const job of jobs) Object.assign(job, { fault, unconfirmed: job.unconfirmed || sent });
@@ -184,9 +247,9 @@ export class ZoneWriter {
     return sent;
   }
 
-  private async readBack(jobs: Job[], effects: Edit[], base: Zone): Promise<Zone> {
+  private async readBack(jobs: Job[], effects: Edit[], base: Zone, polling = {}): Promise<Zone> {
     try {
-      const zone = await this.reader.readUntil((read) => effects.every((effect) => shows(read, effect, base)));
+      const zone = await this.reader.readUntil((read) => effects.every((effect) => shows(read, effect, base)), polling);
       const shown = new Set(effects.filter((effect) => shows(zone, effect, base)));
       for (const effect of shown) this.reader.remember(zone, effect);
       for (const job of jobs) {
@@ -235,7 +298,7 @@ export class ZoneWriter {
         ? new RequestError(message)
         : new MijnHostError(message);
     } catch {
-      const lost = displaced.flatMap((edit) => removals(before, edit)).map(job.describeRow ?? describeRow);
+      const lost = displaced.flatMap((edit) => removals(before, edit)).map(job.describeRow);
       const rows =
         lost.length > 0 ? ` These rows may have made way for it, and could not be put back: ${lost.join("; ")}` : "";
       return new MijnHostError(message + rows);

@@ -24,6 +24,12 @@ export function takeOver(zone: Zone, { name, type, values, ttl }: RecordSet): Ed
   return { name, type, present: values, absent: without(zone.valuesOf({ name, type }), values), ttl };
 }
 
+/** Stands in for the edit of a set that gets `count` values which are not known yet. */
+export function withUnknownValues(zone: Zone, set: SetName, count: number): Edit {
+  const values = Array.from({ length: count }, (_, n) => `(value ${n + 1})`);
+  return takeOver(zone, { name: set.name, type: set.type, values });
+}
+
 export const additions = (zone: Zone, edit: Edit): string[] => without(edit.present, zone.valuesOf(edit));
 
 export function removals(zone: Zone, edit: Edit): LiveRow[] {

@@ -1,6 +1,6 @@
 // Splits BIND text into statements of words, dealing with comments, quotes and parentheses.
 import { MijnHostError } from "../../shared/errors";
-import { CURLY_QUOTES, dropInvisible } from "../records/marks";
+import { CURLY_QUOTES, dropInvisible } from "../../shared/marks";
 
 export interface Word {
   /** With its escapes, and with its quotes made straight. */

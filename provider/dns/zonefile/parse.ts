@@ -1,6 +1,8 @@
 // Zone text as a whole.
+import { asciiName } from "../../api/names";
 import { ZoneRow } from "../../api/types";
 import { MijnHostError } from "../../shared/errors";
+import { nameAndParents } from "../records/names";
 import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey } from "../records/record-set";
 import { isSpf } from "../records/values";
 import { keptRow } from "./kept-rows";
@@ -14,6 +16,7 @@ const CLOUDFLARE_COMMENT = /\bcf_tags=|^;; Exported: +\d{4}-|^;.{0,40}\bcloudfla
 const CLOUDFLARE_AUTOMATIC_TTL = 300;
 /** They describe the keys or the contents of the zone as its last host signed it. */
 const OF_THE_SIGNER = /^(CDS|CDNSKEY|ZONEMD)$/;
+const ENDS_LIKE_A_DOMAIN = /\.([a-z]{2,}|xn--[a-z0-9-]+)$/;
 
 export interface ParsedZone {
   sets: RecordSet[];
@@ -26,6 +29,8 @@ export interface ZoneFile extends ParsedZone {
   rows: FileRow[];
   /** Rows that an export could not declare. Their sets are to be left as they are. */
   kept: ZoneRow[];
+  /** The targets that may well be meant as full names. `rows` has them as BIND reads them. */
+  ambiguous: Fault[];
 }
 
 export interface Fault {
@@ -125,12 +130,30 @@ class Scan {
     return [...sets.values()].map((set) => ({ ...set, values: [...new Set(set.values)] }));
   }
 
+  /** `mx1.example.net` without a final dot is relative, which nobody means unless the zone has that name. */
+  private judgeTargets(): Fault[] {
+    const hasOwnRecord = (name: string) => this.setsByName.has(name);
+    const delegated = new Set(this.rows.filter(({ type }) => type === "NS").map(({ name }) => name));
+    const ambiguous: Fault[] = [];
+    for (const { line, written, relative } of this.reader.dottedTargets) {
+      const isKnown = hasOwnRecord(relative) || nameAndParents(relative).some((name) => delegated.has(name));
+      if (isKnown || !ENDS_LIKE_A_DOMAIN.test(asciiName(written)))
+        this.notices.push({ line, message: `${written} has no final dot, so it means ${relative}` });
+      else {
+        const message = `${written} is ambiguous: without a final dot it means ${relative}, which has no record here. Write either "${asciiName(written)}." or "${relative}.", with the final dot.`;
+        ambiguous.push({ line, message });
+      }
+    }
+    return ambiguous;
+  }
+
   finish(): ScannedZone {
+    const ambiguous = this.judgeTargets();
     this.settleTtlOne();
     this.leaveOutSigners();
     const sets = this.gatherSets();
     const notices = this.notices.sort((a, b) => a.line - b.line).map(({ line, message }) => `line ${line}: ${message}`);
-    return { sets, notices, rows: this.rows, kept: this.kept, faults: this.faults, remarks: this.notices };
+    return { sets, notices, rows: this.rows, kept: this.kept, ambiguous, faults: this.faults, remarks: this.notices };
   }
 }
 
@@ -155,4 +178,9 @@ export function parseZonefile(text: string, domain: string): ZoneFile {
   const { faults, ...zone } = scanZonefile(text, domain, 1);
   if (faults[0]) throw lineError(faults[0].line, faults[0].message);
   return zone;
+}
+
+/** For text that is about to be written. Text that is deployed already must stay readable. */
+export function refuseAmbiguous({ ambiguous: [first] }: Pick<ZoneFile, "ambiguous">): void {
+  if (first) throw lineError(first.line, first.message);
 }

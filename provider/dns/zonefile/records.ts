@@ -1,7 +1,8 @@
 // Reads the statements of zone text as records, keeping track of the origin, the owner and the TTL.
-import { asciiName } from "../../api/names";
+import { asciiName, checkNameText } from "../../api/names";
 import { MijnHostError } from "../../shared/errors";
-import { checkNameText, excerpt, isWithin, parseRecordName } from "../records/names";
+import { excerpt } from "../../shared/excerpt";
+import { isWithin, parseRecordName } from "../records/names";
 import { txtOfWords } from "../records/pasted-txt";
 import { isHostsOwn, LONGEST_TTL, SetName } from "../records/record-set";
 import { hostPositions, isKnownType, isSigningType } from "../records/record-types";
@@ -31,7 +32,16 @@ function readTtl(text: string): number {
   return ttl;
 }
 
+/** A host name with a dot in it but none at its end, which BIND reads as relative and many exports mean as full. */
+export interface DottedTarget {
+  line: number;
+  written: string;
+  /** With the origin after it. */
+  relative: string;
+}
+
 export class RecordReader {
+  readonly dottedTargets: DottedTarget[] = [];
   /** The name of the last record, also when its line had a fault. */
   owner?: string;
   /** The text holds the keys or signatures of a signed zone. */
@@ -137,7 +147,7 @@ export class RecordReader {
     if (/^[\d.]+$/.test(target)) return target;
     const full = this.absolute(target);
     if (target.includes(".") && !target.endsWith("@") && full !== asciiName(unescape(target)))
-      this.notice(line, `${target} has no final dot, so it means ${full}`);
+      this.dottedTargets.push({ line, written: target, relative: full });
     return `${full}.`;
   }
 }

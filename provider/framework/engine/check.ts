@@ -16,13 +16,16 @@ export interface Checked {
 }
 
 /** The inputs, and all that is wrong with them as far as that takes no request. */
-export function validate(resource: Resource, given: Props): { inputs: Props; faults: string[] } {
-  const { inputs, refusals } = parseInputs(resource.inputs, given);
+export function validate(resource: Resource, given: Props): { inputs: Props; accepted: Props; faults: string[] } {
+  const { inputs, accepted, refusals, objections } = parseInputs(resource.inputs, given);
   const faults = attempt(() => resource.validate?.(wantedOf(resource, inputs)) ?? []);
-  return { inputs, faults: refusals.concat(faults instanceof Error ? faults.message : faults) };
+  return { inputs, accepted, faults: refusals.concat(objections, faults instanceof Error ? faults.message : faults) };
 }
 
-/** Under ignoreChanges, the inputs are what a refresh found, which no program may be able to declare. */
+/**
+ * A resource that does not change is not refused. Its inputs may have been accepted by an earlier release or, under
+ * ignoreChanges, be what a refresh found.
+ */
 function isAsBefore(olds: Props, given: Props, parsed: Props): boolean {
   const keys = Object.keys({ ...olds, ...given }).filter((key) => !key.startsWith("__"));
   return keys.every((key) => sameValue(olds[key], given[key]) || sameValue(olds[key], parsed[key]));
@@ -50,7 +53,7 @@ export async function check(operation: Operation, olds: Props, news: Props): Pro
   const creates = Object.keys(olds).length === 0;
   // A wildcard in ignoreChanges brings back what the last check added.
   const given = where(news, (key) => key in resource.inputs.shape || !(key in olds));
-  const { inputs, faults: found } = validate(resource, given);
+  const { inputs, accepted, faults: found } = validate(resource, given);
   // A fault in a record quotes any part of it, which no search for the whole secret would find.
   const quotesSecret = operation.isSecret(...recordInputs(resource));
   const faults = found.map((fault) => (quotesSecret ? fault.replace(/"(?:[^"\\]|\\.)*"/g, "[secret]") : fault));
@@ -58,14 +61,14 @@ export async function check(operation: Operation, olds: Props, news: Props): Pro
   operation.say(unquotedNumberWarnings(resource.inputs, given, inputs).map(warning));
   memory.oldInputs = only(olds, inputKeys(resource));
   const waived = !creates && faults.length > 0 && isAsBefore(memory.oldInputs, given, inputs);
-  const accepted = waived ? memory.oldInputs : inputs;
-  const wanted = wantedOf(resource, accepted);
+  const checked = waived ? memory.oldInputs : accepted;
+  const wanted = wantedOf(resource, checked);
   const failures = creates ? await failuresOfCreate(operation, wanted, faults) : waived ? [] : faults;
   if (failures.length === 0) operation.say(resource.inputWarnings?.(operation.context(), wanted.inputs) ?? []);
-  memory.checked = creates ? undefined : accepted;
+  memory.checked = creates ? undefined : checked;
   return {
     // A refused input has become unknown, and outside a preview the engine would report that in place of the failures.
-    inputs: failures.length > 0 ? knownPart(accepted) : displayedInputs(operation, accepted),
+    inputs: failures.length > 0 ? knownPart(checked) : displayedInputs(operation, checked),
     failures: failures.map((failure) => operation.redaction.text(failure)),
   };
 }

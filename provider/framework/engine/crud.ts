@@ -125,7 +125,7 @@ async function lookUp(operation: Operation, id: string): Promise<Saved> {
   await answerPeers(operation.run);
   // A look-up is not told which values the program holds as secrets.
   const objects = publicObjects(operation, operation.state, () => true);
-  operation.say(await takeoverLines(operation, objects));
+  operation.say(await takeoverLines(operation, objects, true));
   return operation.state;
 }
 

@@ -63,9 +63,11 @@ export async function awaitAllPlans(operation: Operation): Promise<void> {
   await awaitOwnPlan(operation);
   const refused = await run.deferred.anyRefusal();
   if (refused)
-    throw new MijnHostError(`Nothing was changed, because the ${refused.resourceName} has an error: ${refused.reason}`);
+    throw new MijnHostError(
+      `This resource was left as it is, because the ${refused.resourceName} has an error. ${refused.reason}`,
+    );
   if ((await run.peers?.plans.ask({}))?.includes(true))
     throw new MijnHostError(
-      "Nothing was changed, because a resource of another provider has an error, which is printed under that resource. Mend that, and run again.",
+      "This resource was left as it is, because a resource of another provider has an error, which is printed under that resource. Mend that, and run again.",
     );
 }

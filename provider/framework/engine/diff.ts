@@ -30,15 +30,15 @@ export async function diff(operation: Operation, id: string, outputs: Props, new
   operation.redaction.learn(news);
   memory.replaced = difference.replaces.length > 0;
   difference.outstanding ||= gainsSecret(operation.call);
-  operation.refuse(
-    await declare(operation, memory.replaced ? {} : wanted.inputs, hasWork(difference) ? "change" : "same"),
-  );
+  // While its plan is being made, other resources must reckon with a change.
+  const mayChange = hasWork(difference) || difference.worthPlanning;
+  operation.refuse(await declare(operation, memory.replaced ? {} : wanted.inputs, mayChange ? "change" : "same"));
   // A replacement is checked again as a create, and is planned then.
   if (memory.replaced) return difference;
   let lines: Line[] = [];
   if (hasWork(difference)) operation.run.resources.release(operation.name);
   if (hasWork(difference) && (await defer(operation, wanted))) return difference;
-  if (hasWork(difference) || difference.worthPlanning) {
+  if (mayChange) {
     await confirmAccount(operation, before.account);
     const planned = await preview(operation, wanted);
     operation.refuse(planned.refusals);

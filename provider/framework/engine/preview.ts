@@ -3,12 +3,12 @@ import { messageOf } from "../../shared/errors";
 import { Line } from "../format/lines";
 import { ClaimFact, factValues } from "../program/claims";
 import { RemoteObject } from "../program/remote-object";
-import { answerPeers, takeoverLines } from "../program/takeovers";
+import { answerPeers, isHeldElsewhere, takeoverLines } from "../program/takeovers";
 import { Props, sameValue, traitsAt } from "../resource/field";
 import { Wanted } from "../resource/inputs";
 import { deleteEffectsOf, factsOf } from "../resource/lifecycle";
 import { State } from "../resource/state";
-import { isRefused, refuse, Step, warning } from "../resource/steps";
+import { isRefused, missingForNow, refuse, Step, warning } from "../resource/steps";
 import { linesOf, settle } from "./apply";
 import { ANY_READ, Operation } from "./operation";
 import { publicObjects } from "./public-effects";
@@ -73,18 +73,26 @@ async function stepsToShow(operation: Operation, wanted: Wanted): Promise<Step<P
   return steps.map((step) => (isRefused(step) ? refuse(step.reason, step.atPreview ?? milder(step.reason)) : step));
 }
 
+/** A plan knows only the resources of its own provider, and another provider's may bring what it misses. */
+async function unlessHeldElsewhere({ run }: Operation, steps: Step<Props, Props>[]): Promise<Step<Props, Props>[]> {
+  const refusal = steps.filter(isRefused).find(({ missing }) => missing);
+  if (!refusal?.missing || !(await isHeldElsewhere(run, refusal.missing))) return steps;
+  return steps.map((step) => (step === refusal ? missingForNow(refusal.reason) : step));
+}
+
 /** `hasWork` tells whether an update would send, wait for, fail on or save anything. */
 export async function preview(operation: Operation, wanted: Wanted) {
-  const steps = await stepsToShow(operation, wanted);
+  const steps = await unlessHeldElsewhere(operation, await stepsToShow(operation, wanted));
   const { before } = wanted;
   const had = new Set(publicObjects(operation, before).map(({ key }) => key));
   const gained = [
     ...publicObjects(operation, operation.state).filter(({ key }) => !had.has(key)),
     ...steps.flatMap((step) => (step.kind === "note" && step.takesOver) || []),
   ];
+  const adopts = steps.some((step) => step.kind === "own" && step.adopts);
   const outputs = ({ observed }: State) => saveState(operation.resource, { ...before, observed });
   return {
-    lines: [...linesOf(steps), ...(await takeoverLines(operation, gained))],
+    lines: [...linesOf(steps), ...(await takeoverLines(operation, gained, adopts))],
     refusals: steps.flatMap((step) => (isRefused(step) && !step.atPreview ? step.reason : [])),
     hasWork: () =>
       steps.some((step) => (step.kind === "own" ? step.says : step.kind !== "note" && step.kind !== "later")) ||

@@ -1,8 +1,9 @@
 // The one way out for text. Each line, error and saved reason of an operation passes through here.
 import { messageOf } from "../../shared/errors";
+import { EXCERPT_LENGTH } from "../../shared/excerpt";
 import { redactor, Redactor } from "../../shared/redact";
 import { formatLine, Line } from "../format/lines";
-import { EXCERPT_LENGTH, printable } from "../format/printable";
+import { printable } from "../format/printable";
 import { Props, recordInputs, traitsAt } from "../resource/field";
 import { Resource } from "../resource/lifecycle";
 import { State } from "../resource/state";

@@ -25,13 +25,18 @@ export interface Line {
   /** What it changes cannot be told before its inputs are known. */
   unknown?: boolean;
   /** The resource comes to hold an object that is there already. These are digests; `says` is the object's name. */
-  takeover?: { account: string; key: string };
+  takeover?: {
+    account: string;
+    key: string;
+    /** It is the adoption of something that costs money. */
+    isPaid?: boolean;
+  };
 }
 
 const FLAGS = { loses: "loss", error: "error", drift: "drift", unknown: "not known yet" } as const;
 const PERIODS = { month: "a month", year: "a year", once: "once" } as const;
 const TAG =
-  /^\[(?:(loss|error|drift|not known yet)|gone (\w+)|takeover ([0-9a-f]+)_([0-9a-f]+)|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
+  /^\[(?:(loss|error|drift|not known yet)|gone (\w+)|takeover ([0-9a-f]+)_([0-9a-f]+)( paid)?|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
 
 const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[];
 
@@ -39,16 +44,17 @@ export function formatLine(line: Line): string {
   const { says = "", cost } = line;
   const tags: string[] = keysOf(FLAGS).flatMap((flag) => (line[flag] ? FLAGS[flag] : []));
   if (cost) tags.push(`${line.saves ? "-" : "+"}€${cost.euros?.toFixed(2) ?? "?"} ${PERIODS[cost.per]}`);
-  if (line.takeover) tags.push(`takeover ${line.takeover.account}_${line.takeover.key}`);
+  if (line.takeover)
+    tags.push(`takeover ${line.takeover.account}_${line.takeover.key}${line.takeover.isPaid ? " paid" : ""}`);
   if (line.gone) tags.push(`gone ${line.gone}`);
   return tags.map((tag) => `[${tag}] `).join("") + printableLine(says);
 }
 
-function parseTag([, word, gone, account, key = "", sign, euros, period]: RegExpExecArray): Line {
+function parseTag([, word, gone, account, key = "", paid, sign, euros, period]: RegExpExecArray): Line {
   const flag = keysOf(FLAGS).find((each) => FLAGS[each] === word);
   if (flag) return { [flag]: true };
   if (gone) return { gone };
-  if (account) return { takeover: { account, key } };
+  if (account) return { takeover: { account, key, ...(paid && { isPaid: true }) } };
   const cost: Cost = {
     euros: euros === "?" ? undefined : Number(euros),
     per: keysOf(PERIODS).find((each) => PERIODS[each] === period) ?? "once",

@@ -5,9 +5,6 @@ export const STEERING = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 /** The engine reads this as the start of a colour, and drops what follows. */
 const COLOUR_MARK = /<\{%/g;
 
-/** A message quotes only this much of a long value. */
-export const EXCERPT_LENGTH = 77;
-
 const escape = (char: string) => `\\u${(char.codePointAt(0) ?? 0).toString(16).padStart(4, "0")}`;
 
 export const escapeSteering = (line: string): string => line.replace(STEERING, escape);

@@ -18,6 +18,9 @@ export function fact<T extends object>(): Fact<T> {
   return self;
 }
 
+/** The key of a fact about something whose name is an input that is not known yet. It may turn out to be any name. */
+export const NOT_KNOWN_YET = "(not known yet)";
+
 /** A fact, with the resource that has published it. */
 export type FoundFact<T> = Readonly<T> & {
   readonly resourceName: string;

@@ -6,6 +6,7 @@ export interface RemoteObject {
   readonly key: ObjectKey;
   /** The words for it in a message, which may. */
   readonly name: string;
+  readonly isPaid?: boolean;
 }
 
 export type ObjectKey = string & { readonly brand: "ObjectKey" };

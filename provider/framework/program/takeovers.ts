@@ -77,14 +77,17 @@ async function answer(run: Run, { host, customer, keys }: Question): Promise<Hol
 export const answerPeers = async (run: Run): Promise<boolean> =>
   (await run.peers?.objects.listen((question) => answer(run, question as Question))) ?? true;
 
-async function holdersElsewhere({ run, state: { account } }: Operation, keys: string[]): Promise<Holder[]> {
+async function holdersElsewhere(run: Run, account: Account | undefined, keys: string[]): Promise<Holder[]> {
   if (!account || keys.length === 0) return [];
   const answers = (await run.peers?.objects.ask(questionFor(account, keys))) ?? [];
   return (answers as Holder[][]).flat();
 }
 
+export const isHeldElsewhere = async (run: Run, object: RemoteObject): Promise<boolean> =>
+  (await holdersElsewhere(run, await currentAccount(run), [keyDigest(object)])).length > 0;
+
 /** The lines from which `mijnhost review` learns that a delete will leave these objects alone. */
-export async function takeoverLines({ run }: Operation, objects: RemoteObject[]): Promise<Line[]> {
+export async function takeoverLines({ run }: Operation, objects: RemoteObject[], adopts: boolean): Promise<Line[]> {
   const [first] = objects;
   if (!first) return [];
   if (!(await answerPeers(run))) {
@@ -92,7 +95,10 @@ export async function takeoverLines({ run }: Operation, objects: RemoteObject[])
     return [{ says, warns: true }];
   }
   const account = accountTag(await currentAccount(run));
-  return objects.map((object) => ({ says: object.name, takeover: { account, key: keyDigest(object) } }));
+  return objects.map((object) => ({
+    says: object.name,
+    takeover: { account, key: keyDigest(object), isPaid: adopts && object.isPaid },
+  }));
 }
 
 function describeKept({ object, secret, saves }: DeleteEffect, { name, looksUp }: Holder): Line {
@@ -107,12 +113,12 @@ function describeKept({ object, secret, saves }: DeleteEffect, { name, looksUp }
 export async function divideEffects(operation: Operation): Promise<{ going: DeleteEffect[]; kept: Line[] }> {
   const { run, resource, state } = operation;
   const effects = deleteEffectsOf(resource, state, operation.isSecret);
-  const objects = effects.flatMap(({ object = [], overlaps = [] }) => overlaps.concat(object));
+  const objects = effects.flatMap(({ object = [], overlaps }) => (overlaps?.() ?? []).concat(object));
   const keys = [...new Set(objects.map(keyDigest))];
   // An unchanged holder is checked for drift. This read makes sure that the check sees our own last write.
   if (keys.some((key) => run.resources.holdersOf(key).some(({ op }) => op === "same")))
     await resource.read(operation.context(), false);
-  const elsewhere = await holdersElsewhere(operation, keys);
+  const elsewhere = await holdersElsewhere(run, state.account, keys);
   const holders = [...(await holdersIn(run, keys)), ...elsewhere];
   const { name, problem } = holders.find((holder) => holder.problem) ?? {};
   if (problem)

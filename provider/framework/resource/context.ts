@@ -47,6 +47,9 @@ export interface PlanContext<I = Props, O = Props, W = Props> extends Context<St
 
 export const ALIAS_HINT = "If you renamed the resource, give it an alias to its old name instead.";
 
+export const ADOPT_ID_CAN_GO =
+  "Once it is adopted, adoptId can go, so that no other stack of this program adopts it too.";
+
 /** Pulumi gives a create no state, so an object that it meets may be that of a resource which is on its way out. */
 export const whoseObject = ({ isReplacement }: Context): string =>
   isReplacement

@@ -23,8 +23,9 @@ export const defineDataSource = <A extends z.ZodObject, R extends z.ZodObject>(
 ) => ({ args: z.object({}), ...source }) as DataSource;
 
 export function parseArgs<A extends z.ZodObject>(schema: A, args: Props): z.output<A> {
-  const { inputs, refusals } = parseInputs(schema, args);
-  if (refusals.length > 0) throw new MijnHostError(printable(refusals.join("\n")));
+  const { inputs, refusals, objections } = parseInputs(schema, args);
+  const faults = [...refusals, ...objections];
+  if (faults.length > 0) throw new MijnHostError(printable(faults.join("\n")));
   return inputs as z.output<A>;
 }
 

@@ -1,6 +1,6 @@
 // Input types that take values as people type them.
 import * as z from "zod";
-import { attempt, MijnHostError } from "../../shared/errors";
+import { attempt, MijnHostError, Objection } from "../../shared/errors";
 import { asFlag, asNumber } from "../../shared/json";
 import { field } from "./field";
 
@@ -37,7 +37,8 @@ export const parsed = (parse: (value: string) => string, base: z.ZodType<string>
   base.transform((value, context) => {
     const result = attempt(() => parse(value));
     if (typeof result === "string") return result;
-    context.addIssue({ code: "custom", message: result.message });
+    const params = result instanceof Objection ? { standsFor: result.standsFor } : undefined;
+    context.addIssue({ code: "custom", message: result.message, params });
     return z.NEVER;
   });
 

@@ -19,6 +19,8 @@ export interface Wanted<I = Props, O = Props, W = Props> {
   readonly known: (...keys: (keyof I & string)[]) => boolean;
   /** Whether this input is known and means something else than in `olds`. */
   readonly changed: (key: keyof I & string) => boolean;
+  /** Whether this is a create, or an update in which an input changes or may. A renewal is neither. */
+  readonly isEdited: () => boolean;
 }
 
 export function hasUnknown(value: unknown): boolean {
@@ -54,26 +56,54 @@ function wrongType(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.input === undefined ? "is required" : FORMS[issue.expected];
 }
 
+const standsFor = (issue: z.core.$ZodIssue) =>
+  issue.code === "custom" ? (issue.params?.standsFor as string | undefined) : undefined;
+
+/** A copy of `value` that has `item` at this path. */
+function withItem(value: unknown, [step, ...rest]: PropertyKey[], item: unknown): unknown {
+  if (step === undefined) return item;
+  const copy = (Array.isArray(value) ? [...(value as unknown[])] : { ...(value as object) }) as Record<
+    PropertyKey,
+    unknown
+  >;
+  return Object.assign(copy, { [step]: withItem(copy[step], rest, item) });
+}
+
+const describeIssues = (key: string, issues: z.core.$ZodIssue[]) =>
+  issues.slice(0, 20).map(({ path, message }) => `${pathOf(key, path)}: ${message.replace(/\.$/, "")}.`);
+
+export interface ParsedInputs {
+  inputs: Props;
+  refusals: string[];
+  /** The messages of `Objection`s. `inputs` holds what those texts stand for. */
+  objections: string[];
+  /** As `inputs`, but one that has an objection is unknown too. */
+  accepted: Props;
+}
+
 /** Parses each known input on its own. One that is refused becomes unknown, so that the others can still be checked. */
-export function parseInputs(schema: z.ZodObject, given: Props): { inputs: Props; refusals: string[] } {
+export function parseInputs(schema: z.ZodObject, given: Props): ParsedInputs {
   const fields: Record<string, z.ZodType> = schema.shape;
   const refusals = Object.keys(given)
     .filter((key) => !Object.hasOwn(fields, key) && !key.startsWith("__") && given[key] != null)
     .map((key) => `There is no input "${key}". Use one of: ${Object.keys(fields).join(", ")}.`);
-  const inputs: Props = {};
+  const [inputs, standIns, objections]: [Props, Props, string[]] = [{}, {}, []];
   for (const [key, field] of Object.entries(fields)) {
     const value = withoutNulls(given[key]);
-    const result = hasUnknown(value)
-      ? ({ success: true, data: value } as const)
-      : field.safeParse(value, { error: wrongType });
-    inputs[key] = result.success ? result.data : UNKNOWN;
-    if (result.success) continue;
-    const faults = result.error.issues.map(
-      ({ path, message }) => `${pathOf(key, path)}: ${message.replace(/\.$/, "")}.`,
-    );
-    refusals.push(...(value === undefined ? [`${key} is required.`] : faults.slice(0, 20)));
+    const result = hasUnknown(value) ? { data: value, error: undefined } : field.safeParse(value, { error: wrongType });
+    inputs[key] = result.error ? UNKNOWN : result.data;
+    if (!result.error) continue;
+    const { issues } = result.error;
+    const asRead =
+      issues.every(standsFor) &&
+      field.safeParse(issues.reduce((whole, issue) => withItem(whole, issue.path, standsFor(issue)), value));
+    if (asRead && asRead.success) {
+      standIns[key] = asRead.data;
+      objections.push(...describeIssues(key, issues));
+    } else refusals.push(...(value === undefined ? [`${key} is required.`] : describeIssues(key, issues)));
   }
-  return { inputs: withoutUndefined(inputs), refusals };
+  const accepted = withoutUndefined(inputs);
+  return { inputs: { ...accepted, ...standIns }, refusals, objections, accepted };
 }
 
 /** The paths at which a number was given and text was made of it. */
@@ -117,6 +147,7 @@ export function wantedOf({ inputs: schema }: Declaration, inputs: Props, before:
     olds,
     given: (key) => inputs[key] !== undefined,
     known: (...keys) => keys.every(isKnown),
+    isEdited: () => before.id === "" || unmetInputs(schema, olds, inputs).length > 0,
     changed: (key) => isKnown(key) && inputChanged(schema, key, olds, inputs),
   };
 }

@@ -26,7 +26,7 @@ export interface DeleteEffect extends Pick<Line, "loses"> {
   /** The cost that the delete ends. */
   saves?: Line["cost"];
   /** Other objects that this resource's writes may have changed. They are not saved. */
-  overlaps?: RemoteObject[];
+  overlaps?: () => RemoteObject[];
 }
 
 export interface FailedRenewal {

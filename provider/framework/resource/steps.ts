@@ -64,6 +64,8 @@ export interface Write<W = never, V = never> extends Action {
 /** Patches state and sends nothing. If that changes anything, the rest of the plan is dropped, and made again. */
 export interface Own<W = never, V = never> extends Line, Patch<W, V> {
   kind: "own";
+  /** It takes an object that this resource did not order, so a review must ask whose that is. */
+  adopts?: boolean;
 }
 
 /** It is over once a new plan no longer holds it. */
@@ -84,6 +86,8 @@ export interface Refuse {
   reason: string;
   /** What a preview prints instead of failing, as an earlier resource of the run may still remove the cause. */
   atPreview?: Line;
+  /** The object that is missing. If a resource of another provider holds it, a preview only warns. */
+  missing?: RemoteObject;
 }
 
 export interface Note extends Line {

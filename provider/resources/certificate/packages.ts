@@ -25,8 +25,10 @@ export const certificateShop = (api: ReadOnlyClient) => ({
   packages: new Map<string, { found: CertificatePackage; at: number }>(),
 });
 
-export const packageObject = (id: string): RemoteObject =>
-  remoteObject("certificate-package", [id], `the certificate package ${id}`);
+export const packageObject = (id: string): RemoteObject => ({
+  ...remoteObject("certificate-package", [id], `the certificate package ${id}`),
+  isPaid: true,
+});
 
 export const isHeldByAnother = ({ program }: Context, id: string): boolean =>
   isClaimedByAnother(program, packageObject(id));

@@ -1,7 +1,7 @@
 // Getting another package: by the saved order, or by a new one.
 import { CertificatePackage } from "../../api/types";
 import { describeSpent } from "../../dns/steps/validation";
-import { zoneToPlanOn } from "../../dns/steps/zones";
+import { refuseUnhosted } from "../../dns/steps/zones";
 import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse } from "../../framework/resource/steps";
@@ -110,7 +110,7 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
   const { owned } = context.state;
   const { refusals, line, body } = await quoteOrder(context, verb);
   if (refusals.length > 0) return refusals;
-  const unhosted = validationZone === undefined ? [] : [await zoneToPlanOn(context, validationZone)].filter(isRefused);
+  const unhosted = await refuseUnhosted(context, validationZone);
   const checks = [...unhosted, ...(await checkBeforeOrder(context, body))];
   if (!body) return [line, ...checks];
 

@@ -1,17 +1,32 @@
 // Making a package current without buying one: by adoptId, or by going back to an earlier one.
+import { ADOPT_ID_CAN_GO } from "../../framework/resource/context";
 import { note, own, refuse } from "../../framework/resource/steps";
+import { followOrder } from "../../orders/follow";
 import { isIssued } from "../../x509/certificate";
 import { parseCsr } from "../../x509/csr";
 import { fitOf, mayWait, takePackage } from "./current";
 import { CertificateContext, CertificateStep } from "./fields";
 import { isHeldByAnother, productOf, serves } from "./packages";
-import { followSavedOrder } from "./purchase";
+import { deliveryOf, followSavedOrder } from "./purchase";
 
 export const asksAdoption = ({ given, inputs, state: { owned } }: CertificateContext): boolean =>
   given("adoptId") &&
   (inputs.adoptId === undefined || ![owned.certificateId, owned.adoptedId].includes(inputs.adoptId));
 
+/**
+ * A refusal saves nothing, so state may still hold an order whose package an earlier refusal has named. If allowRepurchase
+ * gives that package up, it is taken first, as it would have been by a run that had got further.
+ */
+async function takeGivenUpDelivery(context: CertificateContext): Promise<CertificateStep | undefined> {
+  const { allowRepurchase, csrPem } = context.inputs;
+  if (allowRepurchase === undefined) return undefined;
+  const [step] = await followOrder(context, deliveryOf(context, csrPem), { intent: "go-on" });
+  return step?.kind === "own" && step.owned?.certificateId === allowRepurchase ? step : undefined;
+}
+
 export async function planAdoption(context: CertificateContext): Promise<CertificateStep[]> {
+  const delivery = await takeGivenUpDelivery(context);
+  if (delivery) return [delivery];
   const { inputs, state } = context;
   const { adoptId } = inputs;
   // An id that is not known may turn out to be none.
@@ -30,8 +45,11 @@ export async function planAdoption(context: CertificateContext): Promise<Certifi
     ];
   }
   const { owned, seen } = takePackage(state, adoptId, product);
-  const says = `Adopts the certificate package ${adoptId}${found.requested ? "" : ", and requests its certificate"}.`;
-  return [...(await followSavedOrder(context, "adopt")), own({ owned: { ...owned, adoptedId: adoptId }, seen, says })];
+  const says = `Adopts the certificate package ${adoptId}${found.requested ? "" : ", and requests its certificate"}. ${ADOPT_ID_CAN_GO}`;
+  return [
+    ...(await followSavedOrder(context, "adopt")),
+    own({ owned: { ...owned, adoptedId: adoptId }, seen, says, adopts: true }),
+  ];
 }
 
 /** After a revert, a package that the resource held before may still serve. Going back to it costs nothing. */

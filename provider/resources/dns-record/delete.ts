@@ -21,7 +21,7 @@ export function deleteEffects({ owned: { record } }: RecordState, isSecret: Cont
     secret,
     says: `${domain}: - ${setLabel(domain, set)} ${secret ? "[secret]" : value}`,
     loses: true,
-    overlaps: [setObject(domain, set), setObject(domain, displaced)],
+    overlaps: () => [setObject(domain, set), setObject(domain, displaced)],
   }));
 }
 

@@ -6,7 +6,9 @@ import { RecordSet } from "../../dns/records/record-set";
 import { RoundedTtls } from "../../dns/records/rounded-ttls";
 import { declaredMeaning } from "../../dns/records/values";
 import { ignoreChecks } from "../../dns/steps/findings";
+import { OwnedRemovals } from "../../dns/steps/removal-consent";
 import { OwnedInZone } from "../../dns/steps/zones";
+import { confirmChangeField } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
 import { field, output } from "../../framework/resource/field";
 import { adopt, asSet, bool } from "../../framework/resource/input-types";
@@ -42,6 +44,9 @@ export const inputs = z.object({
     "If true, the resource manages only these values, and leaves the set's other values and its TTL alone.",
   ),
   adopt: adopt("the existing records of this name and type, and remove records that conflict with them"),
+  confirmChange: confirmChangeField(
+    "When an update is refused because it would remove a value that someone else has added, set this to the token in the refusal to allow that. It allows only that one change, so you can leave it in the program.",
+  ),
   ignoreChecks,
   waitForPropagation,
 });
@@ -53,10 +58,10 @@ export const outputs = z.object({
 export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
 
-export interface Owned extends OwnedInZone, RoundedTtls {
+export interface Owned extends OwnedInZone, RoundedTtls, OwnedRemovals {
   /** The values that we wrote or adopted, as a read of the zone spells them. While a write is in doubt, also those that it sent. */
   record: DeclaredRecord;
-  /** The set was made or adopted as a whole, so a plan may remove what others add to it. */
+  /** The set was made or adopted as a whole, and not `shared`. It is absent until the create has finished. */
   wholeSet: boolean;
 }
 

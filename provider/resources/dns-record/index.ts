@@ -15,7 +15,7 @@ import { defineResource } from "../../framework/resource/lifecycle";
 import { outputsOf } from "../../framework/resource/state";
 import { MijnHostError } from "../../shared/errors";
 import { deleteEffects, planDelete } from "./delete";
-import { conflicts, facts } from "./facts";
+import { conflicts, facts, isHandedBack } from "./facts";
 import { inputs, outputs, Owned, ownedSetOf, RecordState } from "./fields";
 import { migrations } from "./migrations";
 import { plan } from "./plan";
@@ -75,8 +75,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     return stored !== undefined && stored === outputsOf(state).ttl;
   },
 
-  reasonToPlan: ({ domain }, { owned }, program) =>
-    owned.elsewhere ? "drift" : isSwitching(program, domain) ? "pending" : undefined,
+  reasonToPlan(declared, { owned }, program) {
+    if (owned.elsewhere) return "drift";
+    return isSwitching(program, declared.domain) || isHandedBack(program, declared) ? "pending" : undefined;
+  },
   plan,
   deleteEffects,
   planDelete,

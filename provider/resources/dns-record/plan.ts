@@ -1,18 +1,22 @@
-import { excerpt, fullName } from "../../dns/records/names";
+import { setOf } from "../../dns/records/declared-record";
+import { fullName } from "../../dns/records/names";
 import { declaredRecords } from "../../dns/records/record-objects";
 import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/records/record-set";
 import { roundedTtl, withStoredTtl } from "../../dns/records/rounded-ttls";
-import { declaredValues } from "../../dns/steps/declarations";
-import { describeEdits, describeUnknownSet } from "../../dns/steps/lines";
+import { declaredValues, recordValuesAt } from "../../dns/steps/declarations";
+import { describeEdits, describePut, describeUnknownSet, Describing } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
-import { expectWritesOf, needsAdopt, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
-import { Edit, removal, without } from "../../dns/zone/edits";
+import { confirmationOf, judgeRemovals, NEEDS_TOKEN } from "../../dns/steps/removal-consent";
+import { expectWritesOf, needsAdopt, refuseUnhosted, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
+import { Edit, removal, without, withUnknownValues } from "../../dns/zone/edits";
 import { Zone } from "../../dns/zone/zone";
 import { nameInZone, OwnedRecordFact } from "../../facts/declared-records";
 import { isSwitching } from "../../facts/domain";
+import { askForToken, isConfirmed } from "../../framework/resource/confirm-change";
 import { whoseObject } from "../../framework/resource/context";
 import { isRefused, note, Patch, Plan, refuse, Sender, Step, warning } from "../../framework/resource/steps";
 import { attempt } from "../../shared/errors";
+import { excerpt } from "../../shared/excerpt";
 import { Inputs, Outputs, Owned, ownedSetOf, RecordContext } from "./fields";
 
 /** What the DnsRecords of this name that change in this run have owned. */
@@ -78,13 +82,50 @@ function planEdits(context: RecordContext, zone: Zone, set: RecordSet) {
   return { steps, had, edits: [...displaced.map(removal), edit], isOurs };
 }
 
+/** An update removes a value that someone has added only for its token. In a create, `adopt` is the consent. */
+function planRemovals(context: RecordContext, zone: Zone, edits: Edit[], isOurs: Describing["isOurs"]) {
+  const { owned, declared } = context.state;
+  const before = setOf(declared);
+  const declaredAt = (set: SetName) =>
+    owned.wholeSet !== undefined && setKey(set) === setKey(before) ? before.values : [];
+  const removals = judgeRemovals(zone, edits, owned, { isOurs, declaredAt });
+  if (owned.wholeSet === undefined || removals.added.isEmpty) return { removals, refusals: [] };
+  const confirmed = confirmationOf(zone, edits, owned);
+  if (isConfirmed(context, confirmed.token)) return { removals, confirmed, refusals: [] };
+  const added = removals.added.sets.map((set) => `${setKey(set)} ${set.values.map(excerpt).join(", ")}`).join("; ");
+  const keeping = removals.added.sets.every(({ type }) => type === before.type)
+    ? "To keep that, add it to values or, to leave it to someone else, set shared: true."
+    : "A CNAME must stand alone, so to keep that, remove this resource.";
+  const reason = `Nothing was changed: this would remove ${added}, which someone else has added. ${keeping} To remove it, ${askForToken(context, confirmed.token)}`;
+  return { removals, refusals: [refuse(reason)] };
+}
+
+/** Lag may have hidden from the plan that a declared value is someone else's. Taking it would let a destroy remove it. */
+function whyOutdated({ inputs, state }: RecordContext, planned: Zone, set: RecordSet, isOurs: Describing["isOurs"]) {
+  const needsAdopt = !inputs.adopt && (inputs.shared || !state.owned.wholeSet);
+  const fresh = without(set.values, planned.valuesOf(set)).filter((value) => needsAdopt && !isOurs(set, value));
+  return (zone: Zone) =>
+    fresh.some((value) => zone.valuesOf(set).includes(value))
+      ? `Nothing was changed: someone else has just written a declared value of ${setKey(set)}. Run again.`
+      : undefined;
+}
+
+/** The other shared records of this set are written with it, and together they may need a PUT. */
+const withSiblings = (context: RecordContext, domain: string, edits: Edit[]): Edit[] =>
+  edits.map((edit) =>
+    edit.present.length > 0 && context.inputs.shared
+      ? { ...edit, present: [...new Set([...edit.present, ...recordValuesAt(context, domain, edit)])] }
+      : edit,
+  );
+
 export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs & Outputs>> {
   const { inputs, known, given, partlyKnown, state } = context;
   const { domain, name, type, shared } = inputs;
   const { owned } = state;
   if (domain === undefined || name === undefined || type === undefined || !known("shared", "adopt")) {
     const says = "The record is not known yet, so what it changes is named only when it is.";
-    return { steps: [note(says, { unknown: true, loses: given("adopt") || state.id !== "" })] };
+    const line = note(says, { unknown: true, loses: given("adopt") || state.id !== "" });
+    return { steps: [...(await refuseUnhosted(context, domain)), line] };
   }
   const publication = await planPublication(context, domain);
   if (publication) return { steps: publication };
@@ -101,9 +142,16 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
   if (!known("values")) {
     // Our own values may well stay. Other people's go, whatever the new ones are.
     const sure = edits.map((edit) => (edit.type === type ? { ...edit, absent: without(edit.absent, had) } : edit));
-    const line = describeUnknownSet(zone, { ...set, values: had }, [partlyKnown.values].flat().length, describing);
-    return { steps: [...steps, ...describeEdits(zone, sure, describing), line] };
+    const count = [partlyKnown.values].flat().length;
+    const line = describeUnknownSet(zone, { ...set, values: had }, count, describing);
+    const unknown = { ...withUnknownValues(zone, set, count), ...(shared && { absent: had }) };
+    const { refusals } = planRemovals(context, zone, [...edits.slice(0, -1), unknown], isOurs);
+    const caution = refusals.length > 0 && !inputs.confirmChange ? [warning(NEEDS_TOKEN)] : [];
+    return {
+      steps: [...steps, ...describeEdits(zone, sure, describing), line, ...describePut(zone, [unknown]), ...caution],
+    };
   }
+  const { removals, confirmed, refusals } = planRemovals(context, zone, edits, isOurs);
   const record = (values: readonly string[]) => ({ domain, name, type, values });
   const proven = (written: Zone, sender: Sender): Patch<Owned, Inputs> => {
     const [asked, stored] = [inputs.ttl, written.get(set)?.ttl];
@@ -112,10 +160,21 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
     if (differs && roundedTtl(owned, declared) === undefined)
       sender.say([warning(`${setKey(set)} has the TTL ${stored} instead of ${asked}: ${cause}.`)]);
     const rounded = differs && !shared ? { [setKey(set)]: { asked, stored } } : undefined;
-    return { owned: { record: record(set.values), wholeSet: !shared, rounded }, seen: shared ? {} : { ttl: stored } };
+    const nowOwned = { record: record(set.values), wholeSet: !shared, rounded, ...removals.proven(confirmed) };
+    return { owned: nowOwned, seen: shared ? {} : { ttl: stored } };
   };
-  const first = { owned: { record: record([...new Set([...had, ...set.values])]) } };
+  const first = { owned: { record: record([...new Set([...had, ...set.values])]), ...removals.first(confirmed) } };
   const { steps: cautions, unpublished } = toPublish(context, zone, edits);
-  const write = zoneWrite(context, zone, { what: setKey(set), edits, shared, describing, first, proven, unpublished });
-  return { seen: { fqdn: set.name }, steps: [...steps, ...describeEdits(zone, edits, describing), ...cautions, write] };
+  const write = zoneWrite(context, zone, {
+    what: setKey(set),
+    edits,
+    shared,
+    describing,
+    first,
+    proven,
+    unpublished,
+    whyOutdated: whyOutdated(context, zone, set, isOurs),
+  });
+  const lines = [...describeEdits(zone, edits, describing), ...describePut(zone, withSiblings(context, domain, edits))];
+  return { seen: { fqdn: set.name }, steps: [...steps, ...refusals, ...lines, ...cautions, write] };
 }

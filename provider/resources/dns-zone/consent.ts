@@ -1,25 +1,25 @@
 // The consent that a change to a whole zone needs: `adopt`, or the token of `confirmChange`.
 import { relativeName } from "../../dns/records/names";
+import { setLabel } from "../../dns/records/record-objects";
 import { setKey } from "../../dns/records/record-set";
 import { txtText } from "../../dns/records/text-values";
-import { rowKey } from "../../dns/records/validation-rows";
 import { isTypeName } from "../../dns/records/values";
 import { describeEdits, Describing } from "../../dns/steps/lines";
+import { confirmationOf, Confirmed } from "../../dns/steps/removal-consent";
 import { isDeclarable } from "../../dns/zone/declarable";
-import { additions, Edit, needsNewTtl, overwritten, removals } from "../../dns/zone/edits";
+import { Edit, overwritten } from "../../dns/zone/edits";
 import { literalPattern } from "../../dns/zone/patterns";
 import { massDelete } from "../../dns/zone/whole-zone";
 import { LiveSet, Zone } from "../../dns/zone/zone";
 import { rowText } from "../../dns/zonefile/row-text";
-import { askForToken, isConfirmed, tokenFor, tokensUsed } from "../../framework/resource/confirm-change";
+import { askForToken, isConfirmed } from "../../framework/resource/confirm-change";
 import { declarationOf } from "./declaration";
-import { RowTest } from "./edits";
 import { Inputs, ZoneContext, ZoneState } from "./fields";
 
 type Owned = ZoneState["owned"];
-type Confirmed = NonNullable<Owned["confirmed"]>;
 
 const MOST_LINES_IN_A_REFUSAL = 100;
+const LEAVING_THEM = "To leave them to someone else, list them in ignoreRecords. ";
 
 export interface ZoneChange {
   zone: Zone;
@@ -27,11 +27,8 @@ export interface ZoneChange {
   describing: Describing;
   /** The rows that would go, and that the program never declared. */
   undeclared: Zone;
-}
-
-export function undeclaredRemovals(zone: Zone, edits: Edit[], isOurs: RowTest): Zone {
-  const rows = edits.flatMap((edit) => removals(zone, edit).filter(({ meaning }) => !isOurs(edit, meaning)));
-  return new Zone(zone.domain, rows);
+  /** Those of them that have not taken the place of a declared one. */
+  added: Zone;
 }
 
 function listed(lines: string[], indent = "  "): string {
@@ -46,7 +43,7 @@ function asCode(fields: Record<string, unknown>): string {
   return `{ ${given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")} },`;
 }
 
-function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: ZoneChange): string {
+function codeToPaste(inputs: Partial<Inputs>, { zone, describing }: ZoneChange, undeclared: Zone): string {
   const { valuesOf, sets: declared } = declarationOf(inputs);
   const nameOf = (set: LiveSet) => relativeName(set.name, undeclared.domain);
   const { isOurs, secret } = describing;
@@ -67,7 +64,9 @@ function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: 
         value: value && literalPattern(set.type === "TXT" ? txtText(value) : value),
       }),
     );
-  const sets = undeclared.sortedSets();
+  const isHidden = (set: LiveSet) => set.values.some((value) => describing.wasIgnored?.(set, value));
+  const hidden = undeclared.sortedSets().filter(isHidden);
+  const sets = undeclared.sortedSets().filter((set) => !isHidden(set));
   const odd = new Set(sets.filter((set) => !isDeclarable(undeclared, set)));
   const fit = sets.filter((set) => !odd.has(set));
   // A line of zone text that starts with a space has no name.
@@ -77,28 +76,11 @@ function codeToPaste(inputs: Partial<Inputs>, { zone, undeclared, describing }: 
       `\nTo keep them, add this to ${inputs.records ? "records" : "zonefile"}, ${secret ? "beside what it declares" : "in place of what it declares for the same name and type"}:${listed(fit.flatMap(declaring), indent)}`,
     odd.size > 0 &&
       `\nTo keep those that cannot be declared, add this to ignoreRecords:${listed([...odd].flatMap(ignoring))}`,
+    hidden.length > 0 &&
+      `\nThe zone has left these alone so far, so they may be secret. If they belong to a DnsRecord that you are removing, keep its pattern in ignoreRecords until a run has deleted it. To keep them, declare the values that \`mijnhost zone export\` shows:${listed(hidden.map((set) => setLabel(zone.domain, set)))}`,
   ]
     .filter(Boolean)
     .join("");
-}
-
-/** All that the change does, whatever the order or spelling of the program and of the read. */
-const partsOf = ({ zone, edits }: ZoneChange): string[] =>
-  edits
-    .flatMap((edit) => [
-      ...removals(zone, edit).map(({ meaning }) => `- ${rowKey(edit, meaning)}`),
-      ...additions(zone, edit).map((value) => `+ ${rowKey(edit, value)} ${edit.ttl}`),
-      ...(needsNewTtl(zone, edit) ? [`~ ${rowKey(edit, String(edit.ttl))}`] : []),
-    ])
-    .sort();
-
-/** What is left of a confirmed change that failed halfway keeps its token. */
-function confirmationOf(change: ZoneChange, owned: Owned): Confirmed {
-  const { confirmed } = owned;
-  const parts = partsOf(change);
-  const begun = new Set(confirmed?.parts);
-  if (confirmed && parts.every((part) => begun.has(part))) return confirmed;
-  return { token: tokenFor(JSON.stringify([change.zone.domain, tokensUsed(owned), parts])), parts };
 }
 
 const linesOf = ({ zone, describing }: ZoneChange, edits: Edit[]) =>
@@ -115,28 +97,38 @@ export function missingAdoption(change: ZoneChange, { adopt }: Partial<Inputs>, 
   ];
 }
 
+/** The rows that go only for a token. In a create, `adopt` is the consent to remove rows, except under `refuse`. */
+function guardedRows(
+  { zone, undeclared, added }: ZoneChange,
+  { undeclaredRecords = "mend" }: Partial<Inputs>,
+  owned: Owned,
+) {
+  if (undeclaredRecords === "refuse") return undeclared;
+  if (undeclaredRecords === "remove" || !owned.zone) return new Zone(zone.domain, []);
+  // Under `keep`, the edits remove only the rows that are in the way of declared ones.
+  return undeclaredRecords === "keep" ? undeclared : added;
+}
+
 /** Why the change needs a token that the program lacks, or else the confirmation that it uses up. */
 export function confirm(
   context: ZoneContext,
   change: ZoneChange,
   inputs: Partial<Inputs>,
-): { refusals: string[]; confirmed?: Owned["confirmed"] } {
+): { refusals: string[]; confirmed?: Confirmed } {
   const { owned } = context.state;
-  const { zone, edits, undeclared } = change;
+  const { zone, edits } = change;
   const { allowMassDelete, undeclaredRecords } = inputs;
   const refusals: string[] = [];
-  // Under `keep`, only rows in the way of declared ones would go, and for a create `adopt` covers those.
-  const guarded =
-    !undeclared.isEmpty && (undeclaredRecords === "refuse" || (undeclaredRecords === "keep" && owned.zone));
+  const guarded = guardedRows(change, inputs, owned);
   const mass = allowMassDelete ? undefined : massDelete(zone, edits);
-  if (!guarded && !mass) return { refusals };
-  const confirmed = confirmationOf(change, owned);
+  if (guarded.isEmpty && !mass) return { refusals };
+  const confirmed = confirmationOf(zone, edits, owned);
   if (isConfirmed(context, confirmed.token)) return { refusals, confirmed };
   const remedy = askForToken(context, confirmed.token);
   // The code does not come last, as the dynamic host adds a colon to an error's last line.
-  if (guarded)
+  if (!guarded.isEmpty)
     refusals.push(
-      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, change)}\nTo remove them, ${remedy}`,
+      `Nothing was changed: ${zone.domain} holds records that the program never declared, and ${undeclaredRecords === "keep" ? "they stand in the way of declared ones" : "this would remove them"}.${codeToPaste(inputs, change, guarded)}\n${undeclaredRecords === "keep" ? "" : LEAVING_THEM}To remove them, ${remedy}`,
     );
   if (mass) {
     const overwriting = edits.filter((edit) => overwritten(zone, edit).length > 0);

@@ -5,8 +5,9 @@ import { indexOf, setsIn } from "../../dns/records/record-index";
 import { isHostsOwn, mergeSets, parseSet, RecordSet, setKey, SetName } from "../../dns/records/record-set";
 import { isSigningType } from "../../dns/records/record-types";
 import { ignoreMatcher, IgnorePattern } from "../../dns/zone/ignore";
-import { ParsedZone, parseZonefile } from "../../dns/zonefile/parse";
-import { ZoneContents } from "../../facts/declared-records";
+import { ParsedZone, parseZonefile, ZoneFile } from "../../dns/zonefile/parse";
+import { ZoneContents, ZoneInProgram } from "../../facts/declared-records";
+import { RemoteObject, remoteObject } from "../../framework/program/remote-object";
 import { Props, RecordIndex } from "../../framework/resource/field";
 import { hasUnknown } from "../../framework/resource/inputs";
 import { unlessInvalid } from "../../shared/errors";
@@ -20,7 +21,7 @@ export interface DeclaredZone {
   undeclaredRecords?: string;
 }
 
-interface Contents extends ParsedZone, Pick<ZoneContents, "valuesOf" | "typesAt"> {
+interface Contents extends ParsedZone, Pick<ZoneFile, "ambiguous">, Pick<ZoneContents, "valuesOf" | "typesAt"> {
   domain: string;
   /** The rows of `mijnhost:keep` comments, with canonical names. */
   kept: ZoneRow[];
@@ -33,16 +34,16 @@ const leftOut = ({ type }: SetName) =>
     ? `the ${type} record is made by whoever signs the zone, and is left out`
     : `the ${type === "NS" ? "apex NS" : type} record is mijn.host's and is left out`;
 
-function parseRecords(records: readonly RecordSet[], domain: string): ParsedZone & { kept: ZoneRow[] } {
+function parseRecords(records: readonly RecordSet[], domain: string): Omit<ZoneFile, "rows"> {
   const hosts = new Set(
     records.filter((set) => isHostsOwn({ type: set.type, name: fullName(set.name, domain) }, domain)),
   );
   const sets = records.filter((set) => !hosts.has(set)).map((set) => parseSet(set, domain));
-  return { sets: mergeSets(sets, domain), notices: [...new Set([...hosts].map(leftOut))], kept: [] };
+  return { sets: mergeSets(sets, domain), notices: [...new Set([...hosts].map(leftOut))], kept: [], ambiguous: [] };
 }
 
 function parse({ domain = "", records = [], zonefile }: DeclaredZone): Contents {
-  const { sets, notices, kept } =
+  const { sets, notices, kept, ambiguous } =
     zonefile === undefined ? parseRecords(records, domain) : parseZonefile(zonefile, domain);
   const values = new Map(sets.map((set) => [setKey(set), set.values]));
   const types = new Map<string, string[]>();
@@ -51,6 +52,7 @@ function parse({ domain = "", records = [], zonefile }: DeclaredZone): Contents 
     domain,
     sets,
     notices,
+    ambiguous,
     kept: kept.map((row) => ({ ...row, name: `${fullName(row.name, domain)}.`, type: row.type.toUpperCase() })),
     valuesOf: (set) => values.get(setKey(set)),
     typesAt: (name) => types.get(name) ?? [],
@@ -96,3 +98,10 @@ export function indexZone(inputs: Props): RecordIndex | undefined {
   const sets = parsed?.map((set) => ({ ...set, name: `${set.name}.` })) ?? setsIn(records);
   return sets && indexOf(sets, domain);
 }
+
+export const zoneObject = (domain: string): RemoteObject => remoteObject("zone", [domain], `the zone ${domain}`);
+
+export const zoneInProgram = (inputs: DeclaredZone): ZoneInProgram => ({
+  contents: () => readableDeclaration(inputs),
+  keepsUndeclared: inputs.undeclaredRecords === "keep",
+});

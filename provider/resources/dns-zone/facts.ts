@@ -1,30 +1,25 @@
 import { objectsOfSet } from "../../dns/records/record-objects";
 import { conflictsOfZone } from "../../dns/steps/conflicts";
 import { zoneWriterFacts } from "../../dns/steps/zones";
-import { ZoneFact, ZoneInProgram } from "../../facts/declared-records";
+import { WrittenZoneFact, ZoneFact } from "../../facts/declared-records";
 import { claim, claimParts } from "../../framework/program/claims";
 import { Program, PublishedFact } from "../../framework/program/fact";
-import { RemoteObject, remoteObject } from "../../framework/program/remote-object";
-import { readableDeclaration } from "./declaration";
+import { readableDeclaration, zoneInProgram, zoneObject } from "./declaration";
 import { Inputs, ZoneState } from "./fields";
+import { mayHaveChanged } from "./handing-back";
 
-export const zoneObject = (domain: string): RemoteObject => remoteObject("zone", [domain], `the zone ${domain}`);
-
-const inProgram = (inputs: Partial<Inputs>): ZoneInProgram => ({
-  contents: () => readableDeclaration(inputs),
-  keepsUndeclared: inputs.undeclaredRecords === "keep",
-});
-
-export function facts(inputs: Partial<Inputs>, { declared, owned }: ZoneState): PublishedFact[] {
+export function facts(inputs: Partial<Inputs>, state: ZoneState): PublishedFact[] {
+  const { id, declared, owned } = state;
   const { domain } = inputs;
-  if (domain === undefined) return [];
+  const written = WrittenZoneFact.about(id, { mayHaveChanged: (record) => mayHaveChanged(state, record) });
+  if (domain === undefined) return [written];
   return [
     claim(zoneObject(domain)),
     claimParts(() => readableDeclaration(inputs)?.sets.flatMap((set) => objectsOfSet(domain, set)) ?? []),
-    ZoneFact.about(domain, { ...inProgram(inputs), contentsBefore: () => readableDeclaration(declared) }),
+    ZoneFact.about(domain, { ...zoneInProgram(inputs), contentsBefore: () => readableDeclaration(declared) }),
     ...zoneWriterFacts(domain, owned),
   ];
 }
 
 export const conflicts = (program: Program, inputs: Partial<Inputs>): string[] =>
-  inputs.domain === undefined ? [] : conflictsOfZone(program, inputs.domain, inProgram(inputs));
+  inputs.domain === undefined ? [] : conflictsOfZone(program, inputs.domain, zoneInProgram(inputs));

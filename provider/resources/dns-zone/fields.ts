@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { hostName, recordName, RecordSetInput, waitForPropagation } from "../../dns/fields";
-import { MOST_ZONE_RECORDS, setKey } from "../../dns/records/record-set";
+import { MOST_ZONE_RECORDS, setKey, SetName } from "../../dns/records/record-set";
 import { RoundedTtls } from "../../dns/records/rounded-ttls";
 import { parseType } from "../../dns/records/values";
 import { ignoreChecks } from "../../dns/steps/findings";
+import { OwnedRemovals } from "../../dns/steps/removal-consent";
 import { OwnedInZone } from "../../dns/steps/zones";
 import { MOST_IGNORE_PATTERNS } from "../../dns/zone/ignore";
 import { KEEP_MARKER } from "../../dns/zonefile/kept-rows";
 import { LONGEST_ZONEFILE } from "../../dns/zonefile/parse";
-import { confirmChangeField, CountsTokens } from "../../framework/resource/confirm-change";
+import { confirmChangeField } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
 import { field, nested, outputList, Props } from "../../framework/resource/field";
 import { adopt, asSet, bool, oneOf, parsed, text } from "../../framework/resource/input-types";
@@ -16,6 +17,10 @@ import { declarationOf, DeclaredZone } from "./declaration";
 
 export const MOST_REMOVED_ROWS = 1000;
 export const MOST_REMOVED_CHARACTERS = 500_000;
+
+/** Ends the line of a removed row that the zone had left alone, and that a DnsRecord may have given as a secret. */
+export const SECRET_MARK = " ; may be secret";
+export const isMarkedSecret = (line: string): boolean => line.endsWith(SECRET_MARK);
 
 const IgnoredRecords = nested("IgnoredRecords", "A pattern for records that someone else manages.", {
   name: field(recordName, "A record name, in which `*` stands for any text and `\\*` for a star."),
@@ -53,8 +58,8 @@ export const inputs = z.object({
     { omissionCounts: true, meaning: asSet },
   ),
   undeclaredRecords: field(
-    oneOf("remove", "refuse", "keep").optional(),
-    "What an update does with rows that the program never declared: `remove` them, which is the default, `refuse` to go on, or `keep` them.",
+    oneOf("mend", "remove", "refuse", "keep").optional(),
+    "What an update does with rows that the program never declared. The default, `mend`, overwrites a value that has taken the place of a declared one, and needs `confirmChange` to remove any other. `remove` removes them all, `refuse` needs `confirmChange` for all, and `keep` leaves them.",
     { omissionCounts: true },
   ),
   confirmChange: confirmChangeField(
@@ -87,23 +92,26 @@ export const outputs = z.object({
   ),
   removedRecords: field(
     outputList,
-    `The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last ${MOST_REMOVED_ROWS}, within ${MOST_REMOVED_CHARACTERS} characters.`,
-    { changesWith },
+    `The rows that updates removed and that the program never declared, as lines of zone text, oldest first. It holds the last ${MOST_REMOVED_ROWS}, within ${MOST_REMOVED_CHARACTERS} characters. It is a secret once it holds a row that the zone had ignored or kept.`,
+    // In the plugin's preview, the value is the mark of an unknown.
+    { changesWith, secretIf: ({ removedRecords: rows }) => Array.isArray(rows) && rows.some(isMarkedSecret) },
   ),
 });
 
 export type Inputs = z.output<typeof inputs>;
 export type Outputs = z.output<typeof outputs>;
 
-export interface Owned extends OwnedInZone, RoundedTtls, CountsTokens {
-  /** The zone was made as declared, or adopted. From then on, a plan may remove what others add to it. */
+export interface Owned extends OwnedInZone, RoundedTtls, OwnedRemovals {
+  /** The zone was made as declared, or adopted. From then on, `undeclaredRecords` says what becomes of other rows. */
   zone: boolean;
   /** When it first wrote the zone after the domain switched to mijn.host's nameservers. */
   filledAt: number;
   /** Rows that are ours although the declaration does not show that, such as those of a write in doubt. */
   sent: string[];
-  /** A confirmed change that is in doubt. Its token still covers what is left of it. */
-  confirmed: { token: string; parts: string[] };
+  /** The sets to which writes are in doubt. */
+  setsInDoubt: SetName[];
+  /** Rows that it has stopped ignoring and that stay all the same, as those at a validation name do. */
+  formerlyIgnored: string[];
 }
 
 export type ZoneContext = PlanContext<Inputs, Outputs, Owned>;

@@ -3,14 +3,17 @@ import { recordDisplay, spellingsOfSet } from "../../dns/records/record-index";
 import { parseRowKey } from "../../dns/records/validation-rows";
 import { findings } from "../../dns/steps/findings";
 import { holdsDomain } from "../../dns/steps/zones";
+import { refuseAmbiguous } from "../../dns/zonefile/parse";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { note, warning } from "../../framework/resource/steps";
 import { declarationOf, indexZone } from "./declaration";
-import { conflicts, facts, zoneObject } from "./facts";
+import { conflicts, facts } from "./facts";
 import { inputs, outputs, Owned } from "./fields";
+import { overlapsOf } from "./handing-back";
 import { migrations } from "./migrations";
 import { plan } from "./plan";
 import { followsDrift, read } from "./refresh";
+import { withoutSecret } from "./removed-records";
 import { awaitsRecords } from "./unseen";
 
 const MASS_DELETE_HINT =
@@ -21,7 +24,7 @@ const forgetting = (domain: string) => `The zone ${domain} is no longer managed.
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "DnsZone",
   description:
-    "A whole zone. By default, what it does not declare or ignore is removed, apart from certificate validation records.",
+    "A whole zone. It holds what it declares, what it ignores, and certificate validation records. By default, an update stops at a record that someone else has added.",
   onDelete: "Removes the zone from state. Its records stay in place.",
   idForm: "the domain name.",
   example: { domain: "example.com", records: [{ name: "@", type: "A", values: ["192.0.2.10"] }], adopt: true },
@@ -32,7 +35,8 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   validate({ inputs: known, given }) {
     if (given("records") === given("zonefile")) return ["Give either records or zonefile."];
     if (known.domain === undefined) return [];
-    const { sets, kept } = declarationOf(known);
+    const { sets, kept, ambiguous } = declarationOf(known);
+    refuseAmbiguous({ ambiguous });
     const isEmpty = sets.length + kept.length === 0 && known.zonefile !== undefined;
     return isEmpty ? ["zonefile holds no records. Check the file, or give records: [] to empty the zone."] : [];
   },
@@ -64,10 +68,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     sent.flatMap((key) => spellingsOfSet(domain, parseRowKey(key))),
   plan,
   plansAlone: true,
-  deleteEffects: ({ id }) => [{ says: forgetting(id), overlaps: [zoneObject(id)] }],
+  deleteEffects: (state) => [{ says: forgetting(state.id), overlaps: () => overlapsOf(state) }],
   planDelete({ state }) {
     const { removedRecords: rows = [] } = state.observed;
-    const lines = rows.length > 0 ? ["; Its removedRecords leave state with it:", ...rows] : [];
+    const lines = rows.length > 0 ? ["; Its removedRecords leave state with it:", ...rows.map(withoutSecret)] : [];
     return Promise.resolve([forgetting(state.id), ...lines].map((says) => note(says)));
   },
   read,

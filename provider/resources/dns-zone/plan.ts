@@ -1,31 +1,32 @@
 import { fullName } from "../../dns/records/names";
 import { partlyKnownSets } from "../../dns/records/record-index";
 import { declaredRecords } from "../../dns/records/record-objects";
-import { RecordSet, setKey } from "../../dns/records/record-set";
+import { RecordSet, setKey, SetName } from "../../dns/records/record-set";
 import { roundedTtl } from "../../dns/records/rounded-ttls";
 import { rowKey } from "../../dns/records/validation-rows";
-import { describeEdits, describeUnknownSet } from "../../dns/steps/lines";
+import { describeEdits, describePut, describeUnknownSet } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
-import { zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
+import { judgeRemovals, NEEDS_TOKEN } from "../../dns/steps/removal-consent";
+import { refuseUnhosted, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
 import { recentEdits } from "../../dns/writer/last-write";
-import { changes, Edit, editedZone, mergeEdits } from "../../dns/zone/edits";
+import { foreignRemovals } from "../../dns/zone/added-rows";
+import { changes, Edit, editedZone, mergeEdits, withUnknownValues } from "../../dns/zone/edits";
 import { literalPattern } from "../../dns/zone/patterns";
 import { clashes, otherTtl, sweepingChanges } from "../../dns/zone/whole-zone";
 import { Zone } from "../../dns/zone/zone";
-import { rowText } from "../../dns/zonefile/row-text";
 import { isSwitching } from "../../facts/domain";
-import { spendToken } from "../../framework/resource/confirm-change";
 import { isRefused, note, Plan, refuse, Sender, Step, warning } from "../../framework/resource/steps";
-import { confirm, missingAdoption, undeclaredRemovals } from "./consent";
-import { declarationOf } from "./declaration";
+import { confirm, missingAdoption } from "./consent";
+import { declarationOf, readableDeclaration } from "./declaration";
 import { editsToward, ownRows } from "./edits";
-import { Inputs, MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, Outputs, Owned, ZoneContext, ZoneState } from "./fields";
+import { Inputs, Outputs, Owned, ZoneContext, ZoneState } from "./fields";
+import { staleRecords } from "./handing-back";
+import { formerlyIgnoredIn, ignoredRows, recordsWithout } from "./ignored-rows";
+import { withRemoved } from "./removed-records";
 import { awaitsRecords, planUnseenZone } from "./unseen";
 
 const SECRET_HIDES_ALL =
   "One secret makes all values of this zone secret, so a reviewer cannot see them. Give the secret a DnsRecord of its own, and list it in ignoreRecords.";
-const NEEDS_TOKEN =
-  "This change needs confirmChange. Its token is only known once all records are, so `up` will stop here and give it.";
 
 /** The inputs with the `open` sets ignored: those whose values are not known yet, such as a new server's address. */
 function knownPartOf({
@@ -62,15 +63,6 @@ function editsOn(zone: Zone, editsFor: (zone: Zone) => Edit[], { owned }: ZoneSt
   return [...bySet.values()];
 }
 
-/** `removedRecords` with these rows at its end, and how many of them do not fit. */
-function withRemoved(earlier: readonly string[] = [], removed: Zone): { lines: string[]; dropped: number } {
-  const fresh = new Set(removed.sets.flatMap(({ rows }) => rows.map((row) => rowText({ ...row, value: row.meaning }))));
-  const all = [...earlier.filter((line) => !fresh.has(line)), ...fresh].slice(-MOST_REMOVED_ROWS);
-  let room = MOST_REMOVED_CHARACTERS;
-  const lines = all.slice(all.findLastIndex((line) => (room -= line.length) < 0) + 1);
-  return { lines, dropped: Math.max(fresh.size - lines.length, 0) };
-}
-
 function roundedTtls(sets: RecordSet[], { owned }: ZoneState, zone: Zone, sender: Sender): Owned["rounded"] {
   const rounded = sets.filter((set) => otherTtl(zone, set) !== undefined);
   const fresh = rounded.filter((set) => roundedTtl(owned, set) === undefined);
@@ -90,7 +82,7 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
   if (!known) {
     const loses = owned.zone || context.given("adopt");
     const says = `The records are not known yet${loses ? ", so any record of the zone may be removed" : ""}.`;
-    return { steps: [note(says, { unknown: true, loses })] };
+    return { steps: [...(await refuseUnhosted(context, context.inputs.domain)), note(says, { unknown: true, loses })] };
   }
   const { inputs, open } = known;
   const domain = inputs.domain as string;
@@ -105,11 +97,14 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
   const zone = isRefused(found) ? new Zone(domain, []) : found;
   const edits = editsOn(zone, await editsToward(context, inputs, zone), state);
   const isOurs = ownRows(state);
-  const describing = { isOurs, secret: context.isSecret("records", "zonefile") };
-  const change = { zone, edits, describing, undeclared: undeclaredRemovals(zone, edits, isOurs) };
+  const wasIgnored = ignoredRows(state);
+  const describing = { isOurs, wasIgnored, secret: context.isSecret("records", "zonefile") };
+  const declaredAt = (set: SetName) => readableDeclaration(state.declared)?.valuesOf(set) ?? [];
+  const removals = judgeRemovals(zone, edits, owned, { isOurs, declaredAt });
+  const change = { zone, edits, describing, undeclared: foreignRemovals(zone, edits, isOurs), added: removals.added };
   // No preview could give a token for the zone that it did not see, so adopt stands in for one.
   const { refusals, confirmed } = fills && inputs.adopt ? { refusals: [] } : confirm(context, change, inputs);
-  const removed = withRemoved(observed.removedRecords, change.undeclared);
+  const removed = withRemoved(observed.removedRecords, change.undeclared, wasIgnored);
   const overflow = `${removed.dropped} of the removed rows do not fit in removedRecords. Keep this log, or first run \`mijnhost zone export\`.`;
   const takesOver = (set: RecordSet) =>
     zone.valuesOf(set).some((value) => set.values.includes(value) && !isOurs(set, value));
@@ -119,8 +114,11 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
     ...(!owned.zone && inputs.adopt ? [note(`Adopts the zone ${domain}.`)] : []),
     ...(describing.secret ? [] : notices.slice(0, 20).map((notice) => note(`${notice}.`))),
     ...(describing.secret && edits.length > 0 ? [warning(SECRET_HIDES_ALL)] : []),
-    ...[...clashes(zone, edits), ...missingAdoption(change, inputs, owned)].map((reason) => refuse(reason)),
+    ...[...clashes(zone, edits), ...missingAdoption(change, inputs, owned), ...staleRecords(context, zone)].map(
+      (reason) => refuse(reason),
+    ),
     ...describeEdits(zone, edits, describing),
+    ...describePut(zone, [...edits, ...open.map((set) => withUnknownValues(zone, set, set.values.length))], true),
     ...[...sweepingChanges(zone, edits), ...(removed.dropped > 0 ? [overflow] : [])].map(warning),
   ];
   if (open.length > 0) {
@@ -132,6 +130,7 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
       steps: [...steps, ...lines, ...(refusals.length > 0 && !inputs.confirmChange ? [warning(NEEDS_TOKEN)] : [])],
     };
   }
+  const inDoubt = [...(owned.setsInDoubt ?? []), ...edits];
   const sending = edits.flatMap((edit) => edit.present.map((value) => rowKey(edit, value)));
   const { steps: cautions, unpublished } = toPublish(context, zone, edits);
   const write = zoneWrite<Owned, Outputs>(context, zone, {
@@ -141,7 +140,11 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
     bulk: true,
     describing,
     first: {
-      owned: { sent: [...new Set([...(owned.sent ?? []), ...sending])], confirmed: confirmed ?? owned.confirmed },
+      owned: {
+        sent: [...new Set([...(owned.sent ?? []), ...sending])],
+        setsInDoubt: [...new Map(inDoubt.map(({ name, type }) => [setKey({ name, type }), { name, type }])).values()],
+        ...removals.first(confirmed),
+      },
       seen: { removedRecords: removed.lines },
     },
     proven: (written, sender) => ({
@@ -149,11 +152,12 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
         zone: true,
         filledAt: fills ? Date.now() : owned.filledAt,
         sent: undefined,
-        confirmed: undefined,
-        ...((confirmed ?? owned.confirmed) && spendToken(owned)),
+        setsInDoubt: undefined,
+        formerlyIgnored: formerlyIgnoredIn(written, inputs, wasIgnored),
+        ...removals.proven(confirmed),
         rounded: roundedTtls(sets, state, written, sender),
       },
-      seen: { currentRecords: written.toRecords() },
+      seen: { currentRecords: recordsWithout(written, formerlyIgnoredIn(written, inputs, wasIgnored)) },
     }),
   });
   return { steps: [...steps, ...refusals.map((reason) => refuse(reason)), ...cautions, write] };

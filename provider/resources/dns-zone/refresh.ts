@@ -13,6 +13,7 @@ import { sameValue } from "../../framework/resource/field";
 import { declarationOf, DeclaredZone } from "./declaration";
 import { editsToward } from "./edits";
 import { Inputs, ZoneState } from "./fields";
+import { recordsWithout } from "./ignored-rows";
 
 /** The live set, with only the values that this edit names. A value that the zone spares must not enter its inputs. */
 function liveSet(zone: Zone, edit: Edit): RecordSet {
@@ -51,7 +52,7 @@ function asFound(declared: DeclaredZone, zone: Zone, edits: Edit[]): Pick<Declar
  * now declared. Under ignoreChanges the input is the refresh's own spelling, and the program has declared nothing.
  */
 export const followsDrift = (inputs: Partial<Inputs>, { observed }: ZoneState): boolean =>
-  (inputs.undeclaredRecords ?? "remove") !== "remove" &&
+  inputs.undeclaredRecords !== "remove" &&
   (["records", "zonefile"] as const).some(
     (key) => observed[key] !== undefined && !sameValue(observed[key], inputs[key]),
   );
@@ -69,6 +70,11 @@ export async function read(context: Context<ZoneState>, isLookUp: boolean) {
   });
   if (result instanceof Error) return readingOfUnhosted(domain, result, isLookUp);
   const { zone, found } = result;
-  const seen = { records: undefined, zonefile: undefined, ...found, currentRecords: zone.toRecords() };
+  const seen = {
+    records: undefined,
+    zonefile: undefined,
+    ...found,
+    currentRecords: recordsWithout(zone, owned.formerlyIgnored),
+  };
   return { owned: afterRefresh(zone, owned), seen };
 }

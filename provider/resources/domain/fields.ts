@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { checkNameText } from "../../api/names";
 import { DnssecDs } from "../../api/shapes/domains";
 import { DnssecKey } from "../../api/types";
 import { hostName } from "../../dns/fields";
@@ -8,9 +9,21 @@ import { fitsAlgorithm, KEY_FORMS, readKeyText } from "../../dns/records/dnssec"
 import { CountsTokens } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
 import { field, Frozen, nested, output, outputList } from "../../framework/resource/field";
-import { asSet, bool, euros, id, int, lowerCase, oneOf, text, textUpTo } from "../../framework/resource/input-types";
+import {
+  asSet,
+  bool,
+  euros,
+  id,
+  int,
+  lowerCase,
+  oneOf,
+  parsed,
+  text,
+  textUpTo,
+} from "../../framework/resource/input-types";
 import { Plan, runEvent, Step } from "../../framework/resource/steps";
 import { OwnedOrder, retryOrderField } from "../../orders/order";
+import { attempt, Objection } from "../../shared/errors";
 
 const among = (...allowed: number[]) =>
   int(0).refine((value) => allowed.includes(value), `must be one of ${allowed.join(", ")}`);
@@ -60,11 +73,17 @@ const DomainDnssec = nested("DomainDnssec", "DNSSEC at the registry. Give a key 
   })
   .overwrite((dnssec) => ({ ...dnssec, ...(dnssec.pubKey !== undefined && readKeyText(dnssec.pubKey)) }));
 
+function checkUrlHost(url: string): string {
+  const fault = attempt(() => checkNameText(/^\w+:\/\/([^/?#]*)/.exec(url)?.[1] ?? ""));
+  if (fault instanceof Objection && URL.canParse(url)) throw new Objection(fault.message, new URL(url).href);
+  return url;
+}
+
 const DomainForwarder = nested("DomainForwarder", "A web redirect for the domain.", {
   enabled: field(bool.default(true), "Whether the domain redirects."),
   type: field(among(301, 302, 303).default(301), "The HTTP status: 301, 302 or 303."),
   url: field(
-    text
+    parsed(checkUrlHost)
       .refine(
         (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
         "must be a URL that starts with https:// or http://",
@@ -192,6 +211,8 @@ export interface Owned extends OwnedOrder<{ type?: Inputs["orderType"] }>, Count
   /** In euros a year without VAT, as it was when it was last needed. */
   renewalPrice: number;
   premium: boolean;
+  /** It is declared `locked`, and its registry has no lock. No update can mend that, so it is no change. */
+  hasNoLock: boolean;
   /** It was in the account, and is no longer. */
   left: boolean;
   /** The settings that the API has accepted. They stand in for those that it does not show. */

@@ -2,10 +2,9 @@ import { hasFailed, isCancelled, isHeld, isTransferring } from "../../api/domain
 import { isRunning } from "../../dns/moves/cache-waits";
 import { isSameHosts } from "../../dns/moves/nameservers";
 import { parseHostName } from "../../dns/records/names";
-import { DomainFact } from "../../facts/domain";
+import { DomainFact, domainObject } from "../../facts/domain";
 import { claim } from "../../framework/program/claims";
-import { PublishedFact } from "../../framework/program/fact";
-import { remoteObject } from "../../framework/program/remote-object";
+import { NOT_KNOWN_YET, PublishedFact } from "../../framework/program/fact";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { hasHappened } from "../../framework/resource/state";
 import { note } from "../../framework/resource/steps";
@@ -19,8 +18,6 @@ import { read } from "./refresh";
 import { cancellation, cancelStep, yearly } from "./renewal";
 import { declaredHosts, profileLeaving } from "./settings";
 
-const domainObject = (name: string) => remoteObject("domain", [name], `the domain ${name}`);
-
 function facts({ domainName, orderType }: Partial<Inputs>, state: DomainState): PublishedFact[] {
   const { domain, switchedAt, registry } = state.owned;
   const name = domainName ?? domain;
@@ -32,6 +29,7 @@ function facts({ domainName, orderType }: Partial<Inputs>, state: DomainState): 
   };
   return [
     ...(name ? [claim(domainObject(name)), DomainFact.about(name, about)] : []),
+    ...(domainName === undefined ? [DomainFact.about(NOT_KNOWN_YET, about)] : []),
     ...orderFacts("domain", state.owned),
   ];
 }
@@ -48,6 +46,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   outputs,
 
   facts,
+  equivalent: (key, { locked }, { owned }) => key === "locked" && locked === true && owned.hasNoLock === true,
   warnings: (_, { id, observed: { status = "" } }) =>
     hasFailed({ status })
       ? [`The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string to order again.`]

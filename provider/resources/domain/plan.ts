@@ -24,6 +24,7 @@ function planOwnership({ inputs: { retryOrder }, state: { owned } }: DomainConte
       ...{ domain: name, order: undefined, left: undefined, staleKey: undefined, sent: isNew ? {} : owned.sent },
       usedRetries: spends ? spendRetry(retryOrder, owned) : owned.usedRetries,
     },
+    adopts: isNew,
     says: isNew
       ? `Adopts ${name}.`
       : spends

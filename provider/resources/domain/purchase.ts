@@ -11,9 +11,10 @@ import { holdCeiling, isEuro, money } from "../../orders/prices";
 import { Freshness } from "../../shared/freshness";
 import { DomainContext, DomainState, DomainStep, Outputs, Owned } from "./fields";
 import { checkKey } from "./keys";
+import { checkLockBeforeOrder } from "./lock";
 import { keyIn } from "./observe";
 import { UNSEEN } from "./registry";
-import { listingOf, yearly } from "./renewal";
+import { extensionOf, listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
 import { destination, planTransfer } from "./transfer";
 
@@ -47,11 +48,10 @@ interface Quote {
 /** Holds an order against availability, the premium price and the ceiling. */
 async function quoteOrder(context: DomainContext, name: string, freshness: Freshness): Promise<Quote | Refuse> {
   const { inputs: wanted } = context;
-  const extension = name.slice(name.indexOf(".") + 1);
   const listed = await listingOf(context, name);
   if (!listed)
     return refuse(
-      `mijn.host does not offer the extension .${extension}. Give a domain without subdomain; getDomainExtensions lists the extensions.`,
+      `mijn.host does not offer the extension .${extensionOf(name)}. Give a domain without subdomain; getDomainExtensions lists the extensions.`,
     );
   const { available, status, premiumPrice } = await context.shared(availabilityOf, name).get(freshness);
   const registers = wanted.orderType === "register";
@@ -118,7 +118,7 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const obstacles = [...waits, ...waitForUnfinished(existing)];
   // Availability has a rate limit of its own, so it is not polled.
   const quote = await quoteOrder(context, domain, obstacles.length > 0 ? "any" : context.freshness);
-  const references = await planReferences(context, wanted);
+  const references = [...(await planReferences(context, wanted)), ...(await checkLockBeforeOrder(context, domain))];
   if (
     dnsTemplateId !== undefined &&
     !(await api.templates.list()).some(({ templateId }) => templateId === dnsTemplateId)

@@ -7,7 +7,7 @@ import { sharedRead } from "../../framework/resource/shared-read";
 import { write } from "../../framework/resource/steps";
 import { DomainState, DomainStep } from "./fields";
 
-const extensionOf = (name: string) => name.slice(name.indexOf(".") + 1);
+export const extensionOf = (name: string): string => name.slice(name.indexOf(".") + 1);
 
 const listings = sharedRead(async (api, extension) =>
   (await api.domains.extensions(extension)).find((each) => asciiName(each.extension).replace(/^\./, "") === extension),

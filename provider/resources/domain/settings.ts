@@ -3,15 +3,15 @@ import { DomainDetails } from "../../api/types";
 import { describeEnd, isRunning } from "../../dns/moves/cache-waits";
 import { hostsKey, isOwnProfile, isSameHosts, OWN_NAMESERVERS, sortedNames } from "../../dns/moves/nameservers";
 import { LeavingHostsFact, ProfileFact } from "../../facts/nameserver-profile";
-import { Program } from "../../framework/program/fact";
+import { NOT_KNOWN_YET, Program } from "../../framework/program/fact";
 import { describeChanges } from "../../framework/resource/changes";
-import { Context } from "../../framework/resource/context";
 import { Frozen, only, where } from "../../framework/resource/field";
 import { unmetInputs } from "../../framework/resource/inputs";
 import { later, missingForNow, own, refuse, wait } from "../../framework/resource/steps";
 import { timeText } from "../../shared/time-text";
 import { describeUnknownMove, planDelegation } from "./delegation";
 import { DomainContext, DomainPlan, DomainStep, inputs, Inputs, Registry, Settings, SETTINGS } from "./fields";
+import { hasNoLock, planMissingLock } from "./lock";
 import { observeSettings } from "./observe";
 import { cancelStep, renewalPriceOf, undoCancelStep } from "./renewal";
 import { updateStep } from "./update";
@@ -29,7 +29,7 @@ export function declaredHosts(program: Program, alias: string | undefined) {
 }
 
 export async function planReferences(
-  context: Context,
+  context: DomainContext,
   { nameserverProfile: alias, contacts }: Settings,
 ): Promise<DomainStep[]> {
   const { api, program } = context;
@@ -37,7 +37,9 @@ export async function planReferences(
   if (alias !== undefined && !isOwnProfile(alias) && !(await api.nameservers.find(alias))) {
     const aliases = new Set([OWN_NAMESERVERS, ...(await api.nameservers.list()).map((profile) => profile.alias)]);
     const reason = `This account has no nameserver profile "${alias}". Choose from: ${[...aliases].join(", ")}.`;
-    steps.push(program.find(ProfileFact, alias.toLowerCase()) ? refuse(reason, {}) : missingForNow(reason));
+    if (program.find(ProfileFact, alias.toLowerCase())) steps.push(refuse(reason, {}));
+    else if (program.find(ProfileFact, NOT_KNOWN_YET) || !context.isEdited()) steps.push(missingForNow(reason));
+    else steps.push(refuse(`${reason} If a NameserverProfile of this program makes it, give that in dependsOn.`));
   }
   for (const id of new Set(Object.values(contacts ?? {}))) {
     if (id !== "0" && !(await api.contacts.find(id)))
@@ -66,7 +68,9 @@ export async function planSettings(
   const { hosts, areComing } = declaredHosts(context.program, wanted.nameserverProfile) ?? {};
   const stays = areComing && hosts && isSameHosts(hosts, domain.nameservers);
   const found = stays ? { ...shown, nameserverProfile: wanted.nameserverProfile } : shown;
-  const unmet = unmetInputs(inputs, found, only(wanted, [...SETTINGS]));
+  const unmet = unmetInputs(inputs, found, only(wanted, [...SETTINGS])).filter(
+    (key) => key !== "locked" || !hasNoLock(domain),
+  );
   const following = planFollowing(context, domain);
   const due: Partial<Inputs> = only(wanted, [...unmet, ...(following.length > 0 ? ["nameserverProfile"] : [])]);
   const delegation = await planDelegation(context, domain, registry, due);
@@ -83,9 +87,7 @@ export async function planSettings(
       owned: { deferred: delegation.signsAfter && ["dnssec"] },
       says: state.owned.deferred && !delegation.signsAfter ? `Finishes the transfer of ${name}.` : undefined,
     }),
-    due.locked !== undefined &&
-      !domain.isLockable &&
-      refuse(`${name} cannot be locked, as its registry has no lock. Omit locked.`),
+    ...planMissingLock(context, name, domain),
     due.forwarder &&
       domain.forwarderBlockedByHosting &&
       refuse(`A hosting package manages the forwarder of ${name}. Omit forwarder.`),

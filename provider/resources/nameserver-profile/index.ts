@@ -7,6 +7,7 @@ import { hostsKey, isSameHosts } from "../../dns/moves/nameservers";
 import { confirmMove } from "../../dns/moves/safe-order";
 import { valueMeaning } from "../../dns/records/values";
 import { LeavingHostsFact, ProfileFact } from "../../facts/nameserver-profile";
+import { NOT_KNOWN_YET } from "../../framework/program/fact";
 import { byAlias, Found, OwnedById } from "../../framework/resource/by-alias";
 import { field, Frozen, nested, output } from "../../framework/resource/field";
 import { adopt, asSet, bool, lowerCase, text } from "../../framework/resource/input-types";
@@ -85,7 +86,7 @@ function hostFacts({ alias, nameservers, confirmChange }: Partial<Inputs>, befor
   const [hosts, former] = [nameservers, before.nameservers].map((list) => list && namesOf(list));
   const leaves = hosts && former && !isSameHosts(hosts, former);
   return [
-    ...(alias ? [ProfileFact.about(alias.toLowerCase(), { hosts })] : []),
+    ProfileFact.about(alias?.toLowerCase() ?? NOT_KNOWN_YET, { hosts }),
     ...(leaves ? [LeavingHostsFact.about(hostsKey(former), { hasConfirmChange: !!confirmChange })] : []),
   ];
 }

@@ -18,7 +18,7 @@ import { describeNetworks, observe, waitWhileBusy } from "./server";
 import { repeatedAddress, settingWrite } from "./settings";
 import { isRespelt, uncheckedInputs } from "./specs";
 
-const serverObject = (id: string) => remoteObject("server", [id], `the server ${id}`);
+const serverObject = (id: string) => ({ ...remoteObject("server", [id], `the server ${id}`), isPaid: true });
 const hostnameObject = (hostname: string) => remoteObject("hostname", [hostname], `the hostname ${hostname}`);
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({

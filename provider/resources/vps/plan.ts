@@ -1,11 +1,32 @@
 // Whether a Vps orders a server, adopts one, follows its order or has one, and the steps from there.
-import { note, own, refuse } from "../../framework/resource/steps";
+import { VpsInstance } from "../../api/types";
+import { hostName } from "../../dns/fields";
+import { ADOPT_ID_CAN_GO } from "../../framework/resource/context";
+import { isRefused, note, own, refuse, Refuse } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { VpsContext, VpsPlan, VpsStep } from "./fields";
 import { deliveryOf, planOrder } from "./purchase";
 import { planReinstall } from "./reinstall";
 import { planServer } from "./server";
 import { planSpecs } from "./specs";
+
+/** adoptId stays in a program that other stacks run too. Staging must not take production's server, and rename it. */
+function refuseStranger({ inputs: { hostname }, before }: VpsContext, server: VpsInstance): Refuse | undefined {
+  const ordered = before.owned.order?.body.hostname;
+  // Where the API hides the hostname, adoptId is still the way out of an order of our own.
+  const fits = server.hostname === undefined ? ordered !== undefined : [hostname, ordered].includes(server.hostname);
+  if (hostname === undefined || fits) return undefined;
+  const found =
+    server.hostname === undefined
+      ? `the API does not show whether the server ${server.vpsId} is ${hostname}`
+      : `the server ${server.vpsId} is ${server.hostname}, not ${hostname}`;
+  const firstRun = hostName.safeParse(server.hostname).success
+    ? `with hostname: "${server.hostname}"`
+    : "without hostname";
+  return refuse(
+    `Nothing was adopted: ${found}. If it is another stack's server, remove adoptId. If this stack should manage it, adopt it first ${firstRun}, and rename it in a later run.`,
+  );
+}
 
 async function planAdoption(context: VpsContext): Promise<VpsStep[]> {
   const { adoptId, retryOrder, reinstallCount = 0 } = context.inputs;
@@ -15,6 +36,9 @@ async function planAdoption(context: VpsContext): Promise<VpsStep[]> {
   const server = await context.api.vps.find(adoptId);
   if (!server)
     return [refuse(`This account has no server ${adoptId}. Correct adoptId, or remove it to order a new server.`)];
+  const following = await followOrder(context, deliveryOf(context), { intent: "adopt", adoptId, retryOrder });
+  const stranger = refuseStranger(context, server);
+  if (stranger) return [following.find(isRefused) ?? stranger];
   const { owned } = context.state;
   // What was noted of a pending order need not hold for this server.
   const adopted = {
@@ -25,8 +49,8 @@ async function planAdoption(context: VpsContext): Promise<VpsStep[]> {
     highestReinstall: Math.max(reinstallCount, owned.highestReinstall ?? 0),
   };
   return [
-    ...(await followOrder(context, deliveryOf(context), { intent: "adopt", adoptId, retryOrder })),
-    own({ owned: adopted, says: `Adopts the server ${adoptId}.` }),
+    ...following,
+    own({ owned: adopted, says: `Adopts the server ${adoptId}. ${ADOPT_ID_CAN_GO}`, adopts: true }),
   ];
 }
 

@@ -33,7 +33,12 @@ async function reinstallStep(context: Context, name: string, count: number, { ow
     says: `Reinstalls the server with ${name}, which wipes its disk. Afterwards, log in as root with currentRootPassword, as a reinstall takes no SSH key.`,
     loses: true,
     first: {
-      owned: { highestReinstall: count, reinstalling: [spellings(image)] },
+      owned: {
+        highestReinstall: count,
+        reinstalling: [spellings(image)],
+        // After two reinstalls without an answer, the image from before both is only one of three that it may have.
+        specs: owned.reinstalling ? { ...owned.specs, image: undefined } : owned.specs,
+      },
       seen: { currentRootPassword: undefined },
     },
     once: true,
@@ -41,14 +46,32 @@ async function reinstallStep(context: Context, name: string, count: number, { ow
   });
 }
 
-/** After a reinstall whose answer was lost: the server's details settle which image it has or, lacking those, the program. */
-function settleDoubt(image: string | undefined, { owned }: VpsState, server: VpsInstance, sent: Spellings): VpsStep {
-  const installed = runs(server, sent) ?? (image !== undefined && sameItems(sent, [[image]]));
-  return own({
-    owned: { specs: installed ? { ...owned.specs, image: sent } : owned.specs, reinstalling: undefined },
-    says: "The answer to the last reinstall was lost, so the root password is not known. If the disk was not wiped, raise reinstallCount.",
-    warns: true,
-  });
+/**
+ * After a reinstall whose answer was lost, the server has either its old image or the one that was `sent`. Undefined when
+ * that is left open, as another reinstall follows.
+ */
+function settleDoubt(context: VpsContext, server: VpsInstance, sent: Spellings): VpsStep | undefined {
+  const { image, reinstallCount: count = 0 } = context.inputs;
+  const { specs, highestReinstall: highest = 0 } = context.state.owned;
+  const settled = (installed: Spellings | undefined): VpsStep =>
+    own({
+      owned: { specs: { ...specs, image: installed }, reinstalling: undefined },
+      says: "The answer to the last reinstall was lost, so the root password is not known. If the disk was not wiped, raise reinstallCount.",
+      warns: true,
+    });
+  const shown = runs(server, sent);
+  if (shown !== undefined) return settled(shown ? sent : specs?.image);
+  if (specs?.image && sameItems(specs.image, sent)) return settled(sent);
+  if (count > highest) return undefined;
+  if (image === undefined) return settled(undefined);
+  // The error said to run again if the server was reinstalled.
+  if (count === highest && sameItems(sent, [[image]])) return settled(sent);
+  const name = sent[0]?.at(-1);
+  return refuse(
+    `The image of the server ${server.vpsId} is not known: the answer to its reinstall with ${name} was lost, and the API does not show the image. ` +
+      `Look on the server. Then omit image for one \`pulumi up\`, and afterwards declare the one that it runs. ` +
+      `To wipe the disk and install ${image} instead, set reinstallCount to ${highest + 1}.`,
+  );
 }
 
 /** Without a reinstall, the declared image must be the one that the server has. */
@@ -106,7 +129,8 @@ export async function planReinstall(context: VpsContext, server?: VpsInstance): 
   // The count that an adoption or import starts with is only recorded.
   const highest = owned.highestReinstall;
   if (highest === undefined) return [own({ owned: { highestReinstall: declared.reinstallCount ?? count } })];
-  if (owned.reinstalling && server) return [settleDoubt(image, context.state, server, owned.reinstalling)];
+  const doubt = owned.reinstalling && server && settleDoubt(context, server, owned.reinstalling);
+  if (doubt) return [doubt];
   if (count <= highest)
     return [...explainIdleCount(count, highest, context.before), ...(await planImage(context, server))];
   if (count > highest + 1)

@@ -1,10 +1,19 @@
 // Rule 4: `up` charges, wipes and removes nothing that its preview did not announce.
-const { declaredValues } = require("../provenance");
+const { declaredValues, zoneCovers } = require("../provenance");
 
 const KIND_OF = { server: "Vps", domain: "Domain", profile: "NameserverProfile" };
 
 function namesValue({ preview }, { value }) {
   return preview.messages.some(({ text }) => text.includes(value));
+}
+
+/** A row that a zone has ignored or kept may be secret, so the zone must name it as a loss by its name and type. */
+function namesIgnoredRow({ preview }, thing) {
+  const label = `${thing.name.slice(0, -thing.domain.length - 2) || "@"} ${thing.type} [secret]`;
+  const leftAlone = (old) => old.inputs.undeclaredRecords === "keep" || !zoneCovers(old, thing);
+  const zone = preview.steps.find(({ kind, old }) => kind === "DnsZone" && old && leftAlone(old));
+  const lines = preview.messages.flatMap(({ name, text }) => (name === zone?.name ? text.split("\n") : []));
+  return lines.some((line) => line.startsWith(`[loss] ${thing.domain}: `) && line.includes(` ${label}`));
 }
 
 /** A deleted record announces the removal of what it owns, and the engine's own diff shows a record's old values. */
@@ -30,7 +39,12 @@ function isAnnounced(scene, effect) {
   if (verb === "made" || verb === "changed") return true;
   if (verb === "wiped") return preview.messages.some(({ text }) => /wipes/i.test(text));
   if (thing.is !== "value") return preview.steps.some(({ kind, op }) => kind === KIND_OF[thing.is] && op === "delete");
-  return isUnforeseeable(scene, effect) || namesValue(scene.run, thing) || showsValue(scene, effect);
+  return (
+    isUnforeseeable(scene, effect) ||
+    namesValue(scene.run, thing) ||
+    namesIgnoredRow(scene.run, thing) ||
+    showsValue(scene, effect)
+  );
 }
 
 function* announcement(scene) {

@@ -6,9 +6,30 @@ const isWhole = ({ kind, inputs }) => kind === "DnsZone" || (kind === "DnsRecord
 const covers = (goal, value) =>
   isWhole(goal) && (goal.kind === "DnsZone" ? zoneCovers(goal, value) : nameOf(goal) === value.name);
 
-/** A whole record or zone may remove outside values, once it has finished or one of its writes has landed. */
+const entryOf = (goal, { before }) => before.find(({ name, pendingDelete }) => name === goal.name && !pendingDelete);
+
+/** `adopt` is consent only for a create, which may take several runs. A refresh in the run may have dropped the entry. */
+const adoptsInCreate = (goal, { run }) =>
+  goal.inputs.adopt &&
+  (entryOf(goal, run)?.lineage.finished === undefined ||
+    run.preview?.steps.some(({ name, op }) => name === goal.name && (op === "create" || op === "replace")));
+
+/** An update may remove an outside value for a token that is not used up, or where a value that it declared has gone. */
+function mayRemoveInUpdate(goal, value, { run }) {
+  const { finished } = entryOf(goal, run).lineage;
+  const { confirmChange } = goal.inputs;
+  if (finished === undefined || (confirmChange && confirmChange !== entryOf(goal, run).lineage.spentToken)) return true;
+  return declaredValues({ kind: goal.kind, inputs: finished }).some(
+    ({ key, name, type }) =>
+      name === value.name &&
+      (type === value.type || [type, value.type].includes("CNAME")) &&
+      !run.thingsBefore.has(key),
+  );
+}
+
+/** A whole record or zone controls a set once it has finished, or one of its writes has landed. */
 function controls(goal, value, { run }) {
-  const entry = run.before.find(({ name, pendingDelete }) => name === goal.name && !pendingDelete);
+  const entry = entryOf(goal, run);
   if (!entry || !covers(goal, value)) return false;
   if (goal.kind === "DnsZone") return entry.lineage.finished !== undefined || run.writtenAt.has(value.domain);
   const inPlace =
@@ -32,7 +53,7 @@ function noteAdoptions(scene) {
       if (thing.is !== "value" || !provenance.isTheirs(thing.key)) continue;
       const consents =
         declared.includes(thing.key) && (adopt || settings.adoptMatching || controls(goal, thing, scene));
-      if (consents || (adopt && covers(goal, thing))) provenance.blur(thing.key);
+      if (consents || (adopt && adoptsInCreate(goal, scene) && covers(goal, thing))) provenance.blur(thing.key);
     }
   }
 }
@@ -40,7 +61,11 @@ function noteAdoptions(scene) {
 function mayRemove({ thing, lostRace }, scene) {
   // A known limit: the zone has no version to write against.
   if (lostRace) return true;
-  return scene.run.program.some((goal) => (goal.inputs.adopt && covers(goal, thing)) || controls(goal, thing, scene));
+  return scene.run.program.some(
+    (goal) =>
+      (adoptsInCreate(goal, scene) && covers(goal, thing)) ||
+      (controls(goal, thing, scene) && mayRemoveInUpdate(goal, thing, scene)),
+  );
 }
 
 function* ownership(scene) {

@@ -47,4 +47,4 @@ function* review(scene) {
       yield `took the ${key} back after a review without a charge`;
 }
 
-module.exports = { review, reviewed };
+module.exports = { asJson, review, reviewed };

@@ -68,7 +68,7 @@ test("a value from the API cannot steer a terminal, or hide the next line", asyn
   const zone = await created(sandbox, "DnsZone", zoneOf(KNOWN));
   sandbox.zone.add("a", "TXT", "<{%reset%}>\u001b[2J\u202e\n[loss] x").add("b", "TXT", "last");
   await zone.refresh();
-  const lines = await linesOf(zone, zoneOf(KNOWN));
+  const lines = await linesOf(zone, { ...zoneOf(KNOWN), undeclaredRecords: "remove" });
   expect(lines).toHaveLength(2);
   expect(lines.join()).not.toMatch(/<\{%|[\p{Cc}\p{Cf}]/u);
 });

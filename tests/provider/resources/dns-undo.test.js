@@ -8,6 +8,7 @@ const set = (name, type, ...values) => ({ name, type, values });
 const hosts = (count, value = "192.0.2.1") => Array.from({ length: count }, (_, n) => set(`host${n}`, "A", value));
 const zoneOf = (records, more) => ({ domain: "example.com", records, ...more });
 const WWW = set("www", "A", "192.0.2.1");
+const REMOVING = { undeclaredRecords: "remove" };
 const KEY = `v=DKIM1; p=${"A".repeat(400)}`;
 
 const refusalOf = (work) =>
@@ -25,7 +26,7 @@ describe("old rows are printed as zone text", () => {
     const sandbox = await sandboxWith();
     const zone = await created(sandbox, "DnsZone", zoneOf([WWW, ...hosts(1)]));
     sandbox.zone.add("k._domainkey", "TXT", KEY, 1234);
-    const next = zoneOf([{ ...WWW, ttl: 60 }]);
+    const next = zoneOf([{ ...WWW, ttl: 60 }], REMOVING);
     await zone.preview(next);
     expect(printedRows(zone)).toEqual([]);
     let printed;
@@ -58,11 +59,11 @@ test("removedRecords survives a write whose read-back fails, and holds the last 
   sandbox.zone.add("first", "A", "192.0.2.9");
   const outage = { method: "GET", path: "/domains/example.com/dns", times: Infinity, answer: { status: 403 } };
   sandbox.inject({ method: "DELETE", afterEffect: true, onHit: () => sandbox.inject(outage) });
-  await refusalOf(zone.up(zoneOf([WWW, ...hosts(1)])));
+  await refusalOf(zone.up(zoneOf([WWW, ...hosts(1)], REMOVING)));
   expect(zone.outputs.removedRecords).toEqual(["first.example.com. 900 IN A 192.0.2.9"]);
   sandbox.clearFaults();
   for (let n = 0; n < 1002; n++) sandbox.zone.add(`stray${n}`, "A", "192.0.2.9");
-  const { removedRecords } = await zone.up(zoneOf([WWW], { allowMassDelete: true }));
+  const { removedRecords } = await zone.up(zoneOf([WWW], { ...REMOVING, allowMassDelete: true }));
   expect([removedRecords.length, removedRecords.at(-1)]).toEqual([1000, "stray1001.example.com. 900 IN A 192.0.2.9"]);
   expect(zone.said).toMatch(/2 of the removed rows do not fit/);
   expect(zone.said).toMatch(/allowMassDelete allows every mass delete.*confirmChange/);
@@ -185,7 +186,7 @@ describe("undeclaredRecords: keep", () => {
       "v=spf1 -all",
     ]);
     expect(zone.said).not.toMatch(/from outside|another TTL/);
-    expect(await zone.preview(zoneOf([SPF]))).toBe("update");
+    expect(await zone.preview(zoneOf([SPF], REMOVING))).toBe("update");
   });
 
   test.each([

@@ -31,7 +31,10 @@ test("removing more than 30% needs allowMassDelete", async () => {
 
 test("it spares ignored and validation records, and mends other drift", async () => {
   const sandbox = await sandboxWith();
-  const inputs = zoneOf(hosts(2), { ignoreRecords: [{ name: "*.dyn" }, { name: "@", type: "txt" }] });
+  const inputs = zoneOf(hosts(2), {
+    ignoreRecords: [{ name: "*.dyn" }, { name: "@", type: "txt" }],
+    undeclaredRecords: "remove",
+  });
   const zone = await created(sandbox, "DnsZone", inputs);
   await created(sandbox, "Certificate", await certificateInputs(sandbox));
   sandbox.zone.add("a.b.dyn", "A", "192.0.2.5").add("@", "TXT", "theirs");

@@ -1,5 +1,5 @@
 // The marks that word processors, mail programs and web pages put in place of plain characters.
-import { MijnHostError } from "../../shared/errors";
+import { MijnHostError } from "./errors";
 
 export const CURLY_QUOTES = "“”„‟";
 export const DASHES = "‒–—―";
