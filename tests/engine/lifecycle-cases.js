@@ -49,7 +49,7 @@ module.exports = {
     created: "A",
     updated: "A,CNAME",
     destroyed: "A,CNAME",
-    drift: (account) => account.zone("example.org").add("stray", "TXT", "x"),
+    drift: (account) => account.zone("example.org").remove("@", "A").add("@", "A", "192.0.2.66", 300),
     vanish: (account) => drop(account, "domains", "name", "example.org"),
     restore: (account) => account.addDomain("example.org"),
   },

@@ -53,9 +53,16 @@ async function expectAllDestroyed(subject) {
   expect(account.contacts).toMatchObject([{ alias: "owner" }]);
 }
 
-/** The only work is the drift that the old version's refresh found. The server's count was once 1, and then reverted. */
+/**
+ * The only work is the added row that the old version's refresh found, which now needs a token. The server's count was once 1,
+ * and then reverted.
+ */
 async function expectFinishedOpens(subject) {
-  const { sandbox, stack, program, account } = subject;
+  const { sandbox, stack, account } = subject;
+  const [refusal] = (await stack.up(subject.program)).errors;
+  expect(refusal.message).toContain("stray-token");
+  expect(sandbox.writes()).toEqual([]);
+  const program = withInputs(subject.program, { confirmChange: /change-\w+/.exec(refusal.message)[0] }, "DnsZone");
   expect(await stepsOf(stack.up(program))).toEqual(["update zone"]);
   expect(sandbox.writes()).toMatchObject([{ path: "/domains/example.org/dns" }]);
   expect(account.zone("example.org").records.map(({ type }) => type)).toEqual(["A", "MX"]);
