@@ -86,8 +86,8 @@ for (const domain of ${JSON.stringify(DOMAINS)})
     ];
     await project.pulumi("up", "--yes", "--skip-preview");
     sandbox.account.zone("parked9.nl").add("stray", "A", "192.0.2.9");
-    const refusing = declaring("192.0.2.2", '{ undeclaredRecords: "refuse" }');
-    outcomes.push([...creates, await reviewed(declaring("192.0.2.2")), await reviewed(refusing)]);
+    const removing = declaring("192.0.2.2", '{ undeclaredRecords: "remove" }');
+    outcomes.push([...creates, await reviewed(removing), await reviewed(declaring("192.0.2.2"))]);
     expect((await project.attempt("up", "--yes", "--skip-preview")).text).toContain("confirmChange");
     expect(sandbox.account.zone("parked9.nl").values("www", "A")).toEqual(["192.0.2.1"]);
   }

@@ -107,6 +107,7 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
   });
 
   test("one record less among 1,000 is a short diff, and a new order shows nothing", async () => {
+    sandbox.account.zone("example.com").remove("stray", "TXT");
     declare({ ...LATER, size: 1000 });
     await project.pulumi("up", "--yes", "--skip-preview", "--refresh");
     declare({ ...LATER, size: 1000, fewer: true });
