@@ -2,7 +2,6 @@
 import { hasFailed, isCancelled, isTransferring, isUnfinished } from "../../provider/api/domain-status";
 import { asciiName } from "../../provider/api/names";
 import { CertificatePackage } from "../../provider/api/types";
-
 import { isDead, isIssued, issuedOutputs } from "../../provider/x509/certificate";
 import { Account } from "./account";
 import { byDaysLeft, daysUntil, isLongPast } from "./dates";

@@ -291,3 +291,14 @@ describe("a row that a zone has ignored", () => {
     expect([stack.entry("zone").outputs.currentRecords, orgZone.records.length]).toEqual([[], 1]);
   });
 });
+
+history("a drifted row that a failed update has removed needs the token when it comes back", async (h) => {
+  const declaring = (address) => [dnsZone([set("a", "A", "192.0.2.1"), set("b", "A", address)])];
+  await h.up(declaring("192.0.2.2"));
+  const zone = h.account.zone("example.org").remove("a", "A").add("a", "A", "192.0.2.9");
+  await h.failingUp(declaring("192.0.2.3"), { method: "PATCH", skip: 1, times: Infinity, answer: { status: 502 } });
+  expect(zone.values("a", "A")).toEqual(["192.0.2.1"]);
+  zone.add("a", "A", "192.0.2.9");
+  expect((await h.attempt(declaring("192.0.2.3"))).error).toMatch(/192\.0\.2\.9[^]*confirmChange/);
+  expect(zone.values("a", "A")).toEqual(["192.0.2.1", "192.0.2.9"]);
+});

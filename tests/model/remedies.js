@@ -100,6 +100,14 @@ const REMEDIES = [
     (scene) => input("hostname", `${scene.goal?.slot}-${scene.user.ran.length}.example.com`)(scene),
   ],
   [/run again after (.*) UTC/i, (_, time) => ({ says: `wait until ${time}`, waitUntil: Date.parse(`${time}Z`) })],
+  [
+    /cannot stand beside (\w+)\..*take its pattern out of ignoreRecords/i,
+    (scene, name) =>
+      input(
+        "ignoreRecords",
+        scene.goal?.inputs.ignoreRecords?.filter((pattern) => pattern.name !== name),
+      )(scene),
+  ],
   [/the two would fight/i, () => ({ says: "keep www in the zone only", removes: "www" })],
   [/no longer as it declares.*up --refresh/i, () => ({ says: "pulumi refresh", refresh: true })],
   [/no longer is\. Run `pulumi refresh`/i, () => ({ says: "pulumi refresh", refresh: true })],

@@ -151,3 +151,9 @@ describe.each([
       expect((await preview(declaring(text))).error).toBe("");
   });
 });
+
+history("the refusal of a pasted hyphen does not go on to offer the other name for sale", async ({ preview }) => {
+  const { error } = await preview([goal("DnsZone", "zone", { domain: "my\u2011shop.nl", records: [] })]);
+  expect(error).toMatch(/typographic hyphen/);
+  expect(error).not.toMatch(/not in this account/);
+});

@@ -3,7 +3,7 @@ import { CountsTokens, spendToken, tokenFor, tokensUsed } from "../../framework/
 import { SetName } from "../records/record-set";
 import { rowKey } from "../records/validation-rows";
 import { driftedRows, foreignRemovals, Ownership } from "../zone/added-rows";
-import { additions, Edit, needsNewTtl, removals } from "../zone/edits";
+import { additions, Edit, needsNewTtl, removals, without } from "../zone/edits";
 import { Zone } from "../zone/zone";
 
 export interface Confirmed {
@@ -44,6 +44,8 @@ export interface Removals {
   /** The patches to `owned` before the write and once it is proven, given the token that it uses. */
   first(confirmed: Confirmed | undefined): Owned;
   proven(confirmed: Confirmed | undefined): Owned;
+  /** A drifted row that this read lacks has been removed. If it comes back, someone has added it. */
+  halfway(read: Zone): Owned;
 }
 
 /** `declaredAt` gives the values of a set that the last finished update declared. */
@@ -61,9 +63,18 @@ export function judgeRemovals(
   const ours = edits.flatMap((edit) =>
     edit.absent.filter((value) => isOurs(edit, value)).map((value) => rowKey(edit, value)),
   );
+  const setOut = [...new Set([...free, ...ours])];
+  const theirs = foreignRemovals(zone, edits, isOurs);
+  const halfway = (read: Zone): Owned => {
+    const gone = new Set(
+      theirs.sets.flatMap((set) => without(set.values, read.valuesOf(set)).map((value) => rowKey(set, value))),
+    );
+    return { removing: setOut.filter((row) => !gone.has(row)) };
+  };
   return {
+    halfway,
     added: foreignRemovals(zone, edits, (set, value) => isOurs(set, value) || free.has(rowKey(set, value))),
-    first: (confirmed) => ({ removing: [...new Set([...free, ...ours])], confirmed: confirmed ?? owned.confirmed }),
+    first: (confirmed) => ({ removing: setOut, confirmed: confirmed ?? owned.confirmed }),
     proven: (confirmed) => ({
       removing: undefined,
       confirmed: undefined,

@@ -120,6 +120,8 @@ interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared" | "whyO
   /** With this, the rows that go are logged, so that they can be put back. Validation records need no such log. */
   describing?: Describing;
   first?: Patch<W, V>;
+  /** What a read that shows only a part of the edits proves. */
+  halfway?: (read: Zone) => Patch<W, V>;
   /** What a read that shows the edits proves. */
   proven?: (written: Zone, sender: Sender) => Patch<W, V>;
   /** What the nameservers must serve before the resource is done. */
@@ -131,14 +133,23 @@ interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared" | "whyO
 export function zoneWrite<W extends OwnedInZone, V = never>(
   context: WritingContext,
   zone: Zone,
-  { what, describing, first, proven, unpublished, goesOn = unpublished !== undefined, ...change }: Writing<W, V>,
+  {
+    what,
+    describing,
+    first,
+    halfway,
+    proven,
+    unpublished,
+    goesOn = unpublished !== undefined,
+    ...change
+  }: Writing<W, V>,
 ): Write<W, V> {
   const { owned } = context.state;
   const { domain } = zone;
   const local = !change.edits.some((edit) => changes(zone, edit));
   const sent =
     local && recentEdits(owned.lastWrite).length === 0 ? undefined : writeAfter(owned.lastWrite, change.edits);
-  const send = async (sender: Sender) => {
+  const send = async (sender: Sender, save: (patch: Patch<W, V>) => void) => {
     if (describing) sender.say(describeOldRows(zone, change.edits, describing));
     const written = await context.shared(writerOf, domain).write({
       ...change,
@@ -146,6 +157,7 @@ export function zoneWrite<W extends OwnedInZone, V = never>(
       lastWrite: owned.lastWrite,
       othersWrites: () => othersWrites(context, domain),
       describeRow: rowDescriber(zone, describing),
+      onProgress: halfway && ((read) => save(halfway(read))),
     });
     const edits = lastWriteIn(domain, { lastWrite: sent })?.edits.map((edit) => asShownBy(written, edit));
     const patch = proven?.(written, sender);

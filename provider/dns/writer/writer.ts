@@ -31,6 +31,8 @@ export interface Change {
   othersWrites?: () => (LastWrite | undefined)[];
   /** Asked of each read before the first request. A reason means that the plan rested on a stale read, and ends the write. */
   whyOutdated?: (zone: Zone) => string | undefined;
+  /** Told of each read that follows a request, while the change is not complete yet. */
+  onProgress?: (zone: Zone) => void;
   /** How messages give a row, which may hold a secret. */
   describeRow?: (row: LiveRow) => string;
 }
@@ -114,6 +116,7 @@ export class ZoneWriter {
         for (const edit of job.edits) reader.remember(zone, edit);
         return zone;
       }
+      if (job.hasSent) job.onProgress?.(zone);
       this.throwUnlessWorthRetrying(job, left, round);
       if (!(await this.permits.runExclusive(() => this.sendSingles(job)))) await this.sendPut(job);
       if (job.fault === undefined || !isRefusal(job.fault) || !isPassing(job.fault)) continue;

@@ -44,7 +44,7 @@ export function clashes(zone: Zone, edits: Edit[]): string[] {
     const other = edit.present.length > 0 && zone.clashingWith(edit).find(stays);
     return other
       ? [
-          `${setKey(edit)} cannot stand beside ${setKey(other)}, which is ignored: a CNAME must stand alone. Remove one.`,
+          `${setKey(edit)} cannot stand beside ${setKey(other)}, which is ignored: a CNAME must stand alone. To replace that record, take its pattern out of ignoreRecords. To keep it, do not declare ${setKey(edit)}.`,
         ]
       : edit.present.length > 0
         ? clashWithinSet(zone, edit)

@@ -14,7 +14,7 @@ import { Pace } from "../../shared/pace";
 import { Line } from "../format/lines";
 import { Props, sameValue } from "../resource/field";
 import { hasHappened, patched, State } from "../resource/state";
-import { isRefused, Own, Plan, Sender, Step, Wait, Write } from "../resource/steps";
+import { isRefused, Patch, Own, Plan, Sender, Step, Wait, Write } from "../resource/steps";
 import { Operation, ReadRules } from "./operation";
 
 import type { Mutex } from "async-mutex";
@@ -197,8 +197,8 @@ class Application {
     operation.state = { ...patched(before, write.first ?? {}), unfinished: true };
     this.current = Object.assign(attempt, { sends: attempt.sends + 1, startedAt: Date.now(), error: undefined });
     try {
-      const proven = await write.send(senderOf(operation));
-      operation.state = patched(operation.state, proven ?? {});
+      const save = (patch: Patch<Props, Props>) => void (operation.state = patched(operation.state, patch));
+      save((await write.send(senderOf(operation), save)) ?? {});
       attempt.over = write.confirmsItself !== undefined;
     } catch (error) {
       if (isRefusal(error)) {

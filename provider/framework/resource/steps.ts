@@ -51,8 +51,8 @@ export interface Write<W = never, V = never> extends Action {
   kind: "write";
   /** Saved before it is sent, and taken back if it certainly had no effect. */
   first?: Patch<W, V>;
-  /** It returns what the answer proves. */
-  send(sender: Sender): Promise<Patch<W, V> | void>;
+  /** It returns what the answer proves. With `save`, it keeps what is proven halfway, in case the rest fails. */
+  send(sender: Sender, save: (patch: Patch<W, V>) => void): Promise<Patch<W, V> | void>;
   /** It is not sent again when its answer is lost. */
   once?: boolean;
   /** `send` does its own retries and read-back. After a `last` one, nothing more is planned. */

@@ -165,12 +165,13 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
   };
   const first = { owned: { record: record([...new Set([...had, ...set.values])]), ...removals.first(confirmed) } };
   const { steps: cautions, unpublished } = toPublish(context, zone, edits);
-  const write = zoneWrite(context, zone, {
+  const write = zoneWrite<Owned, Inputs & Outputs>(context, zone, {
     what: setKey(set),
     edits,
     shared,
     describing,
     first,
+    halfway: (read) => ({ owned: removals.halfway(read) }),
     proven,
     unpublished,
     whyOutdated: whyOutdated(context, zone, set, isOurs),

@@ -147,6 +147,7 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
       },
       seen: { removedRecords: removed.lines },
     },
+    halfway: (read) => ({ owned: removals.halfway(read) }),
     proven: (written, sender) => ({
       owned: {
         zone: true,
