@@ -153,7 +153,7 @@ class Player {
     return remedyFor({ message, goal, user, tried, provenance: judge.provenance }, this.history.choice);
   }
 
-  async #follow({ name }, remedy) {
+  async #follow({ name, message }, remedy) {
     if (!remedy) return;
     const { stack, user } = this;
     this.log.push(`The user follows the remedy for ${name}: ${remedy.says}.`);
@@ -161,7 +161,8 @@ class Player {
     if (remedy.waitUntil) stack.pause(Math.max(remedy.waitUntil - Date.now(), 0));
     if (remedy.removes) user.change(remedy.removes, { removed: true });
     Object.assign(stack.settings, remedy.settings);
-    if (remedy.stateDelete) this.judge.watchStateDelete(() => stack.stateDelete(name));
+    const isNamedDomain = ({ id }) => message.includes(`the order for the domain ${id} `);
+    if (remedy.stateDelete) this.judge.watchStateDelete(() => stack.stateDelete(name, isNamedDomain));
     if (remedy.refresh) await this.#take({ do: "refresh" });
   }
 

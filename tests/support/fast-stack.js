@@ -44,8 +44,10 @@ class FastStack {
     this.entries = entriesOf(JSON.parse(JSON.stringify(deployment).replaceAll("SANDBOX_HOST", host)));
   }
 
-  stateDelete(name) {
-    const leaving = this.entries.find((entry) => entry.name === name && entry.pendingDelete) ?? this.entry(name);
+  /** After a failed replacement, several entries have one name. Pulumi then lists their ids, and asks which is meant. */
+  stateDelete(name, isMeant = () => false) {
+    const named = this.entries.filter((entry) => entry.name === name);
+    const leaving = named.find(isMeant) ?? named.find(({ pendingDelete }) => pendingDelete) ?? this.entry(name);
     this.entries = this.entries.filter((entry) => entry !== leaving);
   }
 
