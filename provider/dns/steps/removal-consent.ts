@@ -39,7 +39,9 @@ export function confirmationOf(zone: Zone, edits: Edit[], owned: Owned): Confirm
 }
 
 export interface Removals {
-  /** The rows that would go, and that someone has added. */
+  /** The rows that would go, and that are not ours. */
+  foreign: Zone;
+  /** Those of them that someone has added. */
   added: Zone;
   /** The patches to `owned` before the write and once it is proven, given the token that it uses. */
   first(confirmed: Confirmed | undefined): Owned;
@@ -58,22 +60,26 @@ export function judgeRemovals(
   // After a failed write, a value of ours may be missing by our own doing, and a drifted one may still be there beside ours.
   const removing = new Set(owned.removing);
   const expectedAt = (set: SetName) => declaredAt(set).filter((value) => !removing.has(rowKey(set, value)));
-  const drifted = driftedRows(zone, edits, { isOurs, expectedAt });
+  const foreign = foreignRemovals(zone, edits, isOurs);
+  const drifted = driftedRows(zone, edits, foreign, expectedAt);
   const free = new Set([...removing, ...drifted]);
   const ours = edits.flatMap((edit) =>
     edit.absent.filter((value) => isOurs(edit, value)).map((value) => rowKey(edit, value)),
   );
   const setOut = [...new Set([...free, ...ours])];
-  const theirs = foreignRemovals(zone, edits, isOurs);
   const halfway = (read: Zone): Owned => {
     const gone = new Set(
-      theirs.sets.flatMap((set) => without(set.values, read.valuesOf(set)).map((value) => rowKey(set, value))),
+      foreign.sets.flatMap((set) => without(set.values, read.valuesOf(set)).map((value) => rowKey(set, value))),
     );
     return { removing: setOut.filter((row) => !gone.has(row)) };
   };
   return {
     halfway,
-    added: foreignRemovals(zone, edits, (set, value) => isOurs(set, value) || free.has(rowKey(set, value))),
+    foreign,
+    added: new Zone(
+      zone.domain,
+      foreign.sets.flatMap((set) => set.rows.filter(({ meaning }) => !free.has(rowKey(set, meaning)))),
+    ),
     first: (confirmed) => ({ removing: setOut, confirmed: confirmed ?? owned.confirmed }),
     proven: (confirmed) => ({
       removing: undefined,

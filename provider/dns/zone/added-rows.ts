@@ -42,12 +42,15 @@ export const foreignRemovals = (zone: Zone, edits: Edit[], isOurs: Ownership["is
   );
 
 /** Those of them that stand where a value of ours has gone, and that make way for a value of ours again. */
-export function driftedRows(zone: Zone, edits: Edit[], { isOurs, expectedAt }: Ownership): string[] {
+export function driftedRows(zone: Zone, edits: Edit[], foreign: Zone, expectedAt: Ownership["expectedAt"]): string[] {
   const missingFrom = (set: SetName) => without(expectedAt(set), zone.valuesOf(set));
-  const refilled = edits.filter((edit) => additions(zone, edit).length > 0 && missingFrom(edit).length > 0);
+  const names = new Set(foreign.sets.map(({ name }) => name));
+  const refilled = edits.filter(
+    (edit) => names.has(edit.name) && additions(zone, edit).length > 0 && missingFrom(edit).length > 0,
+  );
   const refilledAt = new Map<string, Edit[]>();
   for (const edit of refilled) refilledAt.set(edit.name, [...(refilledAt.get(edit.name) ?? []), edit]);
-  return foreignRemovals(zone, edits, isOurs).sets.flatMap((set) => {
+  return foreign.sets.flatMap((set) => {
     const ours = refilledAt.get(set.name) ?? [];
     if (ours.some((edit) => standsIn(set, edit))) return set.values.map((value) => rowKey(set, value));
     const edit = ours.find(({ type }) => type === set.type);

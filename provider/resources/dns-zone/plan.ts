@@ -9,7 +9,6 @@ import { planPublication, toPublish } from "../../dns/steps/publication";
 import { judgeRemovals, NEEDS_TOKEN } from "../../dns/steps/removal-consent";
 import { refuseUnhosted, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
 import { recentEdits } from "../../dns/writer/last-write";
-import { foreignRemovals } from "../../dns/zone/added-rows";
 import { changes, Edit, editedZone, mergeEdits, withUnknownValues } from "../../dns/zone/edits";
 import { literalPattern } from "../../dns/zone/patterns";
 import { clashes, otherTtl, sweepingChanges } from "../../dns/zone/whole-zone";
@@ -101,7 +100,7 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
   const describing = { isOurs, wasIgnored, secret: context.isSecret("records", "zonefile") };
   const declaredAt = (set: SetName) => readableDeclaration(state.declared)?.valuesOf(set) ?? [];
   const removals = judgeRemovals(zone, edits, owned, { isOurs, declaredAt });
-  const change = { zone, edits, describing, undeclared: foreignRemovals(zone, edits, isOurs), added: removals.added };
+  const change = { zone, edits, describing, undeclared: removals.foreign, added: removals.added };
   // No preview could give a token for the zone that it did not see, so adopt stands in for one.
   const { refusals, confirmed } = fills && inputs.adopt ? { refusals: [] } : confirm(context, change, inputs);
   const removed = withRemoved(observed.removedRecords, change.undeclared, wasIgnored);
@@ -148,18 +147,21 @@ export async function plan(context: ZoneContext): Promise<Plan<Owned, Outputs>> 
       seen: { removedRecords: removed.lines },
     },
     halfway: (read) => ({ owned: removals.halfway(read) }),
-    proven: (written, sender) => ({
-      owned: {
-        zone: true,
-        filledAt: fills ? Date.now() : owned.filledAt,
-        sent: undefined,
-        setsInDoubt: undefined,
-        formerlyIgnored: formerlyIgnoredIn(written, inputs, wasIgnored),
-        ...removals.proven(confirmed),
-        rounded: roundedTtls(sets, state, written, sender),
-      },
-      seen: { currentRecords: recordsWithout(written, formerlyIgnoredIn(written, inputs, wasIgnored)) },
-    }),
+    proven(written, sender) {
+      const formerlyIgnored = formerlyIgnoredIn(written, inputs, wasIgnored);
+      return {
+        owned: {
+          zone: true,
+          filledAt: fills ? Date.now() : owned.filledAt,
+          sent: undefined,
+          setsInDoubt: undefined,
+          formerlyIgnored,
+          ...removals.proven(confirmed),
+          rounded: roundedTtls(sets, state, written, sender),
+        },
+        seen: { currentRecords: recordsWithout(written, formerlyIgnored) },
+      };
+    },
   });
   return { steps: [...steps, ...refusals.map((reason) => refuse(reason)), ...cautions, write] };
 }
