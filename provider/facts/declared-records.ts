@@ -1,5 +1,5 @@
 // What a program's DnsRecords and DnsZones declare.
-import { RecordSet, SetName } from "../dns/records/record-set";
+import { RecordSet, RowTest, SetName } from "../dns/records/record-set";
 import { LastWrite } from "../dns/writer/last-write";
 import { fact } from "../framework/program/fact";
 
@@ -30,7 +30,7 @@ export interface ZoneContents {
   /** Whether an undeclared set is somebody else's. */
   ignores: (set: SetName) => boolean;
   /** Whether a pattern with a `value` matches. These count in declared sets too. */
-  ignoresValue: (set: SetName, value: string) => boolean;
+  ignoresValue: RowTest;
   /** Whether the set, or some value of it, may be somebody else's. */
   mayIgnore: (set: SetName) => boolean;
 }

@@ -14,6 +14,12 @@ export interface SetName {
   type: string;
 }
 
+/** Whether something holds of one value of a set. */
+export type RowTest = (set: SetName, value: string) => boolean;
+
+/** The types that give a name an address, and that may stand beside other records. */
+export const ADDRESS_TYPES = ["A", "AAAA", "ALIAS"];
+
 /** All values of one name and type, in their canonical spelling. */
 export interface RecordSet extends SetName {
   values: readonly string[];

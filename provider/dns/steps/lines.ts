@@ -2,7 +2,7 @@
 import { note, Note } from "../../framework/resource/steps";
 import { fullName } from "../records/names";
 import { setLabel } from "../records/record-objects";
-import { RecordSet, SetName } from "../records/record-set";
+import { RecordSet, RowTest, SetName } from "../records/record-set";
 import { describeSet } from "../records/set-changes";
 import { whyPut } from "../writer/requests";
 import { additions, Edit, needsNewTtl, overwritten, removals } from "../zone/edits";
@@ -13,11 +13,11 @@ const MOST_ADDITIONS_NAMED = 100;
 
 export interface Describing {
   /** Overwriting any other value is a loss. */
-  isOurs: (set: SetName, value: string) => boolean;
+  isOurs: RowTest;
   /** The program holds the values as secrets. */
   secret?: boolean;
   /** A zone cannot know whether a row that it has ignored is another resource's secret, so it does not show its value. */
-  wasIgnored?: (set: SetName, value: string) => boolean;
+  wasIgnored?: RowTest;
 }
 
 const isSecretValue = ({ isOurs, secret, wasIgnored }: Describing, set: SetName, value: string): boolean =>

@@ -1,8 +1,8 @@
 // The one rule of DnsRecord and DnsZone: an update removes a row that someone added only for a token in confirmChange.
 import { CountsTokens, spendToken, tokenFor, tokensUsed } from "../../framework/resource/confirm-change";
-import { SetName } from "../records/record-set";
+import { RowTest, SetName } from "../records/record-set";
 import { rowKey } from "../records/validation-rows";
-import { driftedRows, foreignRemovals, Ownership } from "../zone/added-rows";
+import { driftedRows, ExpectedValues, foreignRemovals } from "../zone/added-rows";
 import { additions, Edit, needsNewTtl, removals, without } from "../zone/edits";
 import { Zone } from "../zone/zone";
 
@@ -55,7 +55,7 @@ export function judgeRemovals(
   zone: Zone,
   edits: Edit[],
   owned: Owned,
-  { isOurs, declaredAt }: { isOurs: Ownership["isOurs"]; declaredAt: Ownership["expectedAt"] },
+  { isOurs, declaredAt }: { isOurs: RowTest; declaredAt: ExpectedValues },
 ): Removals {
   // After a failed write, a value of ours may be missing by our own doing, and a drifted one may still be there beside ours.
   const removing = new Set(owned.removing);

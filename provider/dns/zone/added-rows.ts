@@ -2,19 +2,14 @@
 //
 // The program declares the TXT value "v=spf1 mx -all". If the set now holds "v=spf1 a -all" instead, that has taken its
 // place, and is mended. If it holds "site-verification=1" beside or instead of it, someone has added that.
-import { clash, SetName } from "../records/record-set";
+import { ADDRESS_TYPES, clash, RowTest, SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";
 import { rowKey } from "../records/validation-rows";
 import { additions, Edit, removals, without } from "./edits";
 import { Zone } from "./zone";
 
-const ADDRESS_TYPES = ["A", "AAAA", "ALIAS"];
-
-export interface Ownership {
-  isOurs: (set: SetName, value: string) => boolean;
-  /** The values that our last finished write left in this set, and that we have not set out to remove since. */
-  expectedAt: (set: SetName) => readonly string[];
-}
+/** The values that our last finished write left in this set, and that we have not set out to remove since. */
+export type ExpectedValues = (set: SetName) => readonly string[];
 
 /** What a TXT value is for, if its start says so: `v=spf1`, or `site-verification=`. */
 const purposeOf = (type: string, value: string) =>
@@ -35,14 +30,14 @@ const standsIn = (theirs: SetName, ours: SetName) =>
   clash(theirs, ours) && (theirs.type === "CNAME" || ADDRESS_TYPES.includes(theirs.type));
 
 /** The rows that these edits remove and that are not ours. */
-export const foreignRemovals = (zone: Zone, edits: Edit[], isOurs: Ownership["isOurs"]): Zone =>
+export const foreignRemovals = (zone: Zone, edits: Edit[], isOurs: RowTest): Zone =>
   new Zone(
     zone.domain,
     edits.flatMap((edit) => removals(zone, edit).filter(({ meaning }) => !isOurs(edit, meaning))),
   );
 
 /** Those of them that stand where a value of ours has gone, and that make way for a value of ours again. */
-export function driftedRows(zone: Zone, edits: Edit[], foreign: Zone, expectedAt: Ownership["expectedAt"]): string[] {
+export function driftedRows(zone: Zone, edits: Edit[], foreign: Zone, expectedAt: ExpectedValues): string[] {
   const missingFrom = (set: SetName) => without(expectedAt(set), zone.valuesOf(set));
   const names = new Set(foreign.sets.map(({ name }) => name));
   const refilled = edits.filter(

@@ -1,6 +1,6 @@
 // What the world would notice if a zone were replaced by other records.
 import { answeringName, nameAndParents } from "../records/names";
-import { RecordSet, setKey, SetName } from "../records/record-set";
+import { ADDRESS_TYPES, RecordSet, setKey, SetName } from "../records/record-set";
 import { without } from "./edits";
 import { LiveSet, Zone } from "./zone";
 
@@ -18,13 +18,12 @@ export function differences(served: Zone, sets: readonly RecordSet[]): Differenc
   const existing = new Set(sets.flatMap(({ name }) => nameAndParents(name)));
 
   function standIn({ name, type }: SetName): RecordSet | undefined {
-    const addresses = ["A", "AAAA", "ALIAS"];
     const types =
       type === "CNAME"
         ? /(^|\.)_/.test(name)
           ? ["TXT"]
-          : addresses
-        : addresses.includes(type)
+          : ADDRESS_TYPES
+        : ADDRESS_TYPES.includes(type)
           ? ["CNAME", "ALIAS"]
           : [];
     return types.map((other) => byKey.get(setKey({ name, type: other }))).find(Boolean);

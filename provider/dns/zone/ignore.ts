@@ -1,7 +1,7 @@
 // Which records the patterns of `ignoreRecords` match.
 import { MijnHostError } from "../../shared/errors";
 import { fullName } from "../records/names";
-import { SetName } from "../records/record-set";
+import { RowTest, SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";
 import { declaredMeaning, TYPES_WITH_FORM } from "../records/values";
 import { fits, parsePattern, Pattern, PatternIndex } from "./patterns";
@@ -18,7 +18,7 @@ export interface IgnoreMatcher {
   /** Whether the whole set is ignored, whatever it holds. */
   set: (set: SetName) => boolean;
   /** Whether this canonical value is ignored, alone or with its set. */
-  value: (set: SetName, value: string) => boolean;
+  value: RowTest;
 }
 
 interface Rule {

@@ -1,6 +1,6 @@
 // What making a whole zone as declared would change.
 import { attempt } from "../../shared/errors";
-import { checkSet, isHostsOwn, RecordSet, setKey, SetName } from "../records/record-set";
+import { checkSet, isHostsOwn, RecordSet, RowTest, setKey, SetName } from "../records/record-set";
 import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
 import { LiveSet, Zone } from "./zone";
 
@@ -12,7 +12,7 @@ export interface ZoneIntent {
   /** Whether an undeclared set is somebody else's. */
   ignores: (set: SetName) => boolean;
   /** Whether one undeclared value stays. */
-  spares: (set: SetName, value: string) => boolean;
+  spares: RowTest;
 }
 
 /** A TTL other than the declared one, among the declared values. The rows that are spared may have any. */

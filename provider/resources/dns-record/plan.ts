@@ -1,10 +1,10 @@
 import { setOf } from "../../dns/records/declared-record";
 import { fullName } from "../../dns/records/names";
 import { declaredRecords } from "../../dns/records/record-objects";
-import { checkSet, parseSet, RecordSet, setKey, SetName } from "../../dns/records/record-set";
+import { checkSet, parseSet, RecordSet, RowTest, setKey, SetName } from "../../dns/records/record-set";
 import { roundedTtl, withStoredTtl } from "../../dns/records/rounded-ttls";
 import { declaredValues, recordValuesAt } from "../../dns/steps/declarations";
-import { describeEdits, describePut, describeUnknownSet, Describing } from "../../dns/steps/lines";
+import { describeEdits, describePut, describeUnknownSet } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
 import { confirmationOf, judgeRemovals, NEEDS_TOKEN } from "../../dns/steps/removal-consent";
 import { expectWritesOf, needsAdopt, refuseUnhosted, zoneToPlanOn, zoneWrite } from "../../dns/steps/zones";
@@ -83,7 +83,7 @@ function planEdits(context: RecordContext, zone: Zone, set: RecordSet) {
 }
 
 /** An update removes a value that someone has added only for its token. In a create, `adopt` is the consent. */
-function planRemovals(context: RecordContext, zone: Zone, edits: Edit[], isOurs: Describing["isOurs"]) {
+function planRemovals(context: RecordContext, zone: Zone, edits: Edit[], isOurs: RowTest) {
   const { owned, declared } = context.state;
   const before = setOf(declared);
   const declaredAt = (set: SetName) =>
@@ -101,7 +101,7 @@ function planRemovals(context: RecordContext, zone: Zone, edits: Edit[], isOurs:
 }
 
 /** Lag may have hidden from the plan that a declared value is someone else's. Taking it would let a destroy remove it. */
-function whyOutdated({ inputs, state }: RecordContext, planned: Zone, set: RecordSet, isOurs: Describing["isOurs"]) {
+function whyOutdated({ inputs, state }: RecordContext, planned: Zone, set: RecordSet, isOurs: RowTest) {
   const needsAdopt = !inputs.adopt && (inputs.shared || !state.owned.wholeSet);
   const fresh = without(set.values, planned.valuesOf(set)).filter((value) => needsAdopt && !isOurs(set, value));
   return (zone: Zone) =>

@@ -1,6 +1,6 @@
 // Which rows a DnsZone changes, and which it spares. A plan and a refresh ask alike.
 import { ignoring } from "../../api/errors";
-import { SetName } from "../../dns/records/record-set";
+import { RowTest, SetName } from "../../dns/records/record-set";
 import { withStoredTtl } from "../../dns/records/rounded-ttls";
 import { hasValidationName, mayValidate, rowKey, validationRows } from "../../dns/records/validation-rows";
 import { isSpf } from "../../dns/records/values";
@@ -12,8 +12,6 @@ import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { declarationOf, DeclaredZone, readableDeclaration, ZoneDeclaration } from "./declaration";
 import { ZoneState } from "./fields";
-
-export type RowTest = (set: SetName, value: string) => boolean;
 
 /** The test for a row that the last update declared, or that a failed one sent. */
 export function ownRows({ owned, declared }: ZoneState): RowTest {

@@ -1,9 +1,10 @@
 // A row that a zone ignores or keeps may be a DnsRecord's secret. So its value stays hidden when the zone stops doing that.
+import { RowTest } from "../../dns/records/record-set";
 import { rowKey } from "../../dns/records/validation-rows";
 import { without } from "../../dns/zone/edits";
 import { LiveSet, Zone } from "../../dns/zone/zone";
 import { declarationOf, DeclaredZone, readableDeclaration } from "./declaration";
-import { ownRows, RowTest } from "./edits";
+import { ownRows } from "./edits";
 import { ZoneState } from "./fields";
 
 /** The test for someone else's row that the last update ignored or kept. */

@@ -1,7 +1,7 @@
 // The output `removedRecords`, from which a removal can be undone.
+import { RowTest } from "../../dns/records/record-set";
 import { LiveSet, Zone } from "../../dns/zone/zone";
 import { rowText } from "../../dns/zonefile/row-text";
-import { RowTest } from "./edits";
 import { isMarkedSecret, MOST_REMOVED_CHARACTERS, MOST_REMOVED_ROWS, SECRET_MARK } from "./fields";
 
 /** `removedRecords` with these rows at its end, and how many of them do not fit. */
