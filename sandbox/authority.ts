@@ -13,11 +13,12 @@ const crypto = webcrypto as Crypto;
 
 interface Issuer {
   certificate: x509.X509Certificate;
-  key: CryptoKey;
+  keys: CryptoKeyPair;
 }
 
-async function makeIssuer(subject: string, parent?: Issuer): Promise<Issuer> {
-  const { publicKey, privateKey } = await crypto.subtle.generateKey(ECDSA, false, ["sign", "verify"]);
+async function makeIssuer(subject: string, parent?: Issuer, given?: CryptoKeyPair): Promise<Issuer> {
+  const keys = given ?? (await crypto.subtle.generateKey(ECDSA, false, ["sign", "verify"]));
+  const { publicKey } = keys;
   const certificate = await x509.X509CertificateGenerator.create(
     {
       subject,
@@ -25,7 +26,7 @@ async function makeIssuer(subject: string, parent?: Issuer): Promise<Issuer> {
       notBefore: new Date(Date.now() - 3650 * DAY_MS),
       notAfter: new Date(Date.now() + 3650 * DAY_MS),
       publicKey,
-      signingKey: parent?.key ?? privateKey,
+      signingKey: (parent?.keys ?? keys).privateKey,
       signingAlgorithm: ECDSA,
       extensions: [
         new x509.BasicConstraintsExtension(true, undefined, true),
@@ -35,7 +36,7 @@ async function makeIssuer(subject: string, parent?: Issuer): Promise<Issuer> {
     },
     crypto,
   );
-  return { certificate, key: privateKey };
+  return { certificate, keys };
 }
 
 /** The names that a CSR asks for, its common name first. Throws unless a public authority would take it. */
@@ -117,13 +118,24 @@ export async function makeRequest(
   };
 }
 
-let chain: Promise<{ root: Issuer; intermediate: Issuer }> | undefined;
+async function makeIssuers() {
+  const root = await makeIssuer("CN=Sandbox Root");
+  const intermediate = await makeIssuer("CN=Sandbox Intermediate", root);
+  const otherRoot = await makeIssuer("CN=Sandbox Other Root");
+  return { root, intermediate, crossSigned: await makeIssuer("CN=Sandbox Intermediate", otherRoot, intermediate.keys) };
+}
 
-const issuers = () =>
-  (chain ??= makeIssuer("CN=Sandbox Root").then(async (root) => ({
-    root,
-    intermediate: await makeIssuer("CN=Sandbox Intermediate", root),
-  })));
+let made: ReturnType<typeof makeIssuers> | undefined;
+
+const issuers = () => (made ??= makeIssuers());
+
+/** The same intermediate, as another root has signed it. */
+export const crossSignedIntermediatePem = async (): Promise<string> =>
+  (await issuers()).crossSigned.certificate.toString("pem");
+
+/** Undefined unless the CSR has an RSA key. */
+export const rsaBitsOf = (csr: string): number | undefined =>
+  (new x509.Pkcs10CertificateRequest(csr).publicKey.algorithm as Partial<RsaKeyAlgorithm>).modulusLength;
 
 export const rootPem = async (): Promise<string> => (await issuers()).root.certificate.toString("pem");
 
@@ -143,7 +155,7 @@ export async function issue(
       notBefore: new Date(from),
       notAfter: new Date(to),
       publicKey: request.publicKey,
-      signingKey: intermediate.key,
+      signingKey: intermediate.keys.privateKey,
       signingAlgorithm: ECDSA,
       extensions: [
         new x509.SubjectAlternativeNameExtension(hostNames.map((value) => ({ type: "dns" as const, value }))),

@@ -81,6 +81,22 @@ export interface Behaviour {
   acmeCachesDns: boolean;
   /** The external account binding that a new ACME account needs. */
   acmeBinding?: { keyId: string; hmacKey: string };
+  /** How long a challenge stays pending after its answer. A second answer meanwhile is a conflict. */
+  acmeValidationMs: number;
+  /** Requests for a nonce above this many a second, after a burst of ten, get a 503 with `Retry-After`. */
+  acmeNoncesPerSecond: number;
+  /** Requests to the authority above this many a second get a web page with 429, and no `Retry-After`. */
+  acmeRequestsPerSecond: number;
+  /** For this long, a new order, authorization or certificate is answered with 404. */
+  acmeLagMs: number;
+  /** A request that only looks for an account is refused without this. */
+  acmeLookUpNeeds?: "contact" | "binding";
+  /** The HTTP status for a key that has no account. */
+  acmeUnknownAccountStatus: 400 | 404;
+  /** What becomes of an account's contact. */
+  acmeContact: "kept" | "required" | "dropped";
+  /** When false, an account has no list of its orders. */
+  acmeListsOrders: boolean;
   /** Seeds the jitter and the lag. */
   seed: number;
 }
@@ -123,5 +139,12 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   acmeDays: 90,
   acmeBadNonces: 0,
   acmeCachesDns: false,
+  acmeValidationMs: 0,
+  acmeNoncesPerSecond: Infinity,
+  acmeRequestsPerSecond: Infinity,
+  acmeLagMs: 0,
+  acmeUnknownAccountStatus: 400,
+  acmeContact: "kept",
+  acmeListsOrders: true,
   seed: 1,
 };

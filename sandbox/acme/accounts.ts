@@ -7,11 +7,11 @@ import { checkBinding, thumbprintOf } from "./signatures";
 
 const contact = z.array(z.string().startsWith("mailto:")).optional();
 
-function shown({ base }: AcmeCall, account: SandboxAcmeAccount, httpStatus = 200): Reply {
+function shown({ base, world }: AcmeCall, account: SandboxAcmeAccount, httpStatus = 200): Reply {
   const { id, status, contact, jwk: key } = account;
   return new Reply(
     httpStatus,
-    { status, contact, key, orders: `${base}/orders/${id}` },
+    { status, contact, key, orders: world.behaviour.acmeListsOrders ? `${base}/orders/${id}` : undefined },
     { Location: `${base}/account/${id}` },
   );
 }
@@ -27,11 +27,18 @@ export function newAccount(call: AcmeCall): Reply {
     onlyReturnExisting: z.boolean().optional(),
     externalAccountBinding: z.unknown().optional(),
   });
+  const { acmeLookUpNeeds, acmeUnknownAccountStatus, acmeContact } = world.behaviour;
+  if (asked.onlyReturnExisting && acmeLookUpNeeds === "contact" && !asked.contact?.length)
+    reject("invalidContact", "A contact is required");
+  if (asked.onlyReturnExisting && acmeLookUpNeeds === "binding" && !asked.externalAccountBinding)
+    reject("externalAccountRequired", "An external account binding is required", 403);
   const thumbprint = thumbprintOf(jwk);
   const existing = authority.accounts.find((account) => account.thumbprint === thumbprint);
   if (existing) checkActive(existing);
   if (existing) return shown(call, existing);
-  if (asked.onlyReturnExisting) reject("accountDoesNotExist", "No account exists with the provided key");
+  if (asked.onlyReturnExisting)
+    reject("accountDoesNotExist", "No account exists with the provided key", acmeUnknownAccountStatus);
+  if (acmeContact === "required" && !asked.contact?.length) reject("invalidContact", "Accounts must have a contact");
   if (!asked.termsOfServiceAgreed) reject("malformed", "The terms of service must be agreed to");
   if (world.behaviour.acmeBinding) checkBinding(asked.externalAccountBinding, jwk, world.behaviour.acmeBinding);
   holdLimit(
@@ -43,7 +50,7 @@ export function newAccount(call: AcmeCall): Reply {
     id: authority.nextId(),
     thumbprint,
     jwk,
-    contact: asked.contact ?? [],
+    contact: acmeContact === "dropped" ? [] : (asked.contact ?? []),
     status: "valid" as const,
     createdAt: Date.now(),
   };
@@ -53,5 +60,6 @@ export function newAccount(call: AcmeCall): Reply {
 
 export function account(call: AcmeCall): Reply {
   const changes = call.payload && payloadOf(call, { contact, status: z.enum(["valid", "deactivated"]).optional() });
-  return shown(call, Object.assign(accountOf(call), changes));
+  const dropped = call.world.behaviour.acmeContact === "dropped" && { contact: [] };
+  return shown(call, Object.assign(accountOf(call), changes, dropped));
 }

@@ -4,9 +4,9 @@ import { textBytes } from "../dns/records";
 import { resolve } from "../dns/resolver";
 import { caaAllows } from "../issuance-rules";
 import { Reply } from "../routing";
-import { accountOf, AcmeCall, ownObject } from "./call";
+import { accountOf, AcmeCall, ownObject, Place } from "./call";
 import { SandboxAuthorization } from "./objects";
-import { problemType } from "./problems";
+import { problemType, reject } from "./problems";
 import { digestOf } from "./signatures";
 
 /** As Let's Encrypt's, so that a zone's real CAA records work in a rehearsal. */
@@ -31,10 +31,11 @@ export function authorizationFor(call: AcmeCall, name: string): SandboxAuthoriza
   const expiresAt = Date.now() + PENDING_DAYS * DAY_MS;
   const fresh = { id, accountId, name, token: digestOf(`${id} ${expiresAt}`), status: "pending" as const, expiresAt };
   authority.authorizations.push(fresh);
+  authority.madeAt.set(`authorization ${id}`, Date.now());
   return fresh;
 }
 
-function textsAt({ world, authority }: AcmeCall, name: string): string[] {
+function textsAt({ world, authority }: Place, name: string): string[] {
   const cached = authority.cache.get(name);
   if (world.behaviour.acmeCachesDns && cached && cached.until > Date.now()) return cached.values;
   const records = resolve(world, name, "TXT").answers.filter(({ type }) => type === "TXT");
@@ -43,12 +44,13 @@ function textsAt({ world, authority }: AcmeCall, name: string): string[] {
   return values;
 }
 
-function faultOf(call: AcmeCall, authorization: SandboxAuthorization): SandboxAuthorization["error"] {
+function faultOf(call: Place, authorization: SandboxAuthorization): SandboxAuthorization["error"] {
   const name = `_acme-challenge.${hostOf(authorization)}`;
   const values = textsAt(call, `${name}.`);
   const fault = (type: string, detail: string) => ({ type: problemType(type), detail });
   if (values.length === 0 || call.world.behaviour.holdValidation) return fault("dns", `No TXT record found at ${name}`);
-  if (!values.includes(digestOf(`${authorization.token}.${accountOf(call).thumbprint}`)))
+  const account = call.authority.accounts.find(({ id }) => id === authorization.accountId);
+  if (!values.includes(digestOf(`${authorization.token}.${account?.thumbprint}`)))
     return fault("unauthorized", `Incorrect TXT record "${values[0]}" found at ${name}`);
   if (caaAllows(call.world, authorization.name, CAA_IDENTITY)) return undefined;
   return fault("caa", `A CAA record for ${authorization.name} prevents issuance`);
@@ -73,15 +75,25 @@ export function authorization(call: AcmeCall): Reply {
   });
 }
 
+/** The authority has no clock of its own, so it looks at DNS when the first request comes after a validation is due. */
+export function validateDue(place: Place): void {
+  const now = Date.now();
+  for (const each of place.authority.authorizations) {
+    if ((each.validatesAt ?? Infinity) > now || statusOf(each) !== "pending") continue;
+    const error = faultOf(place, each);
+    Object.assign(
+      each,
+      error ? { status: "invalid", error, failedAt: now } : { status: "valid", expiresAt: now + VALID_DAYS * DAY_MS },
+    );
+  }
+}
+
 export function challenge(call: AcmeCall): Reply {
   const found = ownObject(call, call.authority.authorizations);
   if (call.payload && statusOf(found) === "pending") {
-    const error = faultOf(call, found);
-    const now = Date.now();
-    Object.assign(
-      found,
-      error ? { status: "invalid", error, failedAt: now } : { status: "valid", expiresAt: now + VALID_DAYS * DAY_MS },
-    );
+    if (found.validatesAt !== undefined) reject("conflict", "The challenge is being validated", 409);
+    found.validatesAt = Date.now() + call.world.behaviour.acmeValidationMs;
+    validateDue(call);
   }
   return new Reply(200, challengeOf(call, found), { Link: `<${call.base}/authorization/${found.id}>;rel="up"` });
 }

@@ -18,6 +18,8 @@ export interface AcmeCall {
   payload: unknown;
 }
 
+export type Place = Pick<AcmeCall, "world" | "authority" | "base">;
+
 export const accountOf = ({ account }: AcmeCall): SandboxAcmeAccount =>
   account ?? reject("malformed", "The request must name its account");
 

@@ -20,6 +20,8 @@ export interface SandboxAuthorization {
   expiresAt: number;
   error?: { type: string; detail: string };
   failedAt?: number;
+  /** When the authority looks, once the challenge is answered. */
+  validatesAt?: number;
 }
 
 export interface SandboxAcmeOrder {
@@ -50,6 +52,8 @@ export interface SandboxAcmeCertificate {
   /** When the authority wants it renewed. */
   windowOpensAt: number;
   revoked: boolean;
+  /** The code that its revocation gave, and whose key signed that. */
+  revocation?: { reason?: number; signedBy: "account" | "certificate" };
 }
 
 export class SandboxAuthority {
@@ -63,6 +67,10 @@ export class SandboxAuthority {
   readonly nonces = new Set<string>();
   /** @internal The TXT values that its resolver has seen, by name. */
   readonly cache = new Map<string, { values: string[]; until: number }>();
+  /** @internal When each object was made, by its kind and id. */
+  readonly madeAt = new Map<string, number>();
+  /** @internal What is left of the allowances for nonces and for requests. */
+  readonly allowances = new Map<string, { left: number; at: number }>();
   private lastId = 0;
 
   /** @internal */

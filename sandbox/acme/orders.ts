@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import * as z from "zod";
-import { renewalIdOf } from "../authority";
+import { renewalIdOf, rsaBitsOf } from "../authority";
 import { DAY_MS } from "../dates";
 import { caaAllows, isPublicName } from "../issuance-rules";
 import { Reply } from "../routing";
@@ -14,6 +14,8 @@ export const PROFILES: Partial<Record<string, number>> = { classic: undefined, t
 /** Below this, renewal is due halfway. */
 const SHORT_LIVED_DAYS = 10;
 const MOST_NAMES = 100;
+const MOST_NAMES_OF_NEWER_PROFILES = 25;
+const RSA_BITS = [2048, 3072, 4096];
 
 function orderStatus(
   { authority }: AcmeCall,
@@ -87,6 +89,8 @@ export function newOrder(call: AcmeCall): Reply {
   if (names.some((name) => !name.startsWith("*.") && names.includes(name.replace(/^[^.]+/, "*"))))
     reject("malformed", "A name is redundant with a wildcard in the same request");
   if (profile !== undefined && !Object.hasOwn(PROFILES, profile)) reject("invalidProfile", `No profile "${profile}"`);
+  if (PROFILES[profile ?? "classic"] && names.length > MOST_NAMES_OF_NEWER_PROFILES)
+    reject("malformed", `An order cannot have more than ${MOST_NAMES_OF_NEWER_PROFILES} names`);
   const open = authority.orders.findLast(
     (each) =>
       each.accountId === accountId &&
@@ -101,12 +105,14 @@ export function newOrder(call: AcmeCall): Reply {
   const expiresAt = Date.now() + PENDING_DAYS * DAY_MS;
   const order = { id: authority.nextId(), accountId, names, authorizationIds, expiresAt, profile, replaces };
   authority.orders.push(order);
+  authority.madeAt.set(`order ${order.id}`, Date.now());
   return shown(call, order, 201);
 }
 
 export const order = (call: AcmeCall): Reply => shown(call, ownObject(call, call.authority.orders));
 
 export function orders(call: AcmeCall): Reply {
+  if (!call.world.behaviour.acmeListsOrders) reject("malformed", "Not found", 404);
   const own = call.authority.orders.filter(({ accountId }) => accountId === accountOf(call).id);
   return new Reply(200, { orders: own.map(({ id }) => `${call.base}/order/${id}`) });
 }
@@ -117,6 +123,8 @@ export async function finalize(call: AcmeCall): Promise<Reply> {
   const { id, accountId, names, profile = "classic" } = found;
   const csr = Buffer.from(payloadOf(call, { csr: z.string() }).csr, "base64url").toString("base64");
   const asked = await world.authority.requestedNames(csr).catch(({ message }: Error) => reject("badCSR", message));
+  const bits = rsaBitsOf(csr);
+  if (bits && !RSA_BITS.includes(bits)) reject("badCSR", `An RSA key of ${bits} bits is not supported`);
   if (orderStatus(call, found) !== "ready") reject("orderNotReady", "The order is not ready", 403);
   if (asked.toSorted().join() !== names.join()) reject("badCSR", "The CSR is for other names than the order");
   for (const name of names)
@@ -126,6 +134,7 @@ export async function finalize(call: AcmeCall): Promise<Reply> {
   const from = Date.now() - world.behaviour.certificateAgeDays * DAY_MS;
   const { certificate, intermediate } = await world.authority.issue(csr, names, from, days);
   const expiresAt = Date.parse(new X509Certificate(certificate).validTo);
+  authority.madeAt.set(`certificate ${id}`, Date.now());
   authority.certificates.push({
     ...{ id, accountId, names, expiresAt },
     chainPem: `${certificate}\n${intermediate}\n`,
@@ -135,19 +144,4 @@ export async function finalize(call: AcmeCall): Promise<Reply> {
     revoked: false,
   });
   return shown(call, found);
-}
-
-export const certificate = (call: AcmeCall): Reply =>
-  new Reply(200, ownObject(call, call.authority.certificates).chainPem, {
-    "Content-Type": "application/pem-certificate-chain",
-  });
-
-export function revoke(call: AcmeCall): Reply {
-  const der = Buffer.from(payloadOf(call, { certificate: z.string() }).certificate, "base64url");
-  const { id = 0 } =
-    call.authority.certificates.find(({ chainPem }) => new X509Certificate(chainPem).raw.equals(der)) ?? {};
-  const found = ownObject({ ...call, id }, call.authority.certificates);
-  if (found.revoked) reject("alreadyRevoked", "The certificate is revoked already");
-  Object.assign(found, { revoked: true, windowOpensAt: Date.now() - DAY_MS });
-  return new Reply(200, "");
 }

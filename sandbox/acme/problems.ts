@@ -35,3 +35,12 @@ export function holdLimit(authority: SandboxAuthority, limit: keyof typeof LIMIT
   authority.rateLimited.push(detail);
   throw new Problem("rateLimited", detail, 429, { "Retry-After": String(Math.ceil(waitMs / 1000)) });
 }
+
+/** Takes one from an allowance that fills up at a steady rate. False when it is empty. */
+export function isAllowed({ allowances }: SandboxAuthority, what: string, perSecond: number, burst: number): boolean {
+  if (perSecond === Infinity) return true;
+  const { left = burst, at = Date.now() } = allowances.get(what) ?? {};
+  const filled = Math.min(burst, left + ((Date.now() - at) / 1000) * perSecond);
+  allowances.set(what, { left: filled >= 1 ? filled - 1 : filled, at: Date.now() });
+  return filled >= 1;
+}
