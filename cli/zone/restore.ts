@@ -5,8 +5,8 @@ import { MijnHostClient } from "../../provider/api/client";
 import { ZoneRow } from "../../provider/api/types";
 import { checkRecords } from "../../provider/dns/checks";
 import { parseHostName } from "../../provider/dns/records/names";
-import { isHostsOwn, setKey } from "../../provider/dns/records/record-set";
-import { hasValidationName, rowKey } from "../../provider/dns/records/validation-rows";
+import { isHostsOwn, RowTest, setKey } from "../../provider/dns/records/record-set";
+import { hasValidationName, isStandIn, rowKey } from "../../provider/dns/records/validation-rows";
 import { describeEdits } from "../../provider/dns/steps/lines";
 import { ZoneWriter } from "../../provider/dns/writer/writer";
 import { Edit, valuesHold } from "../../provider/dns/zone/edits";
@@ -42,9 +42,9 @@ function editsFor(zone: Zone, file: ZoneFile): Edit[] {
   const isAsSaved = (edit: Edit) =>
     valuesHold(zone, edit) &&
     zone.get(edit)?.rows.every(({ ttl, meaning }) => saved.has(`${ttl} ${rowKey(edit, meaning)}`));
-  return planZone(zone, { sets: [...file.sets, ...kept], ignores: hasValidationName, spares: () => false }).filter(
-    (edit) => !isAsSaved(edit),
-  );
+  const sets = [...file.sets, ...kept];
+  const spares: RowTest = (set, value) => isStandIn(set, value) && !sets.some(({ name }) => name === set.name);
+  return planZone(zone, { sets, ignores: hasValidationName, spares }).filter((edit) => !isAsSaved(edit));
 }
 
 function describePlan(zone: Zone, edits: Edit[], { notices, sets }: ZoneFile): string[] {

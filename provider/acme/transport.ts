@@ -1,146 +1,147 @@
-// acme-client signs and sends. It has one global axios, which would retry by itself, and its errors hold only a text.
-// So its requests come through here, and fail as errors that the framework can sort.
-import { AsyncLocalStorage } from "node:async_hooks";
-import * as acme from "acme-client";
-import axios, { AxiosRequestConfig, AxiosResponse, InternalAxiosRequestConfig } from "axios";
+// Decides when and how often a request goes to the authority. All certificates of a run share its pace and its nonces.
+import { Mutex, Semaphore } from "async-mutex";
 import * as z from "zod";
 import { retryAfterMs } from "../api/envelope";
+import { Rate } from "../api/rate";
 import { Services } from "../framework/resource/context";
-import { Cancelled, messageOf, MijnHostError, RequestError } from "../shared/errors";
-import { makeAgents } from "../shared/proxy";
-import { resolveConnectionSettings } from "../shared/settings";
-import { timeText } from "../shared/time-text";
-import { VERSION } from "../shared/version";
-import { isSafeUrl } from "./directory-setting";
+import { SharedRead } from "../framework/resource/shared-read";
+import { Answer, Connection, Request } from "./connection";
+import { AcmeError, errorFor, Problem, Refusal } from "./errors";
+import { SigningKey } from "./signing";
 
-const MOST_BYTES = 2 ** 20;
-const LONGEST_DETAIL = 500;
-/** For a rate limit that does not say how long it lasts. */
-const DEFAULT_PAUSE_MS = 3_600_000;
+/** Each answer brings the next nonce, so a run fetches no more than this. Let's Encrypt gives ten in a burst. */
+const MOST_IN_FLIGHT = 8;
+const MOST_TRIES = 12;
+/** A busy authority is waited out for this long. */
+const PATIENCE_MS = 180_000;
 
-export const Problem = z.object({ type: z.string().default(""), detail: z.string().default("") });
+const Directory = z.object({
+  newNonce: z.string(),
+  newAccount: z.string(),
+  newOrder: z.string(),
+  revokeCert: z.string().default(""),
+  renewalInfo: z.string().optional(),
+  meta: z
+    .object({
+      termsOfService: z.string().optional(),
+      caaIdentities: z.array(z.string().toLowerCase()).optional(),
+      externalAccountRequired: z.boolean().optional(),
+      profiles: z.record(z.string(), z.unknown()).optional(),
+    })
+    .default({}),
+});
+export type Directory = z.output<typeof Directory>;
 
-export const describeProblem = ({ detail }: z.output<typeof Problem>): string =>
-  detail.slice(0, LONGEST_DETAIL).replace(/\.$/, "") || "No reason given";
-
-export class AcmeError extends RequestError {
-  override name = "AcmeError";
-
-  /** `problem` is the type that the authority gave, such as `rateLimited`. Without one, it did not refuse, but failed. */
-  constructor(
-    message: string,
-    readonly problem?: string,
-    readonly retryAt?: number,
-  ) {
-    super(message);
-  }
-
-  override get unclear(): boolean {
-    return this.problem === undefined;
-  }
-
-  override get transient(): boolean {
-    return this.problem === undefined;
-  }
+export interface Signed {
+  url: string;
+  key: SigningKey;
+  accountUrl?: string;
+  payload?: object;
 }
 
-export const isAcmeRefusal = (error: unknown, ...problems: string[]): error is AcmeError =>
-  error instanceof AcmeError &&
-  error.problem !== undefined &&
-  (problems.length === 0 || problems.includes(error.problem));
-
-function errorIn(host: string, { status, data, headers }: AxiosResponse<unknown>): AcmeError | undefined {
+function refusalIn({ status, data, headers }: Answer): Refusal | undefined {
   if (status < 300) return undefined;
   const problem = Problem.safeParse(data).data ?? { type: "", detail: "" };
-  const type = problem.type.split(":").at(-1);
-  const told = `${describeProblem(problem)} (${status})`;
-  // Under load, Let's Encrypt gives this type with a 503, which soon passes.
-  if (status === 429 || (type === "rateLimited" && status < 500)) {
-    const retryAt = Date.now() + (retryAfterMs(headers["retry-after"] as string | undefined) ?? DEFAULT_PAUSE_MS);
-    return new AcmeError(
-      `A rate limit of ${host} is reached: ${told}. Run again after ${timeText(retryAt)}.`,
-      "rateLimited",
-      retryAt,
-    );
-  }
-  // The library tries again with the nonce that came with the refusal.
-  if (type === "badNonce") return undefined;
-  if (status === 404)
-    return new AcmeError(`${host} has no such object: ${told}. Check mijnhost:acmeDirectory.`, "notFound");
-  return status < 500 && type
-    ? new AcmeError(`The authority ${host} refused: ${told}.`, type)
-    : new AcmeError(`The authority ${host} failed: ${told}. Run again later.`);
+  return { status, problem, retryAfterMs: retryAfterMs(headers["retry-after"]) };
 }
 
-const caller = new AsyncLocalStorage<Transport>();
-Object.assign(acme.axios.defaults, {
-  acmeSettings: { retryMaxAttempts: 0 },
-  adapter: async (config: InternalAxiosRequestConfig<unknown>) => {
-    const { method, url, data } = config;
-    return { ...(await (caller.getStore() as Transport).exchange({ method, url, data })), config };
-  },
-});
+/** Under load, Let's Encrypt answers 503 with `Retry-After`, and ZeroSSL a web page with 429. Both soon pass. */
+const isBusy = ({ status, problem, retryAfterMs }: Refusal) =>
+  (status === 429 || problem.type === "rateLimited" || (status === 503 && retryAfterMs !== undefined)) &&
+  (retryAfterMs ?? 0) <= PATIENCE_MS;
 
 export class Transport {
-  private readonly agent;
-  private readonly timeoutSeconds;
-  private readonly host;
+  readonly directory = new SharedRead(async () =>
+    this.parse(Directory, (await this.send(() => this.exchange({ method: "GET", url: this.directoryUrl }))).data),
+  );
+  readonly host: string;
+  private readonly connection: Connection;
+  private readonly rate: Rate;
+  private readonly permits = new Semaphore(MOST_IN_FLIGHT);
+  private readonly gate = new Mutex();
+  private readonly nonces: string[] = [];
+  private lastStart = 0;
+  /** From a busy answer until the authority takes a request again. */
+  private busy?: { since: number; error: AcmeError };
 
   constructor(
-    directoryUrl: string,
-    private readonly services: Services,
+    private readonly directoryUrl: string,
+    readonly services: Services,
   ) {
-    const { proxyUrl, requestTimeout } = resolveConnectionSettings(services.settings);
-    this.agent = makeAgents({ baseUrl: directoryUrl, proxyUrl }).pooled;
-    this.timeoutSeconds = requestTimeout;
     this.host = new URL(directoryUrl).host;
+    this.connection = new Connection(directoryUrl, services);
+    this.rate = new Rate(services.pace);
   }
 
-  /** Makes calls of the library, and checks the form of their result. */
-  async call<T extends z.ZodType>(schema: T, work: () => Promise<unknown>): Promise<z.output<T>> {
-    try {
-      return schema.parse(await caller.run(this, work));
-    } catch (error) {
-      if (error instanceof MijnHostError) throw error;
-      const cause = error instanceof z.ZodError ? "its form is not ACME's" : messageOf(error).slice(0, LONGEST_DETAIL);
-      throw new AcmeError(
-        `Cannot use the answer of ${this.host}: ${cause}. Check mijnhost:acmeDirectory, or run again later.`,
-      );
+  parse<T extends z.ZodType>(schema: T, data: unknown): z.output<T> {
+    const parsed = schema.safeParse(data);
+    if (parsed.success) return parsed.data;
+    throw new AcmeError(
+      `Cannot use the answer of ${this.host}: its form is not ACME's. Check mijnhost:acmeDirectory, or run again later.`,
+    );
+  }
+
+  /** For what a run can do without. Undefined unless the authority gives it at the first try. */
+  async getOptional(url: string, seconds: number): Promise<unknown> {
+    const answer = await this.permits.runExclusive(() => this.connection.exchange({ method: "GET", url, seconds }));
+    return refusalIn(answer) ? undefined : answer.data;
+  }
+
+  async post({ url, key, accountUrl, payload }: Signed): Promise<Answer> {
+    const { newNonce } = await this.directory.get();
+    return this.send(async () => {
+      const fetched = this.nonces.length > 0 ? undefined : await this.exchange({ method: "HEAD", url: newNonce });
+      if (fetched && refusalIn(fetched)) return fetched;
+      const nonce = this.parse(z.string(), this.nonces.pop());
+      const answer = await this.exchange({ method: "POST", url, body: key.sign({ url, nonce, accountUrl }, payload) });
+      // What turns a request away before it reaches the authority brings no nonce, and has not used ours.
+      if (answer.status === 429 && !answer.headers["replay-nonce"]) this.nonces.push(nonce);
+      return answer;
+    });
+  }
+
+  private async exchange(request: Request): Promise<Answer> {
+    const answer = await this.connection.exchange(request);
+    const nonce = answer.headers["replay-nonce"];
+    if (nonce) this.nonces.push(nonce);
+    return answer;
+  }
+
+  /** Only a request that certainly had no effect is sent again here. */
+  private async send(attempt: () => Promise<Answer>): Promise<Answer> {
+    const { rate } = this;
+    const startedAt = Date.now();
+    for (let tries = 1; ; tries++) {
+      const [answer, pauses] = await this.permits.runExclusive(async () => {
+        await this.gate.runExclusive(() => this.awaitTurn(startedAt));
+        const before = rate.pauses;
+        return [await attempt(), before] as const;
+      });
+      const refusal = refusalIn(answer);
+      if (refusal && isBusy(refusal)) {
+        rate.refused(pauses, refusal.retryAfterMs);
+        const error = errorFor(this.host, { ...refusal, retryAfterMs: undefined });
+        this.busy = { since: this.busy?.since ?? Date.now(), error };
+        if (tries === MOST_TRIES) throw error;
+        continue;
+      }
+      rate.accepted(pauses);
+      this.busy = undefined;
+      if (!refusal) return answer;
+      if (refusal.problem.type !== "badNonce" || tries === MOST_TRIES) throw errorFor(this.host, refusal);
     }
   }
 
-  async exchange({ method = "GET", url = "", data }: AxiosRequestConfig<unknown>, seconds = this.timeoutSeconds) {
-    if (!isSafeUrl(url)) throw new AcmeError(`The authority ${this.host} names an address without https.`, "unsafeUrl");
-    const { signal } = this.services.pace;
-    const stop = new AbortController();
-    const abort = () => stop.abort();
-    const timer = setTimeout(abort, Math.min(seconds, this.timeoutSeconds) * 1000);
-    signal.addEventListener("abort", abort);
-    const response = await axios
-      .request<unknown>({
-        ...{ method: method.toUpperCase(), url, data },
-        headers: { "Content-Type": "application/jose+json", "User-Agent": `pulumi-mijnhost/${VERSION}` },
-        adapter: "http",
-        validateStatus: null,
-        maxRedirects: 0,
-        maxContentLength: MOST_BYTES,
-        proxy: false,
-        httpAgent: this.agent,
-        httpsAgent: this.agent,
-        signal: stop.signal,
-      })
-      .catch((error: unknown) => {
-        if (signal.aborted) throw new Cancelled();
-        const cause = stop.signal.aborted
-          ? "it timed out"
-          : (axios.isAxiosError(error) && error.code) || "unknown error";
-        throw new AcmeError(
-          `No answer from the authority ${this.host}: ${cause}. Check the network and mijnhost:acmeDirectory, and run again.`,
-        );
-      })
-      .finally(() => (clearTimeout(timer), signal.removeEventListener("abort", abort)));
-    const error = errorIn(this.host, response);
-    if (error) throw error;
-    return response;
+  private async awaitTurn(startedAt: number): Promise<void> {
+    const { rate, services } = this;
+    for (;;) {
+      const opensAt = Math.max(rate.pausedUntil, this.lastStart + rate.gapMs);
+      // The resources of a preview share one spell of patience.
+      const patientFrom = Math.max(this.busy?.since ?? 0, services.isPreviewing() ? 0 : startedAt);
+      if (this.busy && opensAt > patientFrom + PATIENCE_MS) throw this.busy.error;
+      if (opensAt <= Date.now()) break;
+      await services.pace.sleep(Math.ceil(opensAt - Date.now()));
+    }
+    this.lastStart = Date.now();
   }
 }

@@ -2,6 +2,7 @@ import axios from "axios";
 import { Cancelled } from "../shared/errors";
 import { isObject } from "../shared/json";
 import { makeAgents, tunnelFault } from "../shared/proxy";
+import { Silence } from "../shared/silence";
 import { VERSION } from "../shared/version";
 import { RawResponse } from "./envelope";
 import { ApiError } from "./errors";
@@ -16,6 +17,8 @@ export interface Request {
   body?: unknown;
   /** A pooled socket can be closed under a request, which would make an order needlessly unclear. */
   pooled: boolean;
+  /** A preview waits for it. */
+  isForPreview?: boolean;
 }
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_VERIFY/;
@@ -25,6 +28,7 @@ export class Connection {
   // These hold the key and the proxy's password, and a client may end up in a log.
   readonly #settings: Settings;
   readonly #agents: ReturnType<typeof makeAgents>;
+  private readonly silence = new Silence();
 
   constructor(
     settings: Settings,
@@ -34,11 +38,23 @@ export class Connection {
     this.#agents = makeAgents(settings);
   }
 
-  async exchange({ method, target, body, pooled }: Request): Promise<RawResponse> {
+  /** Whether a preview has waited long enough for an API that hangs. */
+  get isSilent(): boolean {
+    return this.silence.secondsForPreview(this.#settings.requestTimeout) === 0;
+  }
+
+  async exchange({ method, target, body, pooled, isForPreview }: Request): Promise<RawResponse> {
     const { apiKey, baseUrl, requestTimeout } = this.#settings;
+    const seconds = isForPreview ? this.silence.secondsForPreview(requestTimeout) : requestTimeout;
+    if (seconds === 0)
+      throw new ApiError(
+        "no-answer",
+        `${method} ${target}`,
+        `Not sent, as earlier requests got no answer within ${requestTimeout} s`,
+      );
     const stop = new AbortController();
     const abort = () => stop.abort();
-    const timer = setTimeout(abort, requestTimeout * 1000);
+    const timer = setTimeout(abort, seconds * 1000);
     // A write in flight outlives a cancellation: its answer may hold an order id.
     if (method === "GET") this.cancellation.addEventListener("abort", abort);
     const agent = pooled ? this.#agents.pooled : this.#agents.fresh;
@@ -63,6 +79,7 @@ export class Connection {
         httpsAgent: agent,
         signal: stop.signal,
       });
+      this.silence.answered();
       return {
         status: response.status,
         body: response.data,
@@ -70,7 +87,8 @@ export class Connection {
       };
     } catch (error) {
       if (method === "GET" && this.cancellation.aborted) throw new Cancelled();
-      throw this.explain(`${method} ${target}`, error, stop.signal.aborted);
+      if (stop.signal.aborted) this.silence.timedOut();
+      throw this.explain(`${method} ${target}`, error, stop.signal.aborted ? seconds : undefined);
     } finally {
       clearTimeout(timer);
       this.cancellation.removeEventListener("abort", abort);
@@ -78,8 +96,8 @@ export class Connection {
   }
 
   /** An axios error holds the headers, so only its code is passed on. */
-  private explain(request: string, error: unknown, timedOut: boolean): ApiError {
-    const { baseUrl, requestTimeout } = this.#settings;
+  private explain(request: string, error: unknown, timedOutAfter?: number): ApiError {
+    const { baseUrl } = this.#settings;
     const fault = axios.isAxiosError(error) ? error : undefined;
     const code = fault?.code ?? "unknown error";
     const noTunnel = tunnelFault(fault?.request);
@@ -87,7 +105,7 @@ export class Connection {
       const cause = /^E[A-Z]+$/.test(code) ? `: ${code}` : "";
       return new ApiError("unreachable", request, `Nothing was sent, as ${noTunnel}${cause}`);
     }
-    if (timedOut) return new ApiError("no-answer", request, `No answer within ${requestTimeout} s`);
+    if (timedOutAfter) return new ApiError("no-answer", request, `No answer within ${timedOutAfter} s`);
     if (fault?.message.startsWith("maxContentLength")) return tooLarge(request, "megabytes");
     // For a host with several addresses, Node gathers the error of each attempt.
     const causes: unknown[] = fault?.cause instanceof AggregateError ? fault.cause.errors : [fault?.cause];

@@ -31,6 +31,8 @@ export interface OperationScope {
   readOnly?: boolean;
   /** When false, no write is sent a second time, not even after a 429. */
   resend?: boolean;
+  /** Whether a preview waits for its reads. They then give up on an API that hangs. */
+  isPreviewing?: () => boolean;
 }
 
 /** What all operations of one account share. */
@@ -99,6 +101,7 @@ export class Transport {
       deadline: scope.deadline ?? outer.deadline,
       progress: scope.progress ?? outer.progress,
       warn: scope.warn ?? outer.warn,
+      isPreviewing: scope.isPreviewing ?? outer.isPreviewing,
       secrets: [...(outer.secrets ?? []), ...(scope.secrets ?? [])],
       readOnly: outer.readOnly || scope.readOnly,
       resend: outer.resend !== false && scope.resend !== false,
@@ -152,10 +155,13 @@ export class Transport {
         `${this.redact(request)} was asked for by an operation that may only read. Report this as a bug.`,
       );
     const ticket = { request, deadline, progress, perishable: writes && repeat === "never" };
-    const once = () => limiter.run(ticket, async () => open(request, await connection.exchange(sent)));
+    const isForPreview = !writes && this.#scope.isPreviewing?.();
+    const once = () =>
+      limiter.run(ticket, async () => open(request, await connection.exchange({ ...sent, isForPreview })));
+    const isHopeless = () => isForPreview === true && connection.isSilent;
     try {
       if (writes && readOnly) throw new ApiError("read-only", request, "Not sent, as the provider is read-only");
-      return await (repeat === "never" ? once() : this.retrying(repeat, deadline, once));
+      return await (repeat === "never" ? once() : this.retrying(repeat, deadline, isHopeless, once));
     } catch (error) {
       if (!isApiError(error)) throw error;
       const hide = (text: string) => this.redact(text, secretsIn(sent.body));
@@ -164,14 +170,19 @@ export class Transport {
     }
   }
 
-  private retrying<T>(repeat: Repeat, deadline: number, attempt: () => Promise<T>): Promise<T> {
+  private retrying<T>(
+    repeat: Repeat,
+    deadline: number,
+    isHopeless: () => boolean,
+    attempt: () => Promise<T>,
+  ): Promise<T> {
     let retries = 0;
     const onFailedAttempt = async (error: Error) => {
       // A 429 uses up no retry: the limiter holds the next try back, until the deadline.
       if (isApiError(error, "rate-limit") && this.channel.limiter.worthWaiting(deadline)) return;
       if (retries === RETRIES || !isApiError(error) || !error.transient || error.kind === "rate-limit") throw error;
       const { unclear, retryAfterMs = 0 } = error;
-      if ((repeat === "refused" && unclear) || retryAfterMs > LONGEST_RETRY_AFTER_MS) throw error;
+      if ((repeat === "refused" && unclear) || retryAfterMs > LONGEST_RETRY_AFTER_MS || isHopeless()) throw error;
       // The back-off is slept here, as a cancellation cannot end p-retry's own timer.
       await this.pace.sleep(retryAfterMs + this.pace.scaled(FIRST_RETRY_MS * 2 ** retries++ * (1 + Math.random())));
     };

@@ -3,14 +3,12 @@ import { isTransferring } from "../api/domain-status";
 import { ignoring } from "../api/errors";
 import { asciiName } from "../api/names";
 import { isMijnHosts } from "../dns/moves/nameservers";
-import { answeringName, isWithin, parentOf } from "../dns/records/names";
 import { setKey } from "../dns/records/record-set";
-import { valuesAfterRun } from "../dns/steps/declarations";
 import { describeSilence, lookUpLive } from "../dns/steps/live";
 import { expectedNameservers } from "../dns/steps/publication";
 import { WritingContext } from "../dns/steps/zones";
 import { isDomainChanging } from "../facts/domain";
-import { isRefused, note, refuse, Step, warning } from "../framework/resource/steps";
+import { isRefused, refuse, Step, warning } from "../framework/resource/steps";
 import { checkCaa, Issuer } from "./caa";
 import { diversionOf, domainOf, hostedZone } from "./public-records";
 
@@ -61,26 +59,6 @@ async function checkPlace(context: WritingContext, { domain, name }: Place): Pro
   ];
 }
 
-/** A record below a name makes that name exist, and a wildcard answers only for names that do not (RFC 4592). */
-async function checkWildcard(
-  context: WritingContext,
-  names: readonly string[],
-  { domain, name }: Place,
-): Promise<Step[]> {
-  const host = parentOf(name);
-  const zone = names.some((each) => each === host || each === `*.${host}`)
-    ? await hostedZone(context, domain)
-    : undefined;
-  if (!zone) return [];
-  const typesAt = (at: string) =>
-    ["A", "AAAA", "CNAME", "MX"].filter((type) => valuesAfterRun(context, zone, { name: at, type }).length > 0);
-  const exists = (at: string) => typesAt(at).length > 0 || zone.sets.some((set) => isWithin(set.name, at));
-  const wildcard = answeringName(host, domain, exists);
-  if (wildcard === host || typesAt(wildcard).length === 0) return [];
-  const says = `${host} resolves only through ${wildcard}, and stops resolving while the validation record below it stands. Give ${host} records of its own first.`;
-  return [note(says, { loses: true })];
-}
-
 export async function findObstacles(
   context: WritingContext,
   names: readonly string[],
@@ -89,8 +67,7 @@ export async function findObstacles(
 ): Promise<Step[]> {
   const steps: Step[] = [];
   for (const name of names) steps.push(...(await checkCaa(context, name, issuer)));
-  for (const place of places)
-    steps.push(...(await checkPlace(context, place)), ...(await checkWildcard(context, names, place)));
+  for (const place of places) steps.push(...(await checkPlace(context, place)));
   return [...new Map(steps.map((step) => [JSON.stringify(step), step])).values()];
 }
 

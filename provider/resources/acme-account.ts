@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { authorityOf } from "../acme/authority";
-import { AcmeError } from "../acme/transport";
+import { accountOf, authorityOf } from "../acme/authority";
+import { AcmeError, outage } from "../acme/errors";
+import { accountKeyAt, AcmeAccountFact } from "../facts/acme-account";
 import { PlanContext } from "../framework/resource/context";
 import { field, nested, output } from "../framework/resource/field";
 import { bool, email, lowerCase, text } from "../framework/resource/input-types";
@@ -27,7 +28,7 @@ const inputs = z.object({
   }),
   email: field(
     z.preprocess((value) => (typeof value === "string" ? value.replace(/^\s*mailto:/i, "") : value), email).optional(),
-    "An address at which the authority can reach you.",
+    "An address at which the authority can reach you. Let's Encrypt keeps none, and sends no expiry mail.",
     {
       meaning: lowerCase,
       omissionCounts: true,
@@ -65,10 +66,7 @@ const ON_DELETE = "Forgets the account's key, which revokes no certificate.";
 async function planTerms(context: PlanContext<Inputs, Outputs, Owned>): Promise<{ says?: string; refusals: Step[] }> {
   const { inputs, known, given } = context;
   const { directory, host } = authorityOf(context);
-  const found = await directory.get().catch((error: unknown) => {
-    if (error instanceof AcmeError && error.transient) return error;
-    throw error;
-  });
+  const found = await directory.get().catch(outage);
   if (found instanceof AcmeError) return { refusals: [missingForNow(found.message)] };
   const terms = `the terms of ${host}${found.meta.termsOfService ? ` at ${found.meta.termsOfService}` : ""}`;
   const faults = [
@@ -78,6 +76,7 @@ async function planTerms(context: PlanContext<Inputs, Outputs, Owned>): Promise<
     found.meta.externalAccountRequired &&
       !given("externalAccountBinding") &&
       `${host} needs externalAccountBinding. Get its keyId and hmacKey from that authority.`,
+    found.meta.caaIdentities?.includes("pki.goog") && !given("email") && `${host} needs a contact. Set email.`,
   ];
   return {
     says: `Registers the account, and accepts ${terms}.`,
@@ -98,13 +97,14 @@ async function planRegistration(context: PlanContext<Inputs, Outputs, Owned>): P
   // The key is in state before the authority hears of it, as authorities allow few new accounts.
   const makeKey = async () => ({ seen: { privateKeyPem: await newKey("p256") } });
   if (!privateKeyPem) return [...refusals, write("the account's key", { says, send: makeKey, local: true })];
-  const send = async (sender: Sender) => ({
-    seen: {
-      accountUrl: await authority.accountOf(privateKeyPem).register(sender, { email, binding }),
-      directoryUrl: authority.url,
-    },
-    owned: { registered: { directory: authority.url, email } },
-  });
+  const send = async (sender: Sender) => {
+    const account = accountOf(context, privateKeyPem, isRegistered ? observed.accountUrl : undefined);
+    await (isRegistered ? account.setEmail(sender, email) : account.register(sender, { email, binding }));
+    return {
+      seen: { accountUrl: await account.url(), directoryUrl: authority.url },
+      owned: { registered: { directory: authority.url, email } },
+    };
+  };
   // A change whose answer is lost may have had its effect.
   const first = { owned: { registered: isRegistered ? { directory: authority.url, email: "?" } : owned.registered } };
   return [...refusals, write("the registration of the account", { says, first, send })];
@@ -120,6 +120,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   inputs,
   outputs,
 
+  facts: (_, { observed: { directoryUrl, privateKeyPem, accountUrl } }) =>
+    directoryUrl && privateKeyPem && accountUrl
+      ? [AcmeAccountFact.about(accountKeyAt(directoryUrl, privateKeyPem), { url: accountUrl })]
+      : [],
   // The directory is a setting, so no input shows that it has changed.
   reasonToPlan: () => "pending",
   plan: async (context) => ({ steps: await planRegistration(context) }),
@@ -129,8 +133,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     const authority = authorityOf(context);
     if (owned.registered?.directory !== authority.url) return {};
     try {
-      const found = await authority.accountOf(observed.privateKeyPem as string).details.get();
-      return found?.status === "valid" ? {} : undefined;
+      return (await accountOf(context, observed.privateKeyPem as string, observed.accountUrl).details.get()) && {};
     } catch (error) {
       if (!(error instanceof AcmeError)) throw error;
       return { warnings: [warning(`The account was not checked. ${error.message}`)] };

@@ -44,6 +44,10 @@ export class Cancelled extends RequestError {
   }
 }
 
+/** Anything but a bug or a cancellation. */
+export const isFailure = (error: unknown): error is MijnHostError =>
+  error instanceof MijnHostError && !(error instanceof Cancelled);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The result of a parser, or the error that it has for the user. */

@@ -7,6 +7,7 @@ import { isDnsName } from "../dns/records/names";
 import { MijnHostError } from "../shared/errors";
 import { excerpt } from "../shared/excerpt";
 import { memoized } from "../shared/memoized";
+import { isAcceptedKeyType, keyTypeOf, LEAST_RSA_BITS } from "./key";
 
 const RSA_SHA256 = { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };
 /** The curves that public authorities take. */
@@ -14,7 +15,6 @@ const CURVES: Partial<Record<string, object & { name: string }>> = {
   prime256v1: { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" } as EcKeyImportParams,
   secp384r1: { name: "ECDSA", namedCurve: "P-384", hash: "SHA-384" } as EcKeyImportParams,
 };
-const LEAST_RSA_BITS = 2048;
 const PRIVATE_SUFFIX = /\.(\d+|local|localhost|localdomain|internal|intranet|invalid|lan|home|corp|arpa)$/;
 const CSR_BLOCK = /-----BEGIN (?:NEW )?CERTIFICATE REQUEST-----([^-]*)-----END/;
 
@@ -24,6 +24,8 @@ export interface ParsedCsr {
   commonName: string;
   /** Sorted, with the common name among them. */
   hostNames: string[];
+  /** Whether the alternative names hold the common name too. */
+  listsCommonName: boolean;
   /** The alternative names that are no host names, such as IP addresses. */
   otherNames: string[];
   /** DER, in base64. */
@@ -52,10 +54,8 @@ function readCsr(text: string): ParsedCsr {
   const request = decodeCsr(text);
   const extension = request.getExtension("2.5.29.17");
   const alternatives = extension ? new x509.SubjectAlternativeNameExtension(extension.rawData).names.items : [];
-  const names = [
-    ...request.subjectName.getField("CN"),
-    ...alternatives.filter(({ type }) => type === "dns").map(({ value }) => value),
-  ];
+  const listed = alternatives.filter(({ type }) => type === "dns").map(({ value }) => value);
+  const names = [...request.subjectName.getField("CN"), ...listed];
   const [commonName] = names.map(asciiName);
   const hostNames = [...new Set(names.map(asciiName))].sort();
   if (commonName === undefined) throw new MijnHostError("this CSR names no host. Make one with a common name");
@@ -68,7 +68,16 @@ function readCsr(text: string): ParsedCsr {
     .update(JSON.stringify([publicKey, subject, hostNames]))
     .digest("hex");
   const otherNames = alternatives.filter(({ type }) => type !== "dns").map(({ value }) => value);
-  return { pem: `${request.toString("pem")}\n`, commonName, hostNames, otherNames, publicKey, fingerprint };
+  const listsCommonName = listed.map(asciiName).includes(commonName);
+  return {
+    pem: `${request.toString("pem")}\n`,
+    commonName,
+    listsCommonName,
+    hostNames,
+    otherNames,
+    publicKey,
+    fingerprint,
+  };
 }
 
 export const parseCsr = memoized(readCsr);
@@ -83,14 +92,6 @@ export function unfitNames(hostNames: readonly string[]): string[] {
     );
 }
 
-function isAcceptedKey(publicKey: string): boolean {
-  const key = createPublicKey({ key: Buffer.from(publicKey, "base64"), format: "der", type: "spki" });
-  const { modulusLength = 0, namedCurve = "" } = key.asymmetricKeyDetails ?? {};
-  return key.asymmetricKeyType === "rsa"
-    ? modulusLength >= LEAST_RSA_BITS && modulusLength % 8 === 0
-    : namedCurve in CURVES;
-}
-
 const isSigned = memoized((pem) =>
   decodeCsr(pem)
     .verify(webcrypto as Crypto)
@@ -100,7 +101,7 @@ const isSigned = memoized((pem) =>
 /** Why no public authority would take this CSR. */
 export async function objectionsTo(pem: string): Promise<string[]> {
   const { publicKey, hostNames, otherNames } = parseCsr(pem);
-  const fault = !isAcceptedKey(publicKey)
+  const fault = !isAcceptedKeyType(keyTypeOf(publicKey))
     ? `No public authority accepts the key of this CSR. Make one with RSA of ${LEAST_RSA_BITS} bits or more, P-256 or P-384.`
     : !(await isSigned(pem)) &&
       "The signature of this CSR is wrong, as when its text has been altered. Make the CSR again.";

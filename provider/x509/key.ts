@@ -1,9 +1,12 @@
-import { createPrivateKey, createPublicKey, generateKeyPair } from "node:crypto";
+import { createPrivateKey, createPublicKey, generateKeyPair, JsonWebKey } from "node:crypto";
 import { promisify } from "node:util";
 import { MijnHostError } from "../shared/errors";
 
 const KEY_BLOCK = /-----BEGIN ((?:RSA |EC )?PRIVATE KEY)-----([^-]*)-----END/;
 
+const CURVE_NAMES: Partial<Record<string, string>> = { prime256v1: "p256", secp384r1: "p384", secp521r1: "p521" };
+
+export const LEAST_RSA_BITS = 2048;
 export const KEY_TYPES = ["p256", "p384", "rsa2048", "rsa3072", "rsa4096"] as const;
 export type KeyType = (typeof KEY_TYPES)[number];
 
@@ -13,6 +16,17 @@ export async function newKey(type: KeyType): Promise<string> {
     ? await promisify(generateKeyPair)("rsa", { modulusLength: Number(type.slice(3)) })
     : await promisify(generateKeyPair)("ec", { namedCurve: `P-${type.slice(1)}` });
   return privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+}
+
+/** An ACME account's key may also be a JWK, as in certbot's `private_key.json`. */
+export function parseAccountKey(text: string): string {
+  if (!text.startsWith("{")) return parsePrivateKey(text);
+  try {
+    const key = createPrivateKey({ key: JSON.parse(text) as JsonWebKey, format: "jwk" });
+    return key.export({ type: "pkcs8", format: "pem" }).toString();
+  } catch {
+    throw new MijnHostError("this is not a private key as a JWK. Give the whole text of certbot's private_key.json");
+  }
 }
 
 /** The key as PKCS #8, from PEM text however it was pasted. */
@@ -31,3 +45,16 @@ export function parsePrivateKey(text: string): string {
 /** DER, in base64. */
 export const publicHalfOf = (privateKeyPem: string): string =>
   createPublicKey(privateKeyPem).export({ type: "spki", format: "der" }).toString("base64");
+
+/** A public key's kind in the words of `KEY_TYPES`, also for those that are not among them, as in `rsa2560` or `ed25519`. */
+export function keyTypeOf(publicKey: string): string {
+  const key = createPublicKey({ key: Buffer.from(publicKey, "base64"), format: "der", type: "spki" });
+  const { modulusLength = "", namedCurve } = key.asymmetricKeyDetails ?? {};
+  return namedCurve ? (CURVE_NAMES[namedCurve] ?? namedCurve) : `${key.asymmetricKeyType}${modulusLength}`;
+}
+
+/** The least that public authorities ask of a key. */
+export function isAcceptedKeyType(type: string): boolean {
+  const bits = Number(/^rsa(\d+)$/.exec(type)?.[1]);
+  return type === "p256" || type === "p384" || (bits >= LEAST_RSA_BITS && bits % 8 === 0);
+}

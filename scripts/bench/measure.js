@@ -18,6 +18,7 @@ async function timed(sandbox, stack, { command, options }, usageFile) {
   return {
     seconds: (ended - started) / 1000,
     requests: sandbox.requests.length,
+    toAuthority: sandbox.requests.filter(({ path }) => path.startsWith("/acme/")).length,
     puts: sandbox.requests.filter(({ method }) => method === "PUT").length,
     kilobytes: sandbox.requests.reduce((sum, { bytes }) => sum + bytes, 0) / 1000,
     ...JSON.parse(fs.readFileSync(usageFile, "utf8").trim().split("\n").at(-1)),

@@ -40,6 +40,11 @@ function targets(results) {
     growth: () => Object.keys(JOBS).map((name) => atMost(`${name}: growth of CPU time`, results[name].growth, 10)),
     certificates: () => [
       atMost(
+        "an account and two names: requests to the authority",
+        results["issue 1 certificates"].ours.toAuthority,
+        18,
+      ),
+      atMost(
         "issue 30 certificates: times the time of one",
         results["issue 30 certificates"].ours.seconds / results["issue 1 certificates"].ours.seconds,
         2,

@@ -546,7 +546,7 @@ export interface CertificateValidationOutputs {
 export interface AcmeAccountArgs {
   /** Set it to true to accept the authority's terms, which the preview names. */
   acceptTerms?: pulumi.Input<boolean>;
-  /** An address at which the authority can reach you. */
+  /** An address at which the authority can reach you. Let's Encrypt keeps none, and sends no expiry mail. */
   email?: pulumi.Input<string>;
   /** For an authority that needs one. It is used only to register the account. It is stored as a secret. */
   externalAccountBinding?: pulumi.Input<ExternalAccountBindingArgs>;
@@ -556,7 +556,7 @@ export interface AcmeAccountArgs {
 export interface AcmeAccountOutputs {
   /** Set it to true to accept the authority's terms, which the preview names. */
   readonly acceptTerms: pulumi.Output<boolean | undefined>;
-  /** An address at which the authority can reach you. */
+  /** An address at which the authority can reach you. Let's Encrypt keeps none, and sends no expiry mail. */
   readonly email: pulumi.Output<string | undefined>;
   /** For an authority that needs one. It is used only to register the account. */
   readonly externalAccountBinding: pulumi.Output<ExternalAccountBinding | undefined>;
@@ -570,7 +570,7 @@ export interface AcmeAccountOutputs {
 
 /** The inputs of a `AcmeCertificate`. */
 export interface AcmeCertificateArgs {
-  /** The `privateKeyPem` of an `AcmeAccount`. Changing it affects only the next renewal. It is stored as a secret. */
+  /** The `privateKeyPem` of an `AcmeAccount`, or the key of an existing account as PEM or as certbot's JWK. Changing it affects only the next renewal. It is stored as a secret. */
   accountKeyPem: pulumi.Input<string>;
   /** The host names to cover, such as `example.com` and `*.example.com`. You can give at most 100. Changing it issues a new certificate. */
   dnsNames?: pulumi.Input<pulumi.Input<string>[]>;
@@ -580,15 +580,19 @@ export interface AcmeCertificateArgs {
   csrPem?: pulumi.Input<string>;
   /** A profile that the authority offers, such as Let's Encrypt's `shortlived`. Changing it issues a new certificate. */
   profile?: pulumi.Input<string>;
+  /** The common name of the root that the chain should lead to, such as `ISRG Root X1`. If the authority offers no such chain, you get its default one and a warning. Changing it issues a new certificate. */
+  preferredChain?: pulumi.Input<string>;
   /** To replace a certificate of Let's Encrypt's production directory by one from elsewhere, set this to the token in the refusal. */
   confirmChange?: pulumi.Input<string>;
   /** If true, deleting the resource revokes its present certificate. */
   revokeOnDelete?: pulumi.Input<boolean>;
+  /** The reason that `revokeOnDelete` gives. Use `keyCompromise` for a key that has leaked. */
+  revocationReason?: pulumi.Input<"unspecified" | "keyCompromise" | "superseded" | "cessationOfOperation">;
 }
 
 /** The outputs of a `AcmeCertificate`, its inputs among them. */
 export interface AcmeCertificateOutputs {
-  /** The `privateKeyPem` of an `AcmeAccount`. Changing it affects only the next renewal. */
+  /** The `privateKeyPem` of an `AcmeAccount`, or the key of an existing account as PEM or as certbot's JWK. Changing it affects only the next renewal. */
   readonly accountKeyPem: pulumi.Output<string>;
   /** The host names to cover, such as `example.com` and `*.example.com`. You can give at most 100. Changing it issues a new certificate. */
   readonly dnsNames: pulumi.Output<string[] | undefined>;
@@ -598,10 +602,16 @@ export interface AcmeCertificateOutputs {
   readonly csrPem: pulumi.Output<string | undefined>;
   /** A profile that the authority offers, such as Let's Encrypt's `shortlived`. Changing it issues a new certificate. */
   readonly profile: pulumi.Output<string | undefined>;
+  /** The common name of the root that the chain should lead to, such as `ISRG Root X1`. If the authority offers no such chain, you get its default one and a warning. Changing it issues a new certificate. */
+  readonly preferredChain: pulumi.Output<string | undefined>;
   /** To replace a certificate of Let's Encrypt's production directory by one from elsewhere, set this to the token in the refusal. */
   readonly confirmChange: pulumi.Output<string | undefined>;
   /** If true, deleting the resource revokes its present certificate. */
   readonly revokeOnDelete: pulumi.Output<boolean | undefined>;
+  /** The reason that `revokeOnDelete` gives. Use `keyCompromise` for a key that has leaked. */
+  readonly revocationReason: pulumi.Output<
+    "unspecified" | "keyCompromise" | "superseded" | "cessationOfOperation" | undefined
+  >;
   /** The certificate. It is empty until the certificate is issued. */
   readonly certificatePem: pulumi.Output<string>;
   /** The intermediate certificate. It is empty until the certificate is issued. */

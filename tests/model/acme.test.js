@@ -1,13 +1,22 @@
-// Free certificates, on the virtual clock. The authority caches DNS here, and publishing takes as long as was measured.
-const { createPrivateKey, X509Certificate } = require("node:crypto");
+// Free certificates, on the virtual clock.
+const { X509Certificate } = require("node:crypto");
 const { LETS_ENCRYPT } = require("../../provider/acme/directory-setting");
 const { FastStack } = require("../support/fast-stack");
-const { acmeAccountKey, csrFor, record } = require("../support/inputs");
+const { csrFor, record } = require("../support/inputs");
+const {
+  account,
+  CHALLENGE,
+  challenges,
+  DAY,
+  expectFits,
+  free,
+  history,
+  pemOf,
+  sent,
+  staging,
+} = require("./acme-written");
 const { reviewed } = require("./rules/review");
-const { goal, history: historyWith } = require("./written");
-
-const DAY = 86_400_000;
-const CHALLENGE = "_acme-challenge";
+const { goal } = require("./written");
 
 /** For example.com and the address 192.0.2.1. */
 const WITH_ADDRESS = `-----BEGIN CERTIFICATE REQUEST-----
@@ -19,33 +28,6 @@ IQDCW/Ff5fBd/xRhTxKqtQKNvf+E10U3CXTHT1SHsma8xgIgYcN95E/kpS7tyfGY
 23//rXDIrd/boazvg8LlzDHFWRI=
 -----END CERTIFICATE REQUEST-----`;
 
-const history = (name, act, more) =>
-  historyWith(name, (h) => ((h.stack.timeoutSeconds = 3600), act({ ...h, acme: h.sandbox.acme })), {
-    publishMs: 54_000,
-    acmeCachesDns: true,
-    ...more,
-  });
-const free = (more, name = "site") =>
-  goal("AcmeCertificate", name, {
-    accountKeyPem: acmeAccountKey(),
-    dnsNames: ["example.com", "*.example.com"],
-    ...more,
-  });
-const account = (more) => goal("AcmeAccount", "acme", { acceptTerms: true, ...more });
-const challenges = ({ account }) =>
-  account.domains
-    .flatMap(({ zone }) => zone.records)
-    .filter(({ name, type }) => name.includes(CHALLENGE) && type === "TXT");
-const sent = ({ sandbox }, method) => sandbox.requests.filter((request) => request.method === method);
-const pemOf = ({ stack }, name = "site") => stack.entry(name).outputs.certificatePem;
-const staging = ({ sandbox }) => sandbox.settings.acmeDirectory.replace("/acme/", "/acme-staging/");
-
-function expectFits({ stack }, name = "site") {
-  const { fullChainPem, privateKeyPem, matchingPrivateKeyPem } = stack.entry(name).outputs;
-  expect(new X509Certificate(fullChainPem).checkPrivateKey(createPrivateKey(privateKeyPem))).toBe(true);
-  expect(matchingPrivateKeyPem).toBe(privateKeyPem);
-}
-
 describe("an account", () => {
   history("needs consent to the terms, which are named", async (h) => {
     expect((await h.preview([account({ acceptTerms: undefined })])).error).toMatch(
@@ -55,7 +37,7 @@ describe("an account", () => {
 
   history("is registered once, although the answer is lost, and follows its email", async (h) => {
     await h.up([account({ email: "one@example.com" })], {
-      faults: [{ path: /newAccount/, skip: 1, answer: "reset", afterEffect: true }],
+      faults: [{ path: /newAccount/, answer: "reset", afterEffect: true }],
     });
     await h.up([account({ email: "mailto:two@example.com" })]);
     expect(h.acme.accounts.slice(1)).toMatchObject([{ contact: ["mailto:two@example.com"] }]);
@@ -179,7 +161,7 @@ describe("issuing", () => {
     h.sandbox.dnsIsBlocked = true;
     const { said, preview } = await h.up([free(), free({ dnsNames: ["example.org"] }, "other")]);
     expect(preview.said.match(/DNS did not answer/g)).toHaveLength(1);
-    expect(said).toMatch(/No answer from .* after three minutes/);
+    expect(said).toMatch(/No answer from .* three minutes after each write/);
   });
 
   history("a rehearsal has no default authority", async (h) => {
@@ -227,16 +209,6 @@ describe("names that get in each other's way", () => {
     h.zone.add(CHALLENGE, "TXT", "theirs", 86_400);
     await h.up([free()]);
     expect(challenges(h)).toMatchObject([{ value: "theirs" }]);
-  });
-
-  history("a name that only a wildcard record serves is a loss, until it has its own", async (h) => {
-    h.zone.add("*", "A", "192.0.2.1");
-    const certificate = free({ dnsNames: ["example.com", "www.example.com"] });
-    expect((await h.preview([certificate])).said).toMatch(
-      /\[loss\] www.example.com resolves only through \*.example.com/,
-    );
-    const own = goal("DnsRecord", "www", record("www", "A", "192.0.2.1"));
-    expect((await h.preview([own, certificate])).said).not.toContain("[loss]");
   });
 
   history("a name beside the wildcard that covers it is refused, as Let's Encrypt does", async (h) => {
@@ -327,7 +299,7 @@ describe("after a failure", () => {
       answer: { status: 500 },
       times: Infinity,
     });
-    expect([pemOf(h), challenges(h).length]).toEqual([pem, 1]);
+    expect([pemOf(h), challenges(h)]).toEqual([pem, []]);
     await h.up([free()]);
     expect([pemOf(h), challenges(h)]).toEqual([pem, []]);
   });

@@ -1,7 +1,8 @@
-// Two years of the documented nightly job, for a free certificate.
+// Two years of the documented nightly job, for a free certificate. The authority has the habits of public ones.
 const { acmeAccountKey } = require("../support/inputs");
 const { withVirtualSandbox } = require("../support/virtual-sandbox");
 const { runNight } = require("../support/workflow");
+const { HABITS } = require("./acme-habits");
 const { DAY, Site } = require("./site");
 
 const always = (details) => (sandbox) => sandbox.inject({ times: Infinity, ...details });
@@ -27,7 +28,7 @@ test.each([
 ])(
   "at a lifetime of %i days, with %i faulty nights in each renewal, no day has an expired certificate",
   (acmeDays, faultyNights, isMissed) =>
-    withVirtualSandbox({ acmeDays, acmeCachesDns: true, acmeBadNonces: 0.05 }, async (sandbox) => {
+    withVirtualSandbox({ ...HABITS, acmeDays, acmeCachesDns: true, acmeBadNonces: 0.05 }, async (sandbox) => {
       const { acme, behaviour, clock, zone } = sandbox;
       const inputs = { accountKeyPem: acmeAccountKey(acme), dnsNames: ["example.com", "*.example.com"] };
       const site = new Site(sandbox, [{ kind: "AcmeCertificate", name: "site", inputs }]);

@@ -44,8 +44,8 @@ function commandsOf(sandbox, stack) {
   };
 }
 
-const history = (name, act, behaviour) =>
-  test(name, () =>
+const play = (act, behaviour) =>
+  prepareCsrs().then(() =>
     withVirtualSandbox({ ...SANDBOX, ...behaviour }, (sandbox) => {
       furnish(sandbox);
       const stack = new FastStack(sandbox);
@@ -56,6 +56,6 @@ const history = (name, act, behaviour) =>
     }),
   );
 
-beforeAll(prepareCsrs);
+const history = (name, act, behaviour) => test(name, () => play(act, behaviour));
 
-module.exports = { certificate, dnsRecord, dnsZone, goal, history, server };
+module.exports = { certificate, dnsRecord, dnsZone, goal, history, play, server };

@@ -1,6 +1,7 @@
 // The two ACME authorities that the real CLI is run against. Each gives the `env` that points the provider at it, its
 // `rootPem`, and `openWindow`, which asks for a certificate's renewal.
 const { spawn } = require("node:child_process");
+const { X509Certificate } = require("node:crypto");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const https = require("node:https");
@@ -11,6 +12,7 @@ const { setTimeout: delay } = require("node:timers/promises");
 const axios = require("axios");
 const { issue, makeRequest } = require("../../sandbox/authority");
 const { ensurePebble } = require("../../scripts/lib/pebble");
+const { startFront } = require("./authority-front");
 
 const BAD_NONCES = 0.2;
 
@@ -26,7 +28,7 @@ async function freePort() {
 }
 
 /** It validates through the sandbox's DNS. Its own TLS certificate is from the sandbox too. */
-async function pebble(sandbox) {
+async function pebble(sandbox, { behindFront = false, badNonces = behindFront ? 0 : BAD_NONCES } = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "pebble-"));
   const saved = (name, text) => (fs.writeFileSync(path.join(folder, name), text), path.join(folder, name));
   const { csr, private_key } = await makeRequest({ CN: "localhost" }, 2048);
@@ -41,8 +43,18 @@ async function pebble(sandbox) {
     profiles: { classic: { description: "90 days", validityPeriod: 90 * 86_400 } },
   };
   const args = ["-config", saved("config.json", JSON.stringify({ pebble: config })), "-dnsserver", sandbox.dnsServer];
-  const env = { PEBBLE_VA_NOSLEEP: "1", PEBBLE_WFE_NONCEREJECT: String(BAD_NONCES * 100), PEBBLE_AUTHZREUSE: "0" };
-  const child = spawn(ensurePebble(), args, { env, stdio: "ignore" });
+  const env = {
+    PEBBLE_VA_NOSLEEP: "1",
+    PEBBLE_WFE_NONCEREJECT: String(badNonces * 100),
+    PEBBLE_AUTHZREUSE: "0",
+    PEBBLE_ALTERNATE_ROOTS: "1",
+  };
+  const child = spawn(ensurePebble(), args, { env, stdio: ["ignore", "pipe", "ignore"] });
+  let log = "";
+  child.stdout.on("data", (text) => (log += text));
+  const tls = { cert: `${certificate}\n${intermediate}\n`, key: private_key, ca: root };
+  const front = behindFront ? await startFront(port, tls) : undefined;
+  if (front) cleanUps.push(front.close);
   cleanUps.push(() => (child.kill(), fs.rmSync(folder, { recursive: true })));
   const management = axios.create({
     baseURL: `https://localhost:${managementPort}`,
@@ -56,8 +68,16 @@ async function pebble(sandbox) {
     );
   const past = { start: "2020-01-01T00:00:00Z", end: "2020-01-02T00:00:00Z" };
   return {
-    env: { MIJNHOST_ACME_DIRECTORY: `https://localhost:${port}/dir`, NODE_EXTRA_CA_CERTS: saved("root.pem", root) },
+    env: {
+      MIJNHOST_ACME_DIRECTORY: `https://localhost:${front?.port ?? port}/dir`,
+      NODE_EXTRA_CA_CERTS: saved("root.pem", root),
+    },
     rootPem,
+    otherRootPem: (await management.get("/roots/1")).data,
+    played: front?.played,
+    requests: () => log.match(/ -> calling handler/g)?.length ?? 0,
+    statusOf: async (pem) =>
+      (await management.get(`/cert-status-by-serial/${new X509Certificate(pem).serialNumber}`)).data,
     openWindow: (pem) =>
       management.post("/set-renewal-info/", {
         Certificate: pem,

@@ -2,7 +2,7 @@
 import { asciiName } from "../../api/names";
 import { ValidationEntry } from "../../api/types";
 import { fullName, isWithin } from "./names";
-import { RecordSet, setKey, SetName } from "./record-set";
+import { RecordSet, RowTest, setKey, SetName } from "./record-set";
 import { valueMeaning } from "./values";
 
 export interface ValidationRow extends SetName {
@@ -11,6 +11,13 @@ export interface ValidationRow extends SetName {
 }
 
 const WELL_KNOWN_NAME = /^_([0-9a-f]{32}|dnsauth|pki-validation|acme-challenge|certum)\./;
+
+const STAND_IN_LABEL = "mijnhost-wildcard-stand-in";
+
+/** The target of a temporary CNAME that stands in for the wildcard below `parent`. No record has that name. */
+export const standInTarget = (parent: string): string => `${STAND_IN_LABEL}.${parent}.`;
+
+export const isStandIn: RowTest = ({ type }, value) => type === "CNAME" && value.startsWith(`${STAND_IN_LABEL}.`);
 
 export const rowKey = (set: SetName, value: string): string => `${setKey(set)} ${value}`;
 
@@ -42,3 +49,9 @@ export const mayValidate = ({ name, type }: SetName): boolean =>
   (type === "TXT" || type === "CNAME") && name.startsWith("_");
 
 export const hasValidationName = (set: SetName): boolean => mayValidate(set) && WELL_KNOWN_NAME.test(set.name);
+
+/** A set that is there only while a name is proven, so that no program declares it and no restore touches it. */
+export const isTemporary = (set: RecordSet): boolean =>
+  hasValidationName(set) || set.values.some((value) => isStandIn(set, value));
+
+export const isChallenge = ({ name, type }: SetName): boolean => type === "TXT" && name.startsWith("_acme-challenge.");

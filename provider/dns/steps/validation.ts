@@ -4,13 +4,14 @@ import { PublishedFact } from "../../framework/program/fact";
 import { Context } from "../../framework/resource/context";
 import { Frozen } from "../../framework/resource/field";
 import { DeleteEffect } from "../../framework/resource/lifecycle";
-import { isRefused, note, Note, own, refuse, Step, warning } from "../../framework/resource/steps";
+import { isRefused, note, Note, own, refuse, Step, warning, Write, write } from "../../framework/resource/steps";
+import { MijnHostError } from "../../shared/errors";
 import { nameAndParents } from "../records/names";
 import { setLabel, valueObject } from "../records/record-objects";
 import { setKey } from "../records/record-set";
 import { rowKey, ValidationRow } from "../records/validation-rows";
-import { LastWrite } from "../writer/last-write";
-import { additions, changes, Edit, mergeEdits, without } from "../zone/edits";
+import { LastWrite, writeAfter } from "../writer/last-write";
+import { additions, changes, Edit, mergeEdits, othersValues } from "../zone/edits";
 import { Zone } from "../zone/zone";
 import { describePut } from "./lines";
 import { OwnedInZone, readZone, zoneToPlanOn, zoneWrite } from "./zones";
@@ -71,15 +72,14 @@ function editsFor(zone: Zone, spent: Rows, served: Rows, ttl?: number): Edit[] {
     const [present, absent] = served.includes(row) ? [[row.value], []] : [[], [row.value]];
     bySet.set(setKey(row), mergeEdits(bySet.get(setKey(row)), { name: row.name, type: row.type, present, absent }));
   }
-  const isOurs = (edit: Edit) => without(zone.valuesOf(edit), [...edit.present, ...edit.absent]).length === 0;
   return [...bySet.values()].map((edit) =>
-    isOurs(edit) && additions(zone, edit).length > 0 ? { ...edit, ttl } : edit,
+    othersValues(zone, edit).length === 0 && additions(zone, edit).length > 0 ? { ...edit, ttl } : edit,
   );
 }
 
 function conflictsOf(zone: Zone, edits: Edit[]): Step[] {
   return edits.flatMap((edit) => {
-    const taken = edit.type === "CNAME" && without(zone.valuesOf(edit), [...edit.present, ...edit.absent]).length > 0;
+    const taken = edit.type === "CNAME" && othersValues(zone, edit).length > 0;
     const other = edit.present.length > 0 && (zone.clashingWith(edit)[0] ?? (taken && edit));
     const remedy = "Remove that record, then run again.";
     return other
@@ -88,46 +88,98 @@ function conflictsOf(zone: Zone, edits: Edit[]): Step[] {
   });
 }
 
+export interface Serving {
+  ttl?: number;
+  /** Another's value that turns up in the meantime is not joined by a PUT. The next plan finds it. */
+  givesWay?: boolean;
+}
+
+interface ZoneChange {
+  zone: Zone;
+  edits: Edit[];
+  spent: Rows;
+  served: Rows;
+}
+
+/** The change that a zone needs, or else the steps that need no write. */
 async function planInZone(
   context: RowsContext,
   domain: string,
   spent: Rows,
   served: Rows,
   ttl?: number,
-): Promise<Step<HeldRows>[]> {
+): Promise<ZoneChange | Step<HeldRows>> {
   const { rows = [] } = context.state.owned;
   const added = except(served, rows);
-  const sent = [...rows, ...added];
-  const proven = { owned: { rows: except(sent, spent) } };
+  const proven = { owned: { rows: except([...rows, ...added], spent) } };
   // Rows that we hold already are only looked over while the authority is awaited, so any read will do.
   const zone = await (served.length > 0
     ? zoneToPlanOn(context, domain, added.length > 0 ? context.freshness : "any")
     : readZone(context, domain, (reader) => reader.view()));
-  if (isRefused(zone)) return [zone];
+  if (isRefused(zone)) return zone;
   if (!(zone instanceof Zone)) {
     const says = `These validation records are only forgotten, as ${domain} uses other nameservers: ${spent.map(keyOf).join("; ")}`;
-    return [own({ ...proven, ...(zone.elsewhere && warning(says)) })];
+    return own({ ...proven, ...(zone.elsewhere && warning(says)) });
   }
   const edits = editsFor(zone, unshared(context, spent), served, ttl);
-  if (!edits.some((edit) => edit.absent.length > 0 || changes(zone, edit))) return [own(proven)];
+  return edits.some((edit) => edit.absent.length > 0 || changes(zone, edit))
+    ? { zone, edits, spent, served }
+    : own(proven);
+}
+
+/** One step writes to all zones, as each step is followed by a plan that reads them all. */
+function writeRows(context: RowsContext, zones: ZoneChange[], givesWay?: boolean): Write<HeldRows> {
+  const { rows = [], lastWrite } = context.state.owned;
+  const [spent, served] = [zones.flatMap((each) => each.spent), zones.flatMap((each) => each.served)];
   const what = `the ${served.length > 0 ? "" : "removal of the "}validation records ${(served.length > 0 ? served : spent).map(keyOf).join("; ")}`;
-  const step = zoneWrite<HeldRows>(context, zone, {
-    edits,
-    shared: served.some(({ type }) => type !== "CNAME"),
-    what,
-    first: { owned: { rows: sent } },
-    proven: () => proven,
-    goesOn: true,
-  });
-  return [...conflictsOf(zone, edits), ...describePut(zone, edits), step];
+  const sent = [...rows, ...except(served, rows)];
+  const send: Write<HeldRows>["send"] = async (sender, save) => {
+    let held = sent;
+    const shown: Edit[] = [];
+    const results = await Promise.allSettled(
+      zones.map(async ({ zone, edits, ...change }) => {
+        const shared = change.served.some(({ type }) => type !== "CNAME");
+        const step = zoneWrite<HeldRows>(context, zone, { what, edits, shared, givesWay: givesWay && shared });
+        shown.push(...((await step.send(sender, save))?.owned?.lastWrite?.edits ?? []));
+        save({ owned: { rows: (held = except(held, change.spent)) } });
+      }),
+    );
+    const faults = results.flatMap((result) => (result.status === "rejected" ? [result.reason as Error] : []));
+    // A refusal would take back what state has noted of the other zones.
+    if (faults[0]) throw zones.length === 1 ? faults[0] : new MijnHostError(faults[0].message);
+    return { owned: { lastWrite: { ...writeAfter(undefined, shown), shown: true } } };
+  };
+  const first = {
+    owned: {
+      rows: sent,
+      lastWrite: writeAfter(
+        lastWrite,
+        zones.flatMap(({ edits }) => edits),
+      ),
+    },
+  };
+  const local = !zones.some(({ zone, edits }) => edits.some((edit) => changes(zone, edit)));
+  return write(what, { first, send, local, confirmsItself: true });
 }
 
 /** The steps that make the zones hold the `served` rows, and remove the `spent` ones. */
-export async function planValidationRows(context: RowsContext, spent: Rows, served: Rows = [], ttl?: number) {
+export async function planValidationRows(
+  context: RowsContext,
+  spent: Rows,
+  served: Rows = [],
+  { ttl, givesWay }: Serving = {},
+): Promise<Step<HeldRows>[]> {
   const steps: Step<HeldRows>[] = [];
+  const zones: ZoneChange[] = [];
   for (const domain of domainsOf([...spent, ...served])) {
     const inZone = (rows: Rows) => rows.filter((row) => row.domain === domain);
-    steps.push(...(await planInZone(context, domain, inZone(spent), inZone(served), ttl)));
+    const planned = await planInZone(context, domain, inZone(spent), inZone(served), ttl);
+    if ("kind" in planned) steps.push(planned);
+    else zones.push(planned);
   }
-  return steps;
+  return [
+    ...steps,
+    ...zones.flatMap(({ zone, edits }) => [...conflictsOf(zone, edits), ...describePut(zone, edits)]),
+    ...(zones.length > 0 ? [writeRows(context, zones, givesWay)] : []),
+  ];
 }

@@ -115,7 +115,7 @@ export function afterRefresh(zone: Zone, { lastWrite }: Partial<OwnedInZone>): P
   return { elsewhere: undefined, lastWrite: stands ? lastWrite : undefined };
 }
 
-interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared" | "whyOutdated"> {
+interface Writing<W, V> extends Pick<Change, "edits" | "bulk" | "shared" | "givesWay" | "whyOutdated"> {
   what: string;
   /** With this, the rows that go are logged, so that they can be put back. Validation records need no such log. */
   describing?: Describing;

@@ -5,7 +5,8 @@ import { Sender, warning } from "../../framework/resource/steps";
 import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../shared/errors";
 import { memoized } from "../../shared/memoized";
 import { setKey } from "../records/record-set";
-import { changes, Edit, editedZone, removals, valuesHold } from "../zone/edits";
+import { isChallenge } from "../records/validation-rows";
+import { changes, Edit, editedZone, othersValues, removals, valuesHold } from "../zone/edits";
 import { describeRow, LiveRow, Zone } from "../zone/zone";
 import { LastWrite, recentEdits } from "./last-write";
 import { LateRow, Watch } from "./late-rows";
@@ -26,6 +27,8 @@ export interface Change {
   bulk?: boolean;
   /** Others add values to these sets too, which a PATCH on a stale read would erase. */
   shared?: boolean;
+  /** If someone else's value turns up in one of its sets, that set is left as it is, where otherwise it would need a PUT. */
+  givesWay?: boolean;
   /** From earlier runs: the resource's own, and those of all that write to this zone. */
   lastWrite?: LastWrite;
   othersWrites?: () => (LastWrite | undefined)[];
@@ -101,7 +104,10 @@ export class ZoneWriter {
     if (!job.hasSent) job.outdated ??= job.whyOutdated?.(zone);
     if (job.outdated) return [];
     const rounded = (edit: Edit) => valuesHold(zone, edit) && (ttlTries.get(setKey(edit)) ?? 0) >= TTL_TRIES;
-    return edits.filter((edit) => required?.sets.has(setKey(edit)) || (changes(zone, edit) && !rounded(edit)));
+    const isTaken = (edit: Edit) => job.givesWay && edit.present.length > 0 && othersValues(zone, edit).length > 0;
+    return edits.filter(
+      (edit) => !isTaken(edit) && (required?.sets.has(setKey(edit)) || (changes(zone, edit) && !rounded(edit))),
+    );
   }
 
   private async converge(job: Job): Promise<Zone> {
@@ -272,7 +278,8 @@ export class ZoneWriter {
   private async repair(job: Job, zone: Zone): Promise<void> {
     const undone = this.reader.undone(zone);
     undone.forEach((edit) => this.reader.forget(edit));
-    for (const edit of undone) {
+    // A challenge record is watched by its own resource, which takes turns with whoever has replaced it.
+    for (const edit of undone.filter((each) => !isChallenge(each))) {
       const key = setKey(edit);
       const warn = () => job.sender.say([warning(`${key} was undone by another writer. Run \`pulumi up --refresh\`.`)]);
       const free = !this.repaired.has(key) && !this.lockOf(key).isLocked();

@@ -1,7 +1,7 @@
 import { unlessInvalid } from "../../shared/errors";
 import { relativeName } from "../records/names";
 import { isHostsOwn, MOST_SET_VALUES, parseSet, RecordSet, SetName } from "../records/record-set";
-import { hasValidationName } from "../records/validation-rows";
+import { isTemporary } from "../records/validation-rows";
 import { isTypeName, parseType } from "../records/values";
 import { literalPattern } from "./patterns";
 import { LiveSet, Zone } from "./zone";
@@ -16,7 +16,7 @@ export function isDeclarable(zone: Zone, set: LiveSet): boolean {
 export function inputsThatKeep(zone: Zone): { records: RecordSet[]; ignoreRecords?: SetName[] } {
   const records: RecordSet[] = [];
   const ignored: SetName[] = [];
-  for (const set of zone.sortedSets().filter((each) => !isHostsOwn(each, zone.domain) && !hasValidationName(each))) {
+  for (const set of zone.sortedSets().filter((each) => !isHostsOwn(each, zone.domain) && !isTemporary(each))) {
     const named = { name: relativeName(set.name, zone.domain), type: set.type };
     const ttl = set.ttl > 0 && set.rows.every((row) => row.ttl === set.ttl) ? { ttl: set.ttl } : {};
     if (isDeclarable(zone, set)) records.push({ ...named, values: set.values, ...ttl });

@@ -32,6 +32,10 @@ export function withUnknownValues(zone: Zone, set: SetName, count: number): Edit
 
 export const additions = (zone: Zone, edit: Edit): string[] => without(edit.present, zone.valuesOf(edit));
 
+/** The values of the set that the edit does not name. */
+export const othersValues = (zone: Zone, edit: Edit): string[] =>
+  without(zone.valuesOf(edit), [...edit.present, ...edit.absent]);
+
 export function removals(zone: Zone, edit: Edit): LiveRow[] {
   const absent = new Set(edit.absent);
   return (zone.get(edit)?.rows ?? []).filter(({ meaning }) => absent.has(meaning));

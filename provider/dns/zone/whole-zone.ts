@@ -1,7 +1,7 @@
 // What making a whole zone as declared would change.
 import { attempt } from "../../shared/errors";
 import { checkSet, isHostsOwn, RecordSet, RowTest, setKey, SetName } from "../records/record-set";
-import { additions, Edit, removal, removals, takeOver, valuesHold, without } from "./edits";
+import { additions, Edit, othersValues, removal, removals, takeOver, valuesHold, without } from "./edits";
 import { LiveSet, Zone } from "./zone";
 
 const MASS_DELETE_SHARE = 0.3;
@@ -30,7 +30,7 @@ export function planZone(zone: Zone, { sets, ignores, spares }: ZoneIntent): Edi
 }
 
 function clashWithinSet(zone: Zone, edit: Edit): string[] {
-  const spared = without(zone.valuesOf(edit), [...edit.absent, ...edit.present]);
+  const spared = othersValues(zone, edit);
   if (spared.length === 0 || additions(zone, edit).length === 0) return [];
   const result = attempt(() => checkSet({ ...edit, values: [...spared, ...edit.present] }, zone.domain));
   return result instanceof Error ? [`With the value that is ignored, ${result.message}`] : [];

@@ -14,7 +14,7 @@ import { Pace } from "../../shared/pace";
 import { Line } from "../format/lines";
 import { Props, sameValue } from "../resource/field";
 import { hasHappened, patched, State } from "../resource/state";
-import { isRefused, Patch, Own, Plan, Sender, Step, Wait, Write } from "../resource/steps";
+import { isRefused, Own, Patch, Plan, Sender, Step, Wait, Write } from "../resource/steps";
 import { Operation, ReadRules } from "./operation";
 
 import type { Mutex } from "async-mutex";
@@ -26,6 +26,8 @@ const MOST_OWN_STEPS = 100;
 
 export type Planner = (rules: ReadRules) => Promise<Plan<Props, Props>>;
 type Action = Write<Props, Props> | Wait<Props>;
+
+const keyOf = ({ what, round }: Action) => `${what} ${round}`;
 
 const differs = (now: Props, patch: Props = {}) => Object.keys(patch).some((key) => !sameValue(patch[key], now[key]));
 
@@ -99,11 +101,13 @@ class Application {
     this.current = undefined;
     operation.refuse(steps.filter(isRefused).map(({ reason }) => reason));
     operation.say(linesOf(steps));
-    const step = steps.find((each) => each.kind === "later" || ("what" in each && !this.attempts.get(each.what)?.over));
+    const step = steps.find(
+      (each) => each.kind === "later" || ("what" in each && !this.attempts.get(keyOf(each))?.over),
+    );
     if (step?.kind !== "write" && step?.kind !== "wait") return false;
     if (!step.keepsLock) this.unlock();
-    const attempt = this.attempts.get(step.what) ?? { startedAt: Date.now(), polls: 0, sends: 0, action: step };
-    this.attempts.set(step.what, Object.assign(attempt, { action: step }));
+    const attempt = this.attempts.get(keyOf(step)) ?? { startedAt: Date.now(), polls: 0, sends: 0, action: step };
+    this.attempts.set(keyOf(step), Object.assign(attempt, { action: step }));
     await (step.kind === "write" ? this.write(step, attempt) : this.wait(step, attempt));
     return step.kind === "wait" || step.confirmsItself !== "last";
   }
@@ -159,7 +163,7 @@ class Application {
   private async wait({ giveUp, patienceMs }: Wait<Props>, attempt: Attempt): Promise<void> {
     const { operation } = this;
     // What is waited for, such as a lock, may be why a write was refused. So that write starts afresh.
-    for (const [what, { error }] of this.attempts) if (isRefusal(error)) this.attempts.delete(what);
+    for (const [key, { error }] of this.attempts) if (isRefusal(error)) this.attempts.delete(key);
     const ends = patienceMs !== undefined && Date.now() >= operation.deadline;
     if (this.hasPatience(attempt) && !ends) return this.poll(attempt);
     attempt.over = true;

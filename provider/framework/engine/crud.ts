@@ -1,6 +1,6 @@
 // Create, read, update and delete on plain values, as both adapters call them.
 import * as z from "zod";
-import { messageOf, MijnHostError } from "../../shared/errors";
+import { isFailure, messageOf, MijnHostError } from "../../shared/errors";
 import { stateTag } from "../format/saved-delete";
 import { DELETE_OUTPUT } from "../format/wire";
 import { answerPeers, divideEffects, takeoverLines } from "../program/takeovers";
@@ -18,6 +18,8 @@ import { refreshedInputs } from "./display";
 import { Operation } from "./operation";
 import { publicObjects, savedDelete } from "./public-effects";
 import { hasState, Saved, saveState } from "./saved-state";
+
+const [TIDYING_MS, LEAST_TIDYING_MS] = [300_000, 10_000];
 
 export interface Result {
   id: string;
@@ -42,6 +44,16 @@ const resultOf = (operation: Operation, state: Saved, isSecret = operation.isSec
   },
 });
 
+/** The failure may be a time-out, so this has time of its own. */
+async function tidyUp(operation: Operation): Promise<void> {
+  const { resource, run } = operation;
+  if (!resource.planAfterFailure) return;
+  operation.deadline = Date.now() + Math.max(run.rules.pace.scaled(TIDYING_MS), LEAST_TIDYING_MS);
+  await apply(operation, async ({ freshness }) => ({
+    steps: (await resource.planAfterFailure?.(operation.context(freshness))) ?? [],
+  })).catch((error: unknown) => operation.say([warning(`The next run finishes tidying up. ${messageOf(error)}`)]));
+}
+
 async function converge(operation: Operation, before: Saved, news: Props): Promise<Result> {
   const { resource, call } = operation;
   // Check has refused any input that there is not, and has added some for display.
@@ -58,7 +70,8 @@ async function converge(operation: Operation, before: Saved, news: Props): Promi
   operation.publish(inputs, "change");
   const { account, proven } = await confirmAccount(operation, before.account);
   try {
-    await apply(operation, operation.planner(wanted)).catch((error: unknown) => {
+    await apply(operation, operation.planner(wanted)).catch(async (error: unknown) => {
+      if (isFailure(error)) await tidyUp(operation);
       const goingOn = operation.onFailedRenewal(wanted, error)?.warning;
       if (!goingOn) throw error;
       operation.say([warning(`${messageOf(error)} ${goingOn}`)]);

@@ -1,6 +1,6 @@
 import { MijnHostClient } from "../../api/client";
 import { ReadOnlyClient } from "../../api/read-only-client";
-import { Cancelled, MijnHostError } from "../../shared/errors";
+import { isFailure, MijnHostError } from "../../shared/errors";
 import { Freshness } from "../../shared/freshness";
 import { formatLine, Line } from "../format/lines";
 import { Program } from "../program/fact";
@@ -54,7 +54,7 @@ export class Operation {
   readonly program: Program;
   readonly memory: Memory;
   /** When waits give up, in milliseconds since the epoch. */
-  readonly deadline: number;
+  deadline: number;
   private current: Saved = newState();
   private declaredAs?: Pick<KnownResource, "inputs" | "op">;
   private reader?: ReadOnlyClient;
@@ -115,10 +115,11 @@ export class Operation {
     return (rules) => this.resource.plan(this.planContext(wanted, rules));
   }
 
-  /** A bug or a cancellation is no failed renewal, so for such an `error` it is undefined too. */
+  /** For an `error` that is no failure, it is undefined too. */
   onFailedRenewal(wanted: Wanted, error?: unknown): FailedRenewal | undefined {
-    const isFailure = error === undefined || (error instanceof MijnHostError && !(error instanceof Cancelled));
-    return isFailure ? this.resource.onFailedRenewal?.(this.planContext(wanted)) : undefined;
+    return error === undefined || isFailure(error)
+      ? this.resource.onFailedRenewal?.(this.planContext(wanted))
+      : undefined;
   }
 
   isSecret = (...inputs: string[]): boolean => inputs.some((key) => this.memory.secretInputs.has(key));
@@ -144,7 +145,15 @@ export class Operation {
   client(limits: { readOnly?: boolean; resend?: boolean }): MijnHostClient {
     const { deadline, log, redaction } = this;
     const { secrets } = redaction;
-    return this.run.api.forOperation({ deadline, progress: log.progress, warn: log.warn, secrets, ...limits });
+    const isPreviewing = () => this.run.previewing.has(this);
+    return this.run.api.forOperation({
+      isPreviewing,
+      deadline,
+      progress: log.progress,
+      warn: log.warn,
+      secrets,
+      ...limits,
+    });
   }
 
   /** Counts the operation as under way while `work` runs, and redacts what that throws. */

@@ -62,10 +62,14 @@ export function announce(operation: Operation, wanted: Wanted, planned: Line[]):
 
 /** An error of a preview stops the whole run, so a renewal that is stuck only warns here. */
 async function stepsToShow(operation: Operation, wanted: Wanted): Promise<Step<Props, Props>[]> {
-  const steps = await settle(operation, () => operation.planner(wanted)(ANY_READ)).catch((error: unknown) => {
-    if (!operation.onFailedRenewal(wanted, error)) throw error;
-    return [refuse(messageOf(error))];
-  });
+  const { previewing } = operation.run;
+  previewing.add(operation);
+  const steps = await settle(operation, () => operation.planner(wanted)(ANY_READ))
+    .catch((error: unknown) => {
+      if (!operation.onFailedRenewal(wanted, error)) throw error;
+      return [refuse(messageOf(error))];
+    })
+    .finally(() => previewing.delete(operation));
   const renewal = steps.some(isRefused) && operation.onFailedRenewal(wanted);
   if (!renewal) return steps;
   const milder = (reason: string) =>

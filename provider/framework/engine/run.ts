@@ -43,6 +43,8 @@ export class Run {
   readonly resources = new KnownResources();
   /** The calls that are under way, oldest first. */
   readonly active = new Set<{ deadline: number; log: Log }>();
+  /** The calls whose plan is only being previewed. */
+  readonly previewing = new Set<object>();
   readonly secretRecords = secretRecords();
   readonly deferred = new DeferredPlans();
   readonly memoryOf = memoized((): Memory => ({ announced: new Set(), secretInputs: new Set() }));
@@ -81,8 +83,12 @@ export class Run {
   }
 
   service<T>(make: Service<T>): T {
-    return this.once(make, "", () => make({ settings: this.settings, pace: this.rules.pace }));
+    return this.once(make, "", () =>
+      make({ settings: this.settings, pace: this.rules.pace, isPreviewing: this.isPreviewing }),
+    );
   }
+
+  private readonly isPreviewing = () => this.previewing.size > 0;
 
   private once<T>(kind: unknown, key: string, make: () => T): T {
     const made = this.made.get(kind) ?? new Map<string, unknown>();
@@ -95,6 +101,7 @@ export class Run {
     const { active } = this;
     return this.api.forOperation({
       readOnly: true,
+      isPreviewing: this.isPreviewing,
       deadline: () => (active.size > 0 ? Math.max(...[...active].map(({ deadline }) => deadline)) : undefined),
       progress: (message) => [...active][0]?.log.progress(message),
       warn: (message) => [...active][0]?.log.warn(message),

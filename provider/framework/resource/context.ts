@@ -14,6 +14,8 @@ import type { Mutex } from "async-mutex";
 export interface Services {
   settings: GivenSettings;
   pace: Pace;
+  /** Whether a preview may be waiting. Pulumi previews one resource at a time, so that is no time to be patient. */
+  isPreviewing: () => boolean;
 }
 
 export type Service<T> = (services: Services) => T;

@@ -63,6 +63,8 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   plansAlone?: boolean;
   /** Defined if this update is only a renewal. The program did not ask for that, so its failure must not stop the stack. */
   onFailedRenewal?(context: PlanContext<I, O, W>): FailedRenewal | undefined;
+  /** The steps that tidy up after a create or update has failed, before that is reported. */
+  planAfterFailure?(context: Context<State<I, O, W>>): Promise<Step<W, I & O>[]>;
   /** What the resource holds, and what deleting it does to each. Omitted: a loss, in the words of `onDelete`. */
   deleteEffects?(state: State<I, O, W>, isSecret: Context["isSecret"]): DeleteEffect[];
   /** The steps that have those effects. `going` are those whose object no other resource holds; there is at least one. */

@@ -15,6 +15,11 @@ export class SharedRead<T> {
     });
     return latest.result;
   }
+
+  /** For the answer to a write, which shows the object too. */
+  set(value: T): void {
+    this.latest = { startedAt: Date.now(), result: Promise.resolve(value) };
+  }
 }
 
 /** A read to pass to `context.shared`. */

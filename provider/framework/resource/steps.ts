@@ -38,6 +38,8 @@ export interface Sender {
 interface Action extends Line {
   /** Names it in messages, and tells it from the other steps of later plans. */
   what: string;
+  /** For a step that a run may take several times: it is a new step when this differs. */
+  round?: string | number;
   /** How long to wait, at the default poll interval. `Infinity` is until the deadline. */
   patienceMs?: number;
   /** Added to any error that follows. */

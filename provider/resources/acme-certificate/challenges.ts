@@ -1,12 +1,12 @@
 // Where the challenge records go, and when the authority may look at them.
-import { AcmeAccount, Authorization } from "../../acme/account";
 import { nameAndParents } from "../../dns/records/names";
-import { rowKey, ValidationRow } from "../../dns/records/validation-rows";
+import { ValidationRow } from "../../dns/records/validation-rows";
 import { askNameservers, describeNameservers } from "../../dns/steps/publication";
-import { except, rowsOfOthers } from "../../dns/steps/validation";
+import { Edit } from "../../dns/zone/edits";
 import { AuthorityLookedFact } from "../../facts/challenge";
 import { isDomainChanging } from "../../facts/domain";
-import { own, refuse, Refuse, wait, warning } from "../../framework/resource/steps";
+import { Context } from "../../framework/resource/context";
+import { refuse, Refuse, wait } from "../../framework/resource/steps";
 import { Place } from "../../issuance/obstacles";
 import { domainOf, endOfChain, hostedZone, publicValues } from "../../issuance/public-records";
 import { AcmeContext, AcmeStep } from "./fields";
@@ -49,48 +49,6 @@ export async function placeChallenges(context: AcmeContext, names: readonly stri
   return { places, refusals };
 }
 
-export const rowOf = (place: Place, value: string): ValidationRow => ({ ...place, type: "TXT", value });
-
-interface Leftovers {
-  ours: ValidationRow[];
-  theirs: ValidationRow[];
-}
-
-/** Pulumi saves nothing of a killed run. A value that answers one of the account's challenges is ours all the same. */
-export async function findLeftovers(
-  context: AcmeContext,
-  account: AcmeAccount,
-  authorizations: Authorization[],
-  places: Place[],
-): Promise<Leftovers> {
-  const { rows = [] } = context.state.owned;
-  const found: ValidationRow[] = [];
-  for (const place of places) {
-    const values = (await hostedZone(context, place.domain))?.valuesOf({ ...place, type: "TXT" }) ?? [];
-    found.push(
-      ...except(
-        values.map((value) => rowOf(place, value)),
-        [...rows, ...found, ...rowsOfOthers(context, place.domain)],
-      ),
-    );
-  }
-  const known = authorizations.map(({ challenge }) => challenge?.value);
-  if (found.some(({ value }) => !known.includes(value))) known.push(...(await account.recentValues.get()));
-  const ours = found.filter(({ value }) => known.includes(value));
-  return { ours, theirs: except(found, ours) };
-}
-
-export function planLeftovers({ state }: AcmeContext, { ours, theirs }: Leftovers): AcmeStep[] {
-  return [
-    own({ owned: { rows: [...(state.owned.rows ?? []), ...ours] } }),
-    ...theirs.map((row) =>
-      warning(
-        `Leaves ${rowKey(row, row.value)}, which answers no known challenge of this account. While it is there, a challenge replaces the whole zone, so remove it unless another client needs it.`,
-      ),
-    ),
-  ];
-}
-
 /** When the authority last looked at one of these names, for this certificate or another of the stack. */
 function lastLook({ program, state }: AcmeContext, rows: ValidationRow[]): number {
   const timesAt = (name: string) => [
@@ -100,31 +58,39 @@ function lastLook({ program, state }: AcmeContext, rows: ValidationRow[]): numbe
   return Math.max(...rows.flatMap(({ name }) => timesAt(name)));
 }
 
-/** The waits before the authority is asked. Failed validations are limited, so it must not look too early. */
-export async function planWaits(context: AcmeContext, rows: ValidationRow[], names: string): Promise<AcmeStep[]> {
+export const asEdit = (row: ValidationRow) => ({ ...row, present: [row.value], absent: [] });
+
+/** The wait until the nameservers serve these edits. If they cannot be asked, it lasts a fixed time. */
+export async function planServed(
+  context: Context,
+  edits: (Edit & { domain: string })[],
+  what: string,
+  round?: number,
+): Promise<AcmeStep[]> {
   const lagging = { behind: [] as string[], cached: [] as string[], silent: [] as string[] };
-  let ttl = CHALLENGE_TTL;
-  for (const domain of new Set(rows.map((row) => row.domain))) {
-    const edits = rows
-      .filter((row) => row.domain === domain)
-      .map((row) => ({ ...row, present: [row.value], absent: [] }));
-    const { behind, cached, silent } = await askNameservers(context, domain, edits);
+  for (const domain of new Set(edits.map((edit) => edit.domain))) {
+    const { behind, cached, silent } = await askNameservers(
+      context,
+      domain,
+      edits.filter((edit) => edit.domain === domain),
+    );
     lagging.behind.push(...behind);
     lagging.cached.push(...cached);
     lagging.silent.push(...silent);
-    const zone = await hostedZone(context, domain);
-    ttl = Math.max(ttl, ...edits.map((edit) => zone?.get(edit)?.ttl ?? 0));
   }
   const hint = describeNameservers(lagging);
-  if (lagging.behind.length > 0) return [wait(`the nameservers to serve the challenge for ${names}`, { hint })];
-  const blind = {
-    says: `${hint} So the authority is asked after three minutes.`,
-    warns: true,
-    patienceMs: BLIND_WAIT_MS,
-  };
+  if (lagging.behind.length > 0) return [wait(`the nameservers to serve ${what}`, { hint })];
+  const says = `${hint} So the run goes on three minutes after each write.`;
+  return hint ? [wait(`${what} to be published`, { says, warns: true, round, patienceMs: BLIND_WAIT_MS })] : [];
+}
+
+/** The waits before the authority is asked. Failed validations are limited, so it must not look too early. */
+export async function planWaits(context: AcmeContext, rows: ValidationRow[], names: string): Promise<AcmeStep[]> {
+  let ttl = CHALLENGE_TTL;
+  for (const row of rows) ttl = Math.max(ttl, (await hostedZone(context, row.domain))?.get(row)?.ttl ?? 0);
   const mayBeCached = Date.now() < lastLook(context, rows) + context.api.pace.scaled(ttl * 1000);
   return [
-    ...(hint ? [wait(`the challenge for ${names} to be published`, blind)] : []),
+    ...(await planServed(context, rows.map(asEdit), `the challenge for ${names}`, context.state.owned.lastWrite?.at)),
     ...(mayBeCached ? [wait(`the previous challenge record to expire before proving ${names}`)] : []),
   ];
 }

@@ -1,40 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { authorityOf } from "../../acme/authority";
-import { isAcmeRefusal } from "../../acme/transport";
-import { planValidationRows, rowRemoval, validationFacts } from "../../dns/steps/validation";
+import { rowRemoval, validationFacts } from "../../dns/steps/validation";
 import { AuthorityLookedFact } from "../../facts/challenge";
-import { Context } from "../../framework/resource/context";
 import { defineResource } from "../../framework/resource/lifecycle";
-import { refuse, Sender, write } from "../../framework/resource/steps";
-import { validityOf } from "../../x509/certificate";
-import { AcmeState, AcmeStep, inputs, outputs, Owned } from "./fields";
+import { inputs, outputs, Owned } from "./fields";
 import { plan } from "./plan";
 import { expiryWarnings, onFailedRenewal } from "./renewal";
-
-function planRevocation(context: Context<AcmeState>): AcmeStep[] {
-  const { declared, owned, observed } = context.state;
-  const { issued } = owned;
-  const pem = observed.certificatePem as string;
-  if (!declared.revokeOnDelete || !issued || validityOf(pem).to < Date.now()) return [];
-  const authority = authorityOf(context);
-  if (authority.url !== issued.request.directory)
-    return [
-      refuse(
-        `Nothing was revoked, as the certificate is from another directory. Set mijnhost:acmeDirectory to ${issued.request.directory}.`,
-      ),
-    ];
-  const send = async (sender: Sender) => {
-    await authority
-      .accountOf(issued.accountKeyPem)
-      .revoke(sender, pem)
-      .catch((error: unknown) => {
-        if (!isAcmeRefusal(error, "alreadyRevoked")) throw error;
-      });
-    return { owned: { issued: undefined } };
-  };
-  const hint = "To delete it without revoking, remove revokeOnDelete and run `pulumi up` first.";
-  return [write("the revocation of the certificate", { says: "Revokes the certificate.", send, hint })];
-}
+import { planRevocation } from "./revocation";
+import { planRemoval } from "./rounds";
 
 export default defineResource<typeof inputs, typeof outputs, Owned>({
   kind: "AcmeCertificate",
@@ -46,7 +18,11 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   inputs,
   outputs,
 
-  validate({ given }) {
+  validate({ given, known, inputs }) {
+    if (given("revocationReason") && known("revokeOnDelete") && !inputs.revokeOnDelete)
+      return [
+        "revocationReason is the reason that revokeOnDelete gives. Set revokeOnDelete: true, or remove the reason.",
+      ];
     if (given("dnsNames") === given("csrPem"))
       return [`Give either dnsNames or csrPem${given("csrPem") ? ", not both" : ""}.`];
     return given("csrPem") && given("keyType") ? ["csrPem brings its own key. Remove keyType."] : [];
@@ -61,6 +37,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   reasonToPlan: () => "pending",
   onFailedRenewal,
   plan: async (context) => ({ steps: await plan(context) }),
+  planAfterFailure: planRemoval,
   read: () => Promise.resolve({}),
   newId: () => `acme-certificate-${randomUUID()}`,
 
@@ -72,8 +49,5 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     return [...(issued ? [fate] : []), ...rows.map(rowRemoval)];
   },
 
-  planDelete: async (context) => [
-    ...(await planValidationRows(context, context.state.owned.rows ?? [])),
-    ...planRevocation(context),
-  ],
+  planDelete: async (context) => [...(await planRemoval(context)), ...planRevocation(context)],
 });

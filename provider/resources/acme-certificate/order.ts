@@ -1,37 +1,22 @@
-// From an open order to its certificate. A name and its wildcard share a record name, and two values there would need a
-// PUT of the whole zone. So they are proven in rounds, each with one value for each name.
+// Sees an open order through: the authority validates each name, and download.ts then fetches the certificate.
 import { Mutex } from "async-mutex";
 import { AcmeAccount, Authorization } from "../../acme/account";
-import { authorityOf } from "../../acme/authority";
-import { describeProblem, isAcmeRefusal } from "../../acme/transport";
-import { except, planValidationRows } from "../../dns/steps/validation";
-import { Frozen, sameValue } from "../../framework/resource/field";
-import { hasHappened } from "../../framework/resource/state";
-import { own, Patch, Sender, wait, write } from "../../framework/resource/steps";
+import { accountOf } from "../../acme/authority";
+import { describeProblem } from "../../acme/errors";
+import { Frozen } from "../../framework/resource/field";
+import { own, wait, write } from "../../framework/resource/steps";
 import { asHint, findObstacles, Place } from "../../issuance/obstacles";
-import { publicKeyOf } from "../../x509/certificate";
-import { chainOutputs, renewalIdOf } from "../../x509/chain";
-import { parseCsr } from "../../x509/csr";
-import { CHALLENGE_TTL, findLeftovers, planLeftovers, planWaits, rowOf } from "./challenges";
-import {
-  AcmeContext,
-  AcmeStep,
-  AUTHORITY_LOOKED,
-  OpenOrder,
-  ORDER_FAILED,
-  Outputs,
-  Owned,
-  WantedCertificate,
-} from "./fields";
+import { Freshness } from "../../shared/freshness";
+import { planWaits } from "./challenges";
+import { planCertificate } from "./download";
+import { AcmeContext, AcmeStep, AUTHORITY_LOOKED, OpenOrder } from "./fields";
+import { giveUp, unlessRefused } from "./giving-up";
+import { Challenge, isDisturbed, namesOf, planRemoval, planRound } from "./rounds";
 
 type Order = Frozen<OpenOrder>;
-type Send = (sender: Sender) => Promise<Patch<Owned, Outputs> | void>;
 
-/** A run gets here only if a write that it has confirmed is planned again. */
-const UNDONE = wait("the challenge record to come back", {
-  patienceMs: 0,
-  giveUp: { reason: "Someone else changed the challenge record after it was written. Run again once they are done." },
-});
+/** A challenge that is still pending after this long may have lost our answer. */
+const ANSWER_AGAIN_MS = 120_000;
 
 const lockOfName = () => new Mutex();
 
@@ -39,39 +24,64 @@ const lockOfName = () => new Mutex();
 export const takeTurn = (context: AcmeContext, places: Place[]): Promise<AcmeContext> =>
   context.lock(...[...new Set(places.map(({ name }) => name))].sort().map((name) => context.shared(lockOfName, name)));
 
-/** A refusal ends the order. It is noted and not thrown, so that the next plan first removes the records. */
-export function unlessRefused(request: WantedCertificate, send: Send): Send {
-  return (sender) =>
-    send(sender).catch((error: unknown) => {
-      if (!isAcmeRefusal(error)) throw error;
-      const failure = { request, reason: error.message, retryAt: error.retryAt };
-      return { owned: { order: undefined, failure }, event: ORDER_FAILED };
-    });
-}
-
-/** If this run has not got anywhere with an earlier run's order, that may just have expired. So it is no failure, and a new one follows. */
-function giveUp(
-  { before, state }: AcmeContext,
-  { url, request, answered }: Order,
-  reason: string,
-  lookedAt?: Owned["lookedAt"],
-): AcmeStep[] {
-  const found = before.owned.order;
-  const isUntouched =
-    found?.url === url && sameValue(found.answered, answered) && !hasHappened(state, AUTHORITY_LOOKED);
-  const owned = { order: undefined, ...(lookedAt && { lookedAt }) };
-  if (isUntouched) return [own({ owned, event: lookedAt && AUTHORITY_LOOKED })];
-  return [own({ owned: { ...owned, failure: { request, reason } }, event: ORDER_FAILED })];
-}
-
-async function readAuthorizations(context: AcmeContext, account: AcmeAccount, order: Order) {
+/** Only one that was answered can have moved, unless another run works on the order. A poll ends at the first that has not. */
+async function readAuthorizations(account: AcmeAccount, order: Order, freshness: Freshness, readsAll: boolean) {
   const found: (Authorization | undefined)[] = [];
+  let polls = true;
   for (const url of order.authorizations) {
     const known = await account.authorization(url).get();
-    const mayHaveMoved = known?.status === "pending" && order.answered.includes(url);
-    found.push(mayHaveMoved ? await account.authorization(url).get(context.freshness) : known);
+    const isAnswered = order.answered.includes(url);
+    const mayHaveMoved: boolean = known?.status === "pending" && (readsAll || (polls && isAnswered));
+    const read: Authorization | undefined = mayHaveMoved ? await account.authorization(url).get(freshness) : known;
+    if (isAnswered && read?.status === "pending") polls = false;
+    found.push(read);
   }
   return found;
+}
+
+const lookedAtNow = (places: Place[]) => Object.fromEntries(places.map(({ name }) => [name, Date.now()]));
+
+async function giveUpOn(context: AcmeContext, order: Order, failed: Authorization | undefined, places: Place[]) {
+  const { name = "a name", status, challenge } = failed ?? {};
+  const cause = challenge?.error
+    ? describeProblem(challenge.error)
+    : status === "pending"
+      ? "it offers no dns-01 challenge"
+      : `its authorization is ${status ?? "gone"}`;
+  const hint = asHint(await findObstacles(context, [], places, { identities: [] }));
+  return giveUp(context, order, {
+    reason: `The authority did not validate ${name}: ${cause}. ${hint || "Correct the cause, and run again."}`,
+    // It has seen a value, but not ours: another client's, or one from its cache.
+    mayPass: !hint && challenge?.error?.type === "unauthorized",
+    lookedAt: order.answered.length > 0 ? lookedAtNow(places) : undefined,
+  });
+}
+
+async function planAnswers(
+  context: AcmeContext,
+  account: AcmeAccount,
+  order: Order,
+  round: Challenge[],
+): Promise<AcmeStep[]> {
+  const { answered, answeredAt = 0 } = order;
+  const isOverdue = Date.now() >= answeredAt + context.api.pace.scaled(ANSWER_AGAIN_MS);
+  const due = round.filter(({ authorization }) => isOverdue || !answered.includes(authorization.url));
+  if (due.length === 0) return [wait(`the authority to validate ${namesOf(round)}`)];
+  const send = unlessRefused(context, order.request, async (sender, save) => {
+    const noted = new Set(answered);
+    for (const { authorization, url } of due) {
+      await account.answer(sender, url);
+      save({ owned: { order: { ...order, answered: [...noted.add(authorization.url)], answeredAt: Date.now() } } });
+    }
+  });
+  return [
+    ...(await planWaits(
+      context,
+      due.map(({ row }) => row),
+      namesOf(due),
+    )),
+    write(`the answer to the challenge for ${namesOf(due)}`, { round: `${order.url} ${answeredAt}`, send }),
+  ];
 }
 
 export async function planOpenOrder(
@@ -79,95 +89,36 @@ export async function planOpenOrder(
   order: Order,
   places: Map<string, Place>,
 ): Promise<AcmeStep[]> {
-  const account = authorityOf(context).accountOf(order.accountKeyPem);
-  const found = await readAuthorizations(context, account, order);
+  const account = accountOf(context, order.accountKeyPem, order.accountUrl);
+  const { freshness } = context;
+  const allPlaces = [...places.values()];
+  const known = await account.order(order.url).get();
+  // Once it is finalized, its authorizations no longer matter, and may be gone.
+  const isFinalized = known?.status === "valid" || known?.status === "processing";
+  const readsAll = await isDisturbed(context, allPlaces);
+  const found = isFinalized ? [] : await readAuthorizations(account, order, freshness, readsAll);
   const usable = found.filter(
     (each): each is Authorization =>
       each?.status === "valid" || (each?.status === "pending" && !!each.challenge && places.has(each.host)),
   );
-  const lookedAt = Object.fromEntries([...places.values()].map(({ name }) => [name, Date.now()]));
-  if (usable.length < found.length) {
-    const { name = "a name", status, challenge } = found.find((each) => !usable.includes(each as Authorization)) ?? {};
-    const cause = challenge?.error
-      ? describeProblem(challenge.error)
-      : challenge
-        ? `its authorization is ${status}`
-        : "it offers no dns-01 challenge";
-    const hint = asHint(await findObstacles(context, [], [...places.values()], { identities: [] }));
-    return giveUp(
+  if (usable.length < found.length)
+    return giveUpOn(
       context,
       order,
-      `The authority did not validate ${name}: ${cause}. ${hint || "Correct the cause, and run again."}`,
-      order.answered.length > 0 ? lookedAt : undefined,
+      found.find((each) => !usable.includes(each as Authorization)),
+      allPlaces,
     );
-  }
-  const pending = usable.filter(({ status }) => status === "pending");
-  const answered = pending.filter(({ url }) => order.answered.includes(url));
-  if (answered.length > 0) return [wait(`the authority to validate ${namesOf(answered)}`)];
-  if (order.answered.length > 0)
-    return [own({ owned: { order: { ...order, answered: [] }, lookedAt }, event: AUTHORITY_LOOKED })];
-
-  const placeOf = ({ host }: Authorization) => places.get(host) as Place;
-  const leftovers = await findLeftovers(context, account, usable, [...places.values()]);
-  // Someone else's value makes a PUT needed anyway, and its TTL may be too long to wait out.
-  const roundKey = (each: Authorization) =>
-    leftovers.theirs.some(({ name }) => name === placeOf(each).name) ? each.url : placeOf(each).name;
-  const round = [...new Map(pending.map((each) => [roundKey(each), each])).values()];
-  const rows = round.map((each) => rowOf(placeOf(each), each.challenge?.value as string));
-  const steps = [
-    ...planLeftovers(context, leftovers),
-    ...(await planValidationRows(context, except(context.state.owned.rows ?? [], rows), rows, CHALLENGE_TTL)),
-  ];
-  if (steps.some(({ kind }) => kind === "write" || kind === "refuse")) return [...steps, UNDONE];
-  if (round.length === 0) return [...steps, ...(await planCertificate(context, account, order, places))];
-  const send = unlessRefused(order.request, async (sender) => {
-    for (const { url } of round) await account.answer(sender, url);
-    return { owned: { order: { ...order, answered: round.map(({ url }) => url) } } };
-  });
-  return [
-    ...steps,
-    ...(await planWaits(context, rows, namesOf(round))),
-    write(`the answer to the challenge for ${namesOf(round)}`, { send }),
-  ];
-}
-
-const namesOf = (authorizations: Authorization[]) => authorizations.map(({ name }) => name).join(", ");
-
-async function planCertificate(
-  context: AcmeContext,
-  account: AcmeAccount,
-  order: Order,
-  places: Map<string, Place>,
-): Promise<AcmeStep[]> {
-  const { request, accountKeyPem, csrPem, privateKeyPem } = order;
-  const found = await account.order(order.url).get(context.freshness);
-  if (found?.status === "ready")
+  const isAwaited = usable.some(({ url, status }) => status === "pending" && order.answered.includes(url));
+  if (order.answered.length > 0 && !isAwaited)
     return [
-      write("the request for the certificate", {
-        send: unlessRefused(request, (sender) => account.finalize(sender, found, csrPem)),
-      }),
+      own({ owned: { order: { ...order, answered: [] }, lookedAt: lookedAtNow(allPlaces) }, event: AUTHORITY_LOOKED }),
     ];
-  if (found?.status === "pending" || found?.status === "processing") return [wait("the certificate to be issued")];
-  if (found?.status !== "valid")
-    return giveUp(
-      context,
-      order,
-      `The authority has ended the order: ${found?.error ? describeProblem(found.error) : "it gives no reason"}. Run again.`,
-    );
-  const issued = chainOutputs(await account.chainOf(found));
-  if (publicKeyOf(issued.certificatePem) !== parseCsr(csrPem).publicKey)
-    return giveUp(context, order, "Another run has finished the same order with its own key. Run again.");
-  const { renewalInfo } = await authorityOf(context).directory.get();
-  const renewalId = renewalIdOf(issued.certificatePem);
-  const renewalInfoUrl = renewalInfo && renewalId && `${renewalInfo.replace(/\/$/, "")}/${renewalId}`;
-  return [
-    own({
-      says: `The new certificate is valid until ${issued.expirationDate}.`,
-      owned: {
-        order: undefined,
-        issued: { request, accountKeyPem, renewalInfoUrl, places: Object.fromEntries(places) },
-      },
-      seen: { ...issued, privateKeyPem, matchingPrivateKeyPem: privateKeyPem, directoryUrl: request.directory },
-    }),
-  ];
+
+  const { round, steps } = await planRound(context, account, usable, places);
+  if (steps.some(({ kind }) => kind === "write" || kind === "refuse")) return steps;
+  if (round.length > 0) return [...steps, ...(await planAnswers(context, account, order, round))];
+  const removal = await planRemoval(context);
+  if (removal.length > 0) return [...steps, ...removal];
+  const now = known?.status === "valid" ? known : await account.order(order.url).get(freshness);
+  return [...steps, ...(await planCertificate(context, account, order, now, places))];
 }

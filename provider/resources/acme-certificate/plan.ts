@@ -1,26 +1,29 @@
 // Whether an AcmeCertificate needs a new certificate, and the order for it. order.ts sees that order through.
-import { authorityOf } from "../../acme/authority";
+import { accountOf, authorityOf } from "../../acme/authority";
 import { LETS_ENCRYPT } from "../../acme/directory-setting";
-import { AcmeError, isAcmeRefusal } from "../../acme/transport";
-import { hasValidationName } from "../../dns/records/validation-rows";
-import { planValidationRows } from "../../dns/steps/validation";
+import { isAcmeRefusal } from "../../acme/errors";
 import { describeChanges } from "../../framework/resource/changes";
 import { askForToken, isConfirmed, tokenFor } from "../../framework/resource/confirm-change";
 import { sameValue } from "../../framework/resource/field";
 import { hasHappened } from "../../framework/resource/state";
 import { isRefused, note, own, refuse, Sender, warning, write } from "../../framework/resource/steps";
-import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
+import { Place } from "../../issuance/obstacles";
+import { digestOf } from "../../shared/digest";
 import { renewalIdOf } from "../../x509/chain";
-import { makeCsr, objectionsTo, unfitNames } from "../../x509/csr";
+import { makeCsr } from "../../x509/csr";
 import { newKey } from "../../x509/key";
 import { placeChallenges } from "./challenges";
-import { AcmeContext, AcmeStep, Inputs, ORDER_FAILED, WantedCertificate } from "./fields";
-import { planOpenOrder, takeTurn, unlessRefused } from "./order";
+import { checkOrder, faultsOfRequest } from "./checks";
+import { AcmeContext, AcmeStep, Inputs, ORDER_FAILED, REORDERS, WantedCertificate } from "./fields";
+import { unlessRefused } from "./giving-up";
+import { planOpenOrder, takeTurn } from "./order";
 import { isDue, requestOf } from "./renewal";
+import { planRemoval } from "./rounds";
+import { describeStandIns } from "./stand-ins";
 
 const LONGEST_COMMON_NAME = 64;
 
-const removeRows = (context: AcmeContext) => planValidationRows(context, context.state.owned.rows ?? []);
+const REVOCATION_INPUTS = ["revokeOnDelete", "revocationReason"] as const;
 
 export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
   const { issued, order, failure } = context.state.owned;
@@ -29,10 +32,7 @@ export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
     const says = `${issued ? "May issue" : "Issues"} a free certificate whose names or key are not known yet.`;
     return [note(says, { unknown: true }), ...planMove(context)];
   }
-  if (failure && hasHappened(context.state, ORDER_FAILED)) {
-    const steps = await removeRows(context);
-    return steps.length > 0 ? steps.map((step) => ({ ...step, hint: failure.reason })) : [refuse(failure.reason)];
-  }
+  if (failure && hasHappened(context.state, ORDER_FAILED)) return [refuse(failure.reason)];
   const accountKeyPem = context.inputs.accountKeyPem ?? order?.accountKeyPem;
   if (order && !(sameValue(order.request, request) && order.accountKeyPem === accountKeyPem))
     return [own({ owned: { order: undefined } })];
@@ -41,17 +41,16 @@ export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
       own({ owned: { failure: undefined } }),
       ...describeChanges(
         context,
-        ["revokeOnDelete" as const].filter(context.changed),
+        context.before.id ? REVOCATION_INPUTS.filter(context.changed) : [],
         { revokeOnDelete: false, ...context.olds },
         { revokeOnDelete: false, ...context.inputs },
       ),
-      ...(await removeRows(context)),
+      ...(await planRemoval(context)),
     ];
-  if (failure && Date.now() < (failure.retryAt ?? 0) && sameValue(failure.request, request))
-    return [refuse(failure.reason)];
+  const isLimited = Date.now() < (failure?.retryAt ?? 0) && failure?.accountDigest === digestOf(accountKeyPem ?? "");
+  if (isLimited && sameValue(failure.request, request)) return [refuse(failure.reason)];
 
-  const { csrPem } = context.inputs;
-  const faults = order ? [] : csrPem === undefined ? unfitNames(request.names) : await objectionsTo(csrPem);
+  const faults = order ? [] : await faultsOfRequest(context, request);
   if (faults.length > 0) return faults.map((fault) => refuse(fault));
   const { places, refusals } = await placeChallenges(context, request.names);
   const locked = await takeTurn(context, [...places.values()]);
@@ -96,45 +95,6 @@ function planMove(context: AcmeContext): AcmeStep[] {
   ];
 }
 
-async function checkOrder(
-  context: AcmeContext,
-  { names, profile }: WantedCertificate,
-  places: Place[],
-): Promise<AcmeStep[]> {
-  const { directory, host } = authorityOf(context);
-  const found = await directory.get().catch((error: unknown) => {
-    if (error instanceof AcmeError && error.transient) return error;
-    throw error;
-  });
-  const meta = found instanceof AcmeError ? undefined : found.meta;
-  const profiles = Object.keys(meta?.profiles ?? {});
-  const faults: string[] = [];
-  if (meta && profile !== undefined && !profiles.includes(profile))
-    faults.push(
-      `profile: ${host} does not offer "${profile}". ${profiles.length > 0 ? `Choose from: ${profiles.join(", ")}.` : "Omit it."}`,
-    );
-  const covered = names.filter((name) => !name.startsWith("*.") && names.includes(name.replace(/^[^.]+/, "*")));
-  if (covered.length > 0 && meta?.caaIdentities?.includes("letsencrypt.org"))
-    faults.push(
-      `Let's Encrypt refuses a name that a wildcard of the same certificate covers. Remove ${covered.join(", ")}.`,
-    );
-  const unmarked = places.filter((place) => !hasValidationName({ ...place, type: "TXT" }));
-  const obstacles = await findObstacles(context, names, places, {
-    identities: meta?.caaIdentities ?? [],
-    method: "dns-01",
-  });
-  return [
-    ...faults.map((fault) => refuse(fault)),
-    ...beforeOrder(context, obstacles),
-    ...unmarked.map(({ name }) =>
-      warning(
-        `The challenge goes to ${name}. Let that name start with _acme-challenge, or a DnsZone takes the record for drift.`,
-      ),
-    ),
-    ...(found instanceof AcmeError ? [warning(found.message)] : []),
-  ];
-}
-
 async function makeRequest({ names, keyType }: WantedCertificate, csrPem: string | undefined) {
   if (!keyType) return { csrPem: csrPem as string, privateKeyPem: "" };
   const privateKeyPem = await newKey(keyType);
@@ -149,23 +109,21 @@ async function planOrder(context: AcmeContext, request: WantedCertificate, place
   const send = async (sender: Sender) => {
     const { accountKeyPem, csrPem } = context.inputs as Inputs;
     const { issued } = owned;
-    const succeeds =
-      issued?.renewalInfoUrl &&
-      issued.accountKeyPem === accountKeyPem &&
-      issued.request.directory === request.directory &&
-      sameValue(issued.request.names, request.names);
+    const isSameAccount = issued?.accountKeyPem === accountKeyPem && issued.request.directory === request.directory;
+    const succeeds = isSameAccount && issued.renewalInfoUrl && sameValue(issued.request.names, request.names);
     const replaces = succeeds ? renewalIdOf(observed.certificatePem as string) : undefined;
+    const account = accountOf(context, accountKeyPem, isSameAccount ? issued.accountUrl : undefined);
     const place = (more: { replaces?: string }) =>
-      authorityOf(context)
-        .accountOf(accountKeyPem)
-        .placeOrder(sender, request.names, { profile: request.profile, ...more });
+      account.placeOrder(sender, request.names, { profile: request.profile, ...more });
     const { url, authorizations } = await place({ replaces }).catch((error: unknown) => {
-      if (replaces && isAcmeRefusal(error) && error.retryAt === undefined) return place({});
+      if (replaces && isAcmeRefusal(error) && !isAcmeRefusal(error, "rateLimited", "accountDoesNotExist"))
+        return place({});
       throw error;
     });
     const order = {
       request,
       accountKeyPem,
+      accountUrl: await account.url(),
       url,
       authorizations,
       answered: [],
@@ -173,5 +131,10 @@ async function planOrder(context: AcmeContext, request: WantedCertificate, place
     };
     return { owned: { order, failure: undefined } };
   };
-  return [...checks, write("the order of the certificate", { send: unlessRefused(request, send) })];
+  const round = context.state.thisRun.filter((event) => REORDERS.includes(event)).length;
+  return [
+    ...checks,
+    ...(await describeStandIns(context, request.names, places)),
+    write("the order of the certificate", { round, send: unlessRefused(context, request, send) }),
+  ];
 }

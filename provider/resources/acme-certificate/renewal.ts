@@ -13,10 +13,11 @@ const [RENEWAL_SHARE, FAILURE_SHARE] = [1 / 3, 1 / 6];
 export function requestOf(context: AcmeContext): WantedCertificate | undefined {
   const { dnsNames, csrPem, keyType = "p256", profile } = context.inputs;
   const directory = authorityOf(context).url;
-  if (!context.known("dnsNames", "csrPem", "keyType", "profile")) return undefined;
-  if (csrPem === undefined) return dnsNames && { directory, names: [...new Set(dnsNames)].sort(), keyType, profile };
+  if (!context.known("dnsNames", "csrPem", "keyType", "profile", "preferredChain")) return undefined;
+  const common = { directory, profile, preferredChain: context.inputs.preferredChain?.toLowerCase() };
+  if (csrPem === undefined) return dnsNames && { ...common, names: [...new Set(dnsNames)].sort(), keyType };
   const { hostNames, fingerprint } = parseCsr(csrPem);
-  return { directory, names: hostNames, csrFingerprint: fingerprint, profile };
+  return { ...common, names: hostNames, csrFingerprint: fingerprint };
 }
 
 /** When this share of the certificate's lifetime is left. */
@@ -38,9 +39,10 @@ export function onFailedRenewal(context: AcmeContext): FailedRenewal | undefined
   const { before } = context;
   const request = requestOf(context);
   if (!before.owned.issued || !sameValue(before.owned.issued.request, request)) {
-    // A rate limit can last a week, and must not fail every preview of the stack meanwhile.
-    const { failure } = before.owned;
-    return failure?.retryAt !== undefined && sameValue(failure.request, request) ? {} : undefined;
+    // An outage during an order, or a rate limit, can last for days. It must not fail every preview of the stack meanwhile.
+    const { order, failure } = before.owned;
+    const stuck = order ?? (failure?.retryAt === undefined ? undefined : failure);
+    return stuck && sameValue(stuck.request, request) ? {} : undefined;
   }
   const failsFrom = timeWithLeft(FAILURE_SHARE, before);
   const warning = `The present certificate stays, and the next \`pulumi up\` tries again. From ${timeText(failsFrom)}, this fails the run.`;

@@ -1,9 +1,11 @@
 // What would keep a package from becoming a certificate, looked for before it is paid for.
 import { createHash } from "node:crypto";
+import { parentOf } from "../../dns/records/names";
 import { setKey } from "../../dns/records/record-set";
 import { ValidationRow } from "../../dns/records/validation-rows";
 import { except, rowsOfOthers } from "../../dns/steps/validation";
-import { own, refuse, Step, warning } from "../../framework/resource/steps";
+import { note, own, refuse, Step, warning } from "../../framework/resource/steps";
+import { hiddenBelow } from "../../issuance/hidden-names";
 import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
 import { hostedZone } from "../../issuance/public-records";
 import { publicKeyOf } from "../../x509/certificate";
@@ -26,14 +28,23 @@ function placesOf({ inputs: { csrPem, validationZone: domain } }: CertificateCon
   return [...hosts].map((host) => ({ domain, name: `_${label}.${host}` }));
 }
 
-export function obstaclesOf(context: CertificateContext): Promise<Step[]> {
+async function describeHiddenNames(context: CertificateContext, places: Place[]): Promise<Step[]> {
+  const zone = await hostedZone(context, places[0]?.domain);
+  return places.flatMap(({ name }) => {
+    const host = parentOf(name);
+    const hidden = zone && hiddenBelow(context, zone, host);
+    const says = `${host} resolves only through ${hidden?.wildcard}, and stops resolving while the validation record below it stands. Give ${host} records of its own first.`;
+    return hidden ? note(says, { loses: true }) : [];
+  });
+}
+
+export async function obstaclesOf(context: CertificateContext): Promise<Step[]> {
   const { csrPem } = context.inputs;
-  return findObstacles(
-    context,
-    csrPem === undefined ? [] : parseCsr(csrPem).hostNames,
-    placesOf(context),
-    LIKELY_AUTHORITY,
-  );
+  const [names, places] = [csrPem === undefined ? [] : parseCsr(csrPem).hostNames, placesOf(context)];
+  return [
+    ...(await findObstacles(context, names, places, LIKELY_AUTHORITY)),
+    ...(await describeHiddenNames(context, places)),
+  ];
 }
 
 /**

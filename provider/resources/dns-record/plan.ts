@@ -3,6 +3,7 @@ import { fullName } from "../../dns/records/names";
 import { declaredRecords } from "../../dns/records/record-objects";
 import { checkSet, parseSet, RecordSet, RowTest, setKey, SetName } from "../../dns/records/record-set";
 import { roundedTtl, withStoredTtl } from "../../dns/records/rounded-ttls";
+import { isStandIn } from "../../dns/records/validation-rows";
 import { declaredValues, recordValuesAt } from "../../dns/steps/declarations";
 import { describeEdits, describePut, describeUnknownSet } from "../../dns/steps/lines";
 import { planPublication, toPublish } from "../../dns/steps/publication";
@@ -49,7 +50,9 @@ function planAdoption(context: RecordContext, set: RecordSet, taken: string[]): 
 /** The edits that bring the set about, with the consent that they need. */
 function planEdits(context: RecordContext, zone: Zone, set: RecordSet) {
   const { shared, adopt } = context.inputs;
-  const ours = (name: SetName) => ourValues(context, zone.domain, name);
+  // A name that gets a record of its own needs no stand-in for a wildcard any more.
+  const standIns = (name: SetName) => zone.valuesOf(name).filter((value) => isStandIn(name, value));
+  const ours = (name: SetName) => [...ourValues(context, zone.domain, name), ...standIns(name)];
   const live = zone.valuesOf(set);
   const foreign = without(live, ours(set));
   const taken = shared

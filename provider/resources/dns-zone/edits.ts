@@ -2,7 +2,7 @@
 import { ignoring } from "../../api/errors";
 import { RowTest, SetName } from "../../dns/records/record-set";
 import { withStoredTtl } from "../../dns/records/rounded-ttls";
-import { hasValidationName, mayValidate, rowKey, validationRows } from "../../dns/records/validation-rows";
+import { hasValidationName, isStandIn, mayValidate, rowKey, validationRows } from "../../dns/records/validation-rows";
 import { isSpf } from "../../dns/records/values";
 import { recordValuesAt } from "../../dns/steps/declarations";
 import { rowsOfOthers } from "../../dns/steps/validation";
@@ -13,12 +13,13 @@ import { sharedRead } from "../../framework/resource/shared-read";
 import { declarationOf, DeclaredZone, readableDeclaration, ZoneDeclaration } from "./declaration";
 import { ZoneState } from "./fields";
 
-/** The test for a row that the last update declared, or that a failed one sent. */
+/** The test for a row that the last update declared, that a failed one sent, or that only stands in for a wildcard. */
 export function ownRows({ owned, declared }: ZoneState): RowTest {
   const { zone } = owned;
   const sent = new Set(owned.sent);
   const wasDeclared: RowTest = (set, value) => readableDeclaration(declared)?.valuesOf(set)?.includes(value) ?? false;
-  return (set, value) => sent.has(rowKey(set, value)) || (zone === true && wasDeclared(set, value));
+  return (set, value) =>
+    isStandIn(set, value) || sent.has(rowKey(set, value)) || (zone === true && wasDeclared(set, value));
 }
 
 const accountValidations = sharedRead(async (api) =>
@@ -56,6 +57,7 @@ export async function editsToward(context: Context<ZoneState>, inputs: DeclaredZ
   const blocks = inputs.undeclaredRecords === "keep" ? inTheWay(declaration, isOurs) : undefined;
 
   function spares(zone: Zone, set: SetName, value: string): boolean {
+    if (isStandIn(set, value)) return declaration.typesAt(set.name).length === 0;
     if (held.has(rowKey(set, value)) || ignoresValue(set, value)) return true;
     if (blocks && recordValuesAt(context, zone.domain, set).includes(value)) return true;
     const mayStay = isForValidation(set) || expected.has(rowKey(set, value)) || blocks?.(zone, set, value) === false;
