@@ -5,6 +5,7 @@ import { AddressInfo } from "node:net";
 import { SandboxAccount } from "./account";
 import { SandboxAuthority } from "./acme/objects";
 import { Behaviour, DEFAULT_BEHAVIOUR } from "./behaviour";
+import { SandboxKey } from "./dns/keys";
 import { listenForDns } from "./dns/server";
 import { Fault, SandboxRequest } from "./faults";
 import { OutsideDomain, SandboxCharge } from "./objects";
@@ -13,10 +14,10 @@ import { World } from "./world";
 import { SandboxZone } from "./zone";
 
 export type { SandboxAccount } from "./account";
-export type { Behaviour, DialectName } from "./behaviour";
-export type { Fault, SandboxRequest } from "./faults";
-export type { SandboxKey } from "./dns/keys";
 export type * from "./acme/objects";
+export type { Behaviour, DialectName } from "./behaviour";
+export type { SandboxKey } from "./dns/keys";
+export type { Fault, SandboxRequest } from "./faults";
 export * from "./objects";
 export type { SandboxRecord, SandboxZone } from "./zone";
 
@@ -51,7 +52,7 @@ export interface Sandbox {
   requests: SandboxRequest[];
   addAccount(apiKey: string): SandboxAccount;
   /** A zone that another DNS host serves, for a domain that uses these nameservers or that nobody has registered. */
-  addOutsideZone(name: string, nameservers?: string[]): SandboxZone;
+  addOutsideZone(name: string, nameservers?: string[], keys?: SandboxKey[]): SandboxZone;
   /** A domain at another registrar and DNS host, which an account can transfer in. */
   addOutsideDomain(name: string, options?: { nameservers?: string[]; signed?: boolean }): OutsideDomain;
   /** Takes a domain out of its account, as a transfer to another registrar does. */
@@ -99,7 +100,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     ledger: world.ledger,
     requests: observers.requests,
     addAccount: (key) => world.addAccount(key),
-    addOutsideZone: (name, nameservers) => world.addOutsideZone(name, nameservers),
+    addOutsideZone: (name, nameservers, keys) => world.addOutsideZone(name, nameservers, keys),
     addOutsideDomain: (name, outside) => world.addOutsideDomain(name, outside),
     handOver: (name) => world.handOver(name),
     inject: (fault) => void observers.faults.push({ ...fault }),

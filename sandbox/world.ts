@@ -4,7 +4,7 @@ import { issue, requestedNames } from "./authority";
 import { Behaviour } from "./behaviour";
 import { OWN_NAMESERVERS } from "./catalogue";
 import { inDays } from "./dates";
-import { keyOf } from "./dns/keys";
+import { keyOf, SandboxKey } from "./dns/keys";
 import { holdDelegation, OUTSIDE_NAMESERVERS, OutsideZone, zoneAt } from "./dns/registry";
 import { OutsideDomain, SandboxCharge, SandboxDomain, SandboxOrder } from "./objects";
 import { SandboxZone } from "./zone";
@@ -32,9 +32,9 @@ export class World {
     return account;
   }
 
-  addOutsideZone(name: string, nameservers = OUTSIDE_NAMESERVERS): SandboxZone {
+  addOutsideZone(name: string, nameservers = OUTSIDE_NAMESERVERS, keys: SandboxKey[] = []): SandboxZone {
     const zone = new SandboxZone(name);
-    this.outsideZones.push({ zone, nameservers, keys: [] });
+    this.outsideZones.push({ zone, nameservers, keys });
     return zone;
   }
 

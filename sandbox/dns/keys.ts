@@ -1,4 +1,4 @@
-// DNSSEC keys and their DS records. Nothing is signed with them.
+// DNSSEC keys and their DS records. The signatures that DNS serves for them hold no cryptography.
 import { createHash } from "node:crypto";
 
 export interface SandboxKey {

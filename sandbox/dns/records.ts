@@ -1,6 +1,7 @@
 // From the text of a record to what goes over the wire.
 import { Answer } from "dns-packet";
 import { SandboxRecord } from "../zone";
+import { dsOf } from "./keys";
 
 const QUOTED = /"((?:[^"\\]|\\.)*)"/g;
 
@@ -67,3 +68,20 @@ export const toAnswers = (records: SandboxRecord[]): Answer[] =>
     const data = dataOf(record);
     return data === undefined ? [] : ({ name: record.name, type: record.type, ttl: record.ttl, data } as Answer);
   });
+
+/** Each key claims to sign the set of keys, for ever. */
+export const signaturesOf = (records: SandboxRecord[]): Answer[] =>
+  records
+    .filter(({ type }) => type === "DNSKEY")
+    .map(({ name, ttl, value }) => {
+      const [flags, , alg, pubKey = ""] = value.split(" ");
+      const { keytag: keyTag, alg: algorithm } = dsOf(name, { flags: Number(flags), alg: Number(alg), pubKey });
+      const lifetime = { originalTTL: ttl, inception: 0, expiration: 2 ** 32 - 1 };
+      const signed = { typeCovered: "DNSKEY", labels: name.split(".").length - 1, signersName: name };
+      return {
+        name,
+        ttl,
+        type: "RRSIG",
+        data: { ...signed, ...lifetime, keyTag, algorithm, signature: Buffer.alloc(64) },
+      };
+    });

@@ -10,6 +10,8 @@ export interface Resolution {
   answers: SandboxRecord[];
   /** The NS records of a delegation that the name lies in, or the SOA of a zone that has no answer. */
   authorities: SandboxRecord[];
+  /** The addresses that the zone has for a delegation's nameservers. */
+  glue?: SandboxRecord[];
 }
 
 const isWithin = (name: string, ancestor: string) => `.${name}`.endsWith(`.${ancestor}`);
@@ -46,21 +48,34 @@ function recordsAt(records: SandboxRecord[], name: string): SandboxRecord[] | un
   return wild.length > 0 ? wild : undefined;
 }
 
+/** A DS record stands in the zone above its domain, so it is the registry that denies one. */
+const soaAbove = (name: string): SandboxRecord => ({
+  name: parentOf(name) || ".",
+  ttl: 900,
+  type: "SOA",
+  value: "registry.invalid. hostmaster.registry.invalid. 1 3600 600 604800 900",
+});
+
 /** `name` is in lower case, with its final dot. It follows CNAMEs from zone to zone, as a resolver does. */
 export function resolve(world: Registries, name: string, type: string, followed = 0): Resolution {
   const served = zoneOf(world, name);
-  if (!served) return { exists: false, answers: [], authorities: [] };
+  if (!served) return { exists: false, answers: [], authorities: [soaAbove(name)] };
   const records = recordsOf(world, served);
   const apex = served.zone.fullName("@");
   const delegation = records.filter(
     (each) =>
       each.type === "NS" && each.name !== apex && isWithin(name, each.name) && (type !== "DS" || each.name !== name),
   );
-  if (delegation.length > 0) return { exists: true, answers: [], authorities: delegation };
+  if (delegation.length > 0) {
+    const hosts = delegation.map(({ value }) => served.zone.hostName(value));
+    const glue = records.filter((each) => hosts.includes(each.name) && /^(A|AAAA)$/.test(each.type));
+    return { exists: true, answers: [], authorities: delegation, glue };
+  }
   const found = recordsAt(records, name);
   const answers = found?.filter((record) => record.type === type) ?? [];
   const alias = answers.length === 0 && followed < LONGEST_CHAIN && found?.find((record) => record.type === "CNAME");
-  if (!alias) return { exists: !!found, answers, authorities: answers.length > 0 ? [] : records.slice(0, 1) };
+  const denial = type === "DS" && name === apex ? [soaAbove(name)] : records.slice(0, 1);
+  if (!alias) return { exists: !!found, answers, authorities: answers.length > 0 ? [] : denial };
   const rest = resolve(world, served.zone.hostName(alias.value), type, followed + 1);
   return { ...rest, answers: [{ ...alias, value: served.zone.hostName(alias.value) }, ...rest.answers] };
 }

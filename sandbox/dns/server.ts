@@ -1,10 +1,10 @@
 // One DNS server, on UDP and TCP, that is both the resolver and the nameserver of every zone.
+import * as packets from "dns-packet";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { AddressInfo, createServer, Socket } from "node:net";
-import * as packets from "dns-packet";
 import { World } from "../world";
-import { toAnswers } from "./records";
+import { signaturesOf, toAnswers } from "./records";
 import { resolve } from "./resolver";
 
 const [SERVER_FAILURE, NO_SUCH_NAME] = [2, 3];
@@ -17,21 +17,26 @@ export function reply(world: World, message: Buffer, transport: "udp" | "tcp"): 
   const { id, flags: asked = 0, questions = [], additionals = [] } = packets.decode(message);
   const [{ name, type }] = questions as [packets.Question];
   const extension = additionals.find((each) => each.type === "OPT");
-  const { exists, answers, authorities } = resolve(world, `${name.toLowerCase().replace(/\.$/, "")}.`, type);
+  const { exists, answers, authorities, glue = [] } = resolve(world, `${name.toLowerCase().replace(/\.$/, "")}.`, type);
   const isReferral = authorities[0]?.type === "NS" && answers.length === 0;
   const flags = (asked & packets.RECURSION_DESIRED) | packets.RECURSION_AVAILABLE;
+  const options = extension ? [{ ...extension, udpPayloadSize: OUR_UDP_BYTES, flags: 0, options: [] }] : [];
   const encode = (more: number, records?: packets.Packet) =>
     packets.encode({
       type: "response",
       id,
       flags: flags | more,
       questions,
-      additionals: extension && [{ ...extension, udpPayloadSize: OUR_UDP_BYTES, flags: 0, options: [] }],
+      additionals: options,
       ...records,
     });
   const outcome = (isReferral ? 0 : packets.AUTHORITATIVE_ANSWER) | (exists ? 0 : NO_SUCH_NAME);
   try {
-    const whole = encode(outcome, { answers: toAnswers(answers), authorities: toAnswers(authorities) });
+    const whole = encode(outcome, {
+      answers: [...toAnswers(answers), ...(extension?.flag_do ? signaturesOf(answers) : [])],
+      authorities: toAnswers(authorities),
+      additionals: [...toAnswers(glue), ...options],
+    });
     const room = extension ? Math.min(extension.udpPayloadSize, OUR_UDP_BYTES) : PLAIN_UDP_BYTES;
     return transport === "udp" && whole.length > room ? encode(outcome | packets.TRUNCATED_RESPONSE) : whole;
   } catch {
