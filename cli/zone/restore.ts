@@ -47,13 +47,15 @@ function editsFor(zone: Zone, file: ZoneFile): Edit[] {
   return planZone(zone, { sets, ignores: hasValidationName, spares }).filter((edit) => !isAsSaved(edit));
 }
 
-function describePlan(zone: Zone, edits: Edit[], { notices, sets }: ZoneFile): string[] {
+function describePlan(zone: Zone, edits: Edit[], { notices, sets, proxied }: ZoneFile): string[] {
   const mass = massDelete(zone, edits);
   return [
     ...notices.slice(0, 20).map((notice) => `${notice}.`),
     ...describeEdits(zone, edits, { isOurs: () => false }).flatMap(({ says }) => says ?? []),
     ...sweepingChanges(zone, edits),
-    ...checkRecords(sets, zone.domain, { whole: true }).map(({ check, message }) => `warning: ${message} [${check}]`),
+    ...checkRecords(sets, zone.domain, { whole: true, proxied }).map(
+      ({ check, message }) => `warning: ${message} [${check}]`,
+    ),
     ...(mass
       ? [`This removes ${mass.removed} of the ${mass.size} records of ${zone.domain}. Check that this is meant.`]
       : []),

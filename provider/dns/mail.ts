@@ -157,7 +157,7 @@ export function mailSets(args: Args): MailRecordSet[] {
   const findings = checkRecords(
     sets.map((each) => parseSet(each, ANY_ZONE)),
     ANY_ZONE,
-    { whole: false },
+    { whole: false, ignore: ["dmarc-reports"] },
   );
   if (findings.length > 0)
     throw new MijnHostError(

@@ -6,7 +6,17 @@ import { indexOf, recordDisplay, setsIn } from "../dns/records/record-index";
 import { RecordSet } from "../dns/records/record-set";
 import { valueMeaning } from "../dns/records/values";
 import { findings, ignoreChecks } from "../dns/steps/findings";
-import { ANY_ZONE, fromRows, meaningOf, MOST_SETS, originOf, parseSets, setsOf, toRows } from "../dns/zone/template";
+import {
+  ANY_ZONE,
+  fromRows,
+  meaningOf,
+  MOST_SETS,
+  originOf,
+  parseSets,
+  proxiedIn,
+  setsOf,
+  toRows,
+} from "../dns/zone/template";
 import { LONGEST_ZONEFILE, parseZonefile, refuseAmbiguous } from "../dns/zonefile/parse";
 import { rowText } from "../dns/zonefile/row-text";
 import { TemplateFact } from "../facts/dns-template";
@@ -120,7 +130,13 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
 
   inputWarnings: (context, declared) =>
     findings(context, ["records", "zonefile"], ({ checkRecords }) =>
-      checkRecords(parseSets(setsOf(declared) ?? []), ANY_ZONE, { whole: false, ignore: declared.ignoreChecks }),
+      checkRecords(parseSets(setsOf(declared) ?? []), ANY_ZONE, {
+        whole: false,
+        ignore: declared.ignoreChecks,
+        proxied: proxiedIn(declared),
+      })
+        // Whether a set in another zone is needed depends on the domain, which a template does not have.
+        .filter(({ needs }) => !needs),
     ).map((line) => ({ ...line, says: line.says?.replaceAll(`.${ANY_ZONE}`, "").replaceAll(ANY_ZONE, "@") })),
 
   identify: (id) => ({ id, declared: {}, owned: { id: digits(id) } }),

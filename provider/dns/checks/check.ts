@@ -1,4 +1,4 @@
-import { RecordSet } from "../records/record-set";
+import { RecordSet, SetName } from "../records/record-set";
 import { ZoneNames } from "./zone-names";
 
 /** An error is something that receivers or resolvers reject. A warning is something that may be meant. */
@@ -11,6 +11,8 @@ export interface Problem {
   severity?: Severity;
   /** What is wrong and how to fix it, to follow the set's name. */
   message: string;
+  /** A set in another zone. If DNS shows it, there is no problem. */
+  needs?: SetName;
 }
 
 export interface Check {

@@ -1,5 +1,6 @@
 // DMARC, as RFC 7489 defines it, with the tags np, psd and t that came later.
 import { excerpt } from "../../shared/excerpt";
+import { isWithin, parentOf } from "../records/names";
 import { SetName } from "../records/record-set";
 import { txtText } from "../records/text-values";
 import { Check, eachValue, Problem, warning } from "./check";
@@ -114,5 +115,25 @@ export const dmarcPct: Check = {
           ),
         ]
       : [];
+  }),
+};
+
+/** Receivers send reports to another domain only if that domain consents (RFC 7489, 7.1). */
+export const dmarcReports: Check = {
+  name: "dmarc-reports",
+  types: ["TXT"],
+  find: eachValue((value, set, { domain }) => {
+    if (!isDmarc(value) || !holdsPolicy(set)) return [];
+    const uris = tagsOf(value).flatMap((tag) => (/^ru[af]$/i.test(tag.name) ? (tag.value?.split(",") ?? []) : []));
+    const hosts = uris.flatMap(
+      (uri) => /^\s*mailto:.*@([\w.-]+)/i.exec(uri)?.[1]?.toLowerCase().replace(/\.$/, "") ?? [],
+    );
+    return [...new Set(hosts)]
+      .filter((host) => !isWithin(host, domain) && !isWithin(domain, host))
+      .map((host) => {
+        const needs = { name: `${parentOf(set.name)}._report._dmarc.${host}`, type: "TXT" };
+        const message = `sends DMARC reports to ${host}, which gets them only if ${needs.name} has a TXT record "v=DMARC1". Add that record there. A report service normally has it, which \`mijnhost zone check --live\` shows.`;
+        return { ...warning(message), needs };
+      });
   }),
 };

@@ -2,10 +2,11 @@
 import { MijnHostError } from "../../shared/errors";
 import { excerpt } from "../../shared/excerpt";
 import { RecordSet, setKey, SetName } from "../records/record-set";
-import { Check, Severity } from "./check";
+import { Check, Problem, Severity } from "./check";
+import { cloudflareOnly, cloudflareProxy } from "./cloudflare";
 import { caaTag, caaValue, digestLength, nullMx, unknownType, zoneNameTwice } from "./data";
 import { dkimKey } from "./dkim";
-import { dmarcDuplicate, dmarcName, dmarcPct, dmarcPolicy, dmarcSyntax } from "./dmarc";
+import { dmarcDuplicate, dmarcName, dmarcPct, dmarcPolicy, dmarcReports, dmarcSyntax } from "./dmarc";
 import { spfAfterAll, spfAll, spfLookups, spfSyntax } from "./spf";
 import { cnameLoop, missingGlue, missingTarget, targetIsCname } from "./targets";
 import { ZoneNames } from "./zone-names";
@@ -20,6 +21,7 @@ const CHECKS: Check[] = [
   dmarcDuplicate,
   dmarcName,
   dmarcPct,
+  dmarcReports,
   dkimKey,
   caaTag,
   caaValue,
@@ -31,6 +33,8 @@ const CHECKS: Check[] = [
   missingGlue,
   nullMx,
   zoneNameTwice,
+  cloudflareProxy,
+  cloudflareOnly,
 ];
 
 export const CHECK_NAMES: readonly string[] = CHECKS.map(({ name }) => name);
@@ -43,6 +47,7 @@ export interface Finding {
   severity: Severity;
   /** Full sentences that name the set, the fault and the fix. They may quote a part of the value. */
   message: string;
+  needs?: Problem["needs"];
 }
 
 export interface CheckOptions {
@@ -52,6 +57,8 @@ export interface CheckOptions {
   ignore?: readonly string[];
   /** Whether someone else may manage this set. */
   mayExist?: (set: SetName) => boolean;
+  /** The sets that a Cloudflare export marks as proxied. */
+  proxied?: readonly SetName[];
 }
 
 export function parseCheckName(text: string): string {
@@ -65,22 +72,23 @@ export function parseCheckName(text: string): string {
 export function checkRecords(
   sets: RecordSet[],
   domain: string,
-  { whole, ignore = [], mayExist }: CheckOptions,
+  { whole, ignore = [], mayExist, proxied = [] }: CheckOptions,
 ): Finding[] {
   const ignored = ignore.map(parseCheckName);
   const checks = CHECKS.filter(({ name, needsWhole }) => !ignored.includes(name) && (whole || !needsWhole));
-  const zone = new ZoneNames(sets, domain, whole, mayExist);
+  const zone = new ZoneNames(sets, domain, whole, mayExist, new Set(proxied.map(setKey)));
   const findings: Finding[] = [];
   for (const set of sets) {
     for (const check of checks) {
       if (check.types && !check.types.includes(set.type)) continue;
-      for (const { value, severity = "error", message } of check.find(set, zone)) {
+      for (const { value, severity = "error", message, needs } of check.find(set, zone)) {
         const { name, type } = set;
         findings.push({
           check: check.name,
           set: { name, type },
           value,
           severity,
+          needs,
           message: `${setKey(set)} ${message}`,
         });
       }

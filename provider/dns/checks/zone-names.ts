@@ -12,6 +12,8 @@ export class ZoneNames {
     /** Whether a name that the sets lack does not exist. */
     private readonly whole: boolean,
     private readonly mayExist: (set: SetName) => boolean = () => false,
+    /** The keys of the sets that Cloudflare has proxied. */
+    readonly proxied: ReadonlySet<string> = new Set(),
   ) {}
 
   /** Every name that exists. A name with only names below it has no sets. */

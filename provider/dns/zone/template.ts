@@ -5,7 +5,7 @@ import { asSet } from "../../framework/resource/input-types";
 import { MijnHostError } from "../../shared/errors";
 import { setOf } from "../records/declared-record";
 import { fullName, isWithin, relativeName } from "../records/names";
-import { mergeSets, parseSet, RecordSet, setKey } from "../records/record-set";
+import { mergeSets, parseSet, RecordSet, setKey, SetName } from "../records/record-set";
 import { endsInHost, templateValue, valueMeaning } from "../records/values";
 import { scanStatements } from "../zonefile/lines";
 import { parseZonefile } from "../zonefile/parse";
@@ -81,6 +81,14 @@ function setsInText(zonefile: string): RecordSet[] {
       ? new MijnHostError(error.message.replace(/lies outside .*/, `is a full name. ${NEEDS_ORIGIN}`))
       : error;
   }
+}
+
+export function proxiedIn({ zonefile = "" }: DeclaredTemplate): SetName[] {
+  const origin = originOf(zonefile);
+  return parseZonefile(zonefile, origin).proxied.map(({ name, type }) => ({
+    name: name.slice(0, -origin.length) + ANY_ZONE,
+    type,
+  }));
 }
 
 /** Undefined while they are not known. */

@@ -3,7 +3,7 @@ import { asciiName } from "../../api/names";
 import { ZoneRow } from "../../api/types";
 import { MijnHostError } from "../../shared/errors";
 import { nameAndParents } from "../records/names";
-import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey } from "../records/record-set";
+import { checkSet, mergeSets, MOST_ZONE_RECORDS, RecordSet, setKey, SetName } from "../records/record-set";
 import { isSpf } from "../records/values";
 import { keptRow } from "./kept-rows";
 import { lineError, scanStatements, Statement } from "./lines";
@@ -22,6 +22,8 @@ export interface ParsedZone {
   sets: RecordSet[];
   /** What was left out or adjusted. */
   notices: string[];
+  /** The sets that a Cloudflare export marks as proxied. */
+  proxied: SetName[];
 }
 
 export interface ZoneFile extends ParsedZone {
@@ -50,6 +52,7 @@ class Scan {
   readonly faults: Fault[] = [];
   private rows: FileRow[] = [];
   private readonly kept: ZoneRow[] = [];
+  private readonly proxied: SetName[] = [];
   private readonly notices: Fault[] = [];
   private readonly reader: RecordReader;
   /** By name: its CNAME, its SPF value and one other record. They are all that a later record can conflict with. */
@@ -70,6 +73,7 @@ class Scan {
       this.cloudflareComment ||= CLOUDFLARE_COMMENT.test(statement.comment ?? "");
       const row = statement.words.length > 0 ? this.reader.read(statement) : this.readComment(statement);
       if (row) this.add(row);
+      if (row && /\bcf-proxied:true\b/.test(statement.comment ?? "")) this.proxied.push(row);
     } catch (error) {
       if (!(error instanceof MijnHostError)) throw error;
       this.faults.push({ line: statement.line, message: error.message, name: this.reader.owner });
@@ -153,7 +157,8 @@ class Scan {
     this.leaveOutSigners();
     const sets = this.gatherSets();
     const notices = this.notices.sort((a, b) => a.line - b.line).map(({ line, message }) => `line ${line}: ${message}`);
-    return { sets, notices, rows: this.rows, kept: this.kept, ambiguous, faults: this.faults, remarks: this.notices };
+    const { rows, kept, proxied, faults } = this;
+    return { sets, notices, rows, kept, proxied, ambiguous, faults, remarks: this.notices };
   }
 }
 

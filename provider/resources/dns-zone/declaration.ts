@@ -39,11 +39,17 @@ function parseRecords(records: readonly RecordSet[], domain: string): Omit<ZoneF
     records.filter((set) => isHostsOwn({ type: set.type, name: fullName(set.name, domain) }, domain)),
   );
   const sets = records.filter((set) => !hosts.has(set)).map((set) => parseSet(set, domain));
-  return { sets: mergeSets(sets, domain), notices: [...new Set([...hosts].map(leftOut))], kept: [], ambiguous: [] };
+  return {
+    sets: mergeSets(sets, domain),
+    notices: [...new Set([...hosts].map(leftOut))],
+    kept: [],
+    proxied: [],
+    ambiguous: [],
+  };
 }
 
 function parse({ domain = "", records = [], zonefile }: DeclaredZone): Contents {
-  const { sets, notices, kept, ambiguous } =
+  const { sets, notices, kept, proxied, ambiguous } =
     zonefile === undefined ? parseRecords(records, domain) : parseZonefile(zonefile, domain);
   const values = new Map(sets.map((set) => [setKey(set), set.values]));
   const types = new Map<string, string[]>();
@@ -52,6 +58,7 @@ function parse({ domain = "", records = [], zonefile }: DeclaredZone): Contents 
     domain,
     sets,
     notices,
+    proxied,
     ambiguous,
     kept: kept.map((row) => ({ ...row, name: `${fullName(row.name, domain)}.`, type: row.type.toUpperCase() })),
     valuesOf: (set) => values.get(setKey(set)),

@@ -45,9 +45,9 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     ...findings(context, ["records", "zonefile"], ({ checkRecords }) => {
       const { domain, undeclaredRecords, ignoreChecks: ignore } = declared;
       if (domain === undefined) return [];
-      const { sets, mayIgnore } = declarationOf(declared);
+      const { sets, mayIgnore, proxied } = declarationOf(declared);
       // The stack's DnsRecords in this zone are among what it ignores or keeps.
-      return checkRecords(sets, domain, { whole: undeclaredRecords !== "keep", ignore, mayExist: mayIgnore });
+      return checkRecords(sets, domain, { whole: undeclaredRecords !== "keep", ignore, mayExist: mayIgnore, proxied });
     }),
     ...(declared.allowMassDelete ? [warning(MASS_DELETE_HINT)] : []),
   ],

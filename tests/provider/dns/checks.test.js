@@ -38,7 +38,7 @@ test("a correct zone gets no finding", () => {
     ten TXT "v=spf1 ${includes(10)} -all exp=example.net"
     classless TXT "v=spf1 a:0/25.2.0.192.example.net -all"
     none TXT "v=spf1"
-    _dmarc TXT "v=DMARC1;p=Reject; sp=none; np=reject; pct=100; fo=0:1:d; adkim=s; rua=mailto:a@example.net!10m, mailto:b@example.net;"
+    _dmarc TXT "v=DMARC1;p=Reject; sp=none; np=reject; pct=100; fo=0:1:d; adkim=s; rua=mailto:a@example.com!10m, mailto:b@mail.example.com;"
     _dmarc TXT "verification=1"
     _dmarc.www CNAME _dmarc
     example.net._report._dmarc TXT "v=DMARC1"

@@ -1,0 +1,28 @@
+// Records that work only while Cloudflare serves the zone.
+import { setKey } from "../records/record-set";
+import { Check, eachValue, warning } from "./check";
+
+export const cloudflareProxy: Check = {
+  name: "cloudflare-proxy",
+  find: (set, zone) =>
+    zone.proxied.has(setKey(set))
+      ? [
+          warning(
+            "is proxied at Cloudflare, and loses that proxy here: visitors go straight to this address, without Cloudflare's certificate, cache and firewall. Check that the server takes them, and then remove the cf-proxied comment.",
+          ),
+        ]
+      : [],
+};
+
+export const cloudflareOnly: Check = {
+  name: "cloudflare-only",
+  types: ["CNAME", "ALIAS", "AAAA"],
+  find: eachValue((value) => {
+    const what = value.endsWith(".cfargotunnel.com.")
+      ? "points at a Cloudflare tunnel"
+      : value === "100::" && "is 100::, a placeholder for a Cloudflare Worker or redirect";
+    return what
+      ? [`${what}, which works only through Cloudflare's own DNS. Point it at a server that visitors can reach.`]
+      : [];
+  }),
+};
