@@ -1,13 +1,13 @@
 // What is wrong in the DNS of one domain.
 import { BlockList } from "node:net";
 import { MijnHostClient } from "../../provider/api/client";
+import { isHeld, isTransferring } from "../../provider/api/domain-status";
 import { asciiName } from "../../provider/api/names";
 import { DomainDetails, VpsInstance } from "../../provider/api/types";
 import { LiveDns } from "../../provider/dns/live";
 import { servedKeys } from "../../provider/dns/live/delegation";
 import { Zone } from "../../provider/dns/zone/zone";
 import { holdsKey, isSigned } from "../../provider/resources/domain/observe";
-import { isHeld, isTransferring } from "../../provider/api/domain-status";
 
 export interface DomainDns {
   domain: string;
@@ -22,7 +22,7 @@ async function judgeKeys(dns: LiveDns | undefined, name: string, domain: DomainD
   if (!dns?.isSilent) await dns?.lookUp(name, "NS");
   const answers = dns && !dns.isSilent ? await servedKeys(dns, name, domain.nameservers) : [];
   if (answers.length === 0 || domain.dnssecKeys.length + domain.dnssecDs.length === 0) return "unchecked";
-  return answers.every((keys) => keys.some((key) => holdsKey(domain, key))) ? undefined : "unfit";
+  return answers.every(({ signing }) => signing.some((key) => holdsKey(domain, key))) ? undefined : "unfit";
 }
 
 const familyOf = (ip: string) => (ip.includes(":") ? "ipv6" : "ipv4");

@@ -3,10 +3,10 @@ import { checkRecords, parseCheckName } from "../../provider/dns/checks";
 import { fullName, parseHostName } from "../../provider/dns/records/names";
 import { setKey, SetName } from "../../provider/dns/records/record-set";
 import { MOST_FAULTS, ScannedZone, scanZonefile } from "../../provider/dns/zonefile/parse";
-import { readZoneFile } from "./file";
-import { liveRemarks, Remark } from "./live-check";
-import { print } from "../terminal";
 import { printableLine } from "../../provider/framework/format/printable";
+import { print } from "../terminal";
+import { readZoneFile } from "./file";
+import { Remark, withLiveRemarks } from "./live-check";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const rowKey = (set: SetName, value = "") => `${setKey(set)} ${value}`;
@@ -20,10 +20,16 @@ function findRemarks(zone: ScannedZone, domain: string, ignore: string[]): Remar
     ...zone.kept.map((row) => fullName(row.name, domain)),
   ]);
   const mayExist = ({ name, type }: SetName) => unread.has(name) && type === "A";
-  const findings = checkRecords(zone.sets, domain, { whole: zone.faults.length < MOST_FAULTS, ignore, mayExist });
+  const findings = checkRecords(zone.sets, domain, {
+    whole: zone.faults.length < MOST_FAULTS,
+    ignore,
+    mayExist,
+    proxied: zone.proxied,
+  });
   const remarks: Remark[] = [
     ...[...zone.faults, ...zone.ambiguous].map(({ line, message }) => ({ line, level: "error" as const, message })),
-    ...findings.map(({ check, set, value, severity, message }) => ({
+    ...findings.map(({ check, set, value, severity, message, needs }) => ({
+      needs,
       line: lines.get(rowKey(set, value)) ?? 1,
       level: severity,
       message: `${message} [${check}]`,
@@ -37,7 +43,8 @@ function findRemarks(zone: ScannedZone, domain: string, ignore: string[]): Remar
 
 async function report(file: string, domain: string, ignore: string[], live?: boolean): Promise<number> {
   const zone = scanZonefile(await readZoneFile(file), domain);
-  const remarks = [...findRemarks(zone, domain, ignore), ...(live ? await liveRemarks(zone, domain) : [])];
+  const found = findRemarks(zone, domain, ignore);
+  const remarks = live ? await withLiveRemarks(found, zone, domain) : found;
   const total = (wanted: Remark["level"]) => remarks.filter(({ level }) => level === wanted).length;
   const output = remarks.map(
     ({ line, level, message }) => `${file}:${line === undefined ? "" : `${line}:`} ${level}: ${message}`,

@@ -6,7 +6,14 @@ import { MijnHostError } from "../../provider/shared/errors";
 import { choice } from "../options";
 import { print, printError } from "../terminal";
 import { FORMATS } from "./formats";
-import { CAN_MISS_NAMES, connectDns, describeUnanswered, readServedZone } from "./served";
+import {
+  CAN_MISS_NAMES,
+  connectDns,
+  describeBinary,
+  describeUnanswered,
+  describeUnsupported,
+  readServedZone,
+} from "./served";
 
 const MOST_NAMES = 300;
 
@@ -31,13 +38,15 @@ export async function printScan(given: string, givenNames: string[], format: str
     CAN_MISS_NAMES,
     empty.length > 0 && `No records of their own were found for ${empty.join(", ")}. Check the spelling.`,
     wildcards.size > 0 &&
-      `The zone has a wildcard: ${[...wildcards].join(", ")}. Names that answer just as it does are left out.`,
+      `The zone has a wildcard: ${[...wildcards].join(", ")}. Names that answer just as it does are left out, unless they have names below them.`,
     scan.rotating[0] &&
       `${scan.rotating[0]} gives other addresses each time, as a CDN does. Ask the DNS host what it points at, and which names have addresses of their own.`,
     !scan.hasTrueTtls && "Only a resolver answered, so a TTL may be lower than the zone's own.",
     !ds && `DNS did not show whether ${domain} has a DS record.`,
     ds?.[0] &&
       `${domain} uses DNSSEC: the registry has a DS record for the key ${ds.map(({ keytag }) => keytag).join(", ")}. Have it removed, and wait a day, before the nameservers change.`,
+    describeUnsupported(scan),
+    ...describeBinary(scan),
     unanswered,
   ].flatMap((remark) => (remark ? printableLine(remark) : []));
   // A scan that finds nothing must not pass for the export of an empty zone.

@@ -1,6 +1,7 @@
 // Live DNS, for the commands that ask it.
 import { LiveDns } from "../../provider/dns/live";
-import { MOST_QUERIES, MOST_SECONDS, Scan, scanZone } from "../../provider/dns/live/scan";
+import { Scan, scanZone } from "../../provider/dns/live/scan";
+import { SCAN_LIMITS } from "../../provider/dns/live/scan-reader";
 import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { MijnHostError } from "../../provider/shared/errors";
 import { Progress } from "../progress";
@@ -23,18 +24,27 @@ export async function readServedZone(dns: LiveDns, domain: string, names: string
   if (dns.isSilent)
     throw new MijnHostError(`DNS did not answer at ${dns.address}. To ask another server, set MIJNHOST_DNS_SERVER.`);
   const progress = new Progress();
-  progress.warn(`Reading ${domain} from DNS. This takes at most ${MOST_SECONDS} seconds.`);
+  progress.warn(`Reading ${domain} from DNS. This takes at most ${SCAN_LIMITS.seconds} seconds.`);
   const scan = await progress.during(() => scanZone(dns, domain, names, progress.show));
   if (scan) return scan;
   throw new MijnHostError(
     hosts
       ? `DNS shows no zone ${domain}. Check its spelling, and give the domain without www or another subdomain.`
-      : `The resolver at ${dns.address} fails for ${domain}: its nameservers are down, or its DNSSEC is broken. Set MIJNHOST_DNS_SERVER to one of its nameservers.`,
+      : `The resolver at ${dns.address} fails for ${domain}: its nameservers may be down, or that server may be no resolver. To ask another, set MIJNHOST_DNS_SERVER.`,
   );
 }
 
 export function describeUnanswered({ unanswered }: Scan): string | undefined {
   if (unanswered.length === 0) return undefined;
   const some = unanswered.slice(0, MOST_NAMES_LISTED).join(", ");
-  return `${unanswered.length} names got no answer within the limits of ${MOST_QUERIES} queries and ${MOST_SECONDS} seconds, among them ${some}. Run again.`;
+  const { queries, seconds, names, records } = SCAN_LIMITS;
+  return `${unanswered.length} names got no full answer within the limits of ${queries} queries, ${names} names, ${records} records and ${seconds} seconds, among them ${some}. Run again, or use an export from the present DNS host.`;
 }
+
+export const describeUnsupported = ({ unsupported }: Scan): string | undefined =>
+  unsupported.length > 0
+    ? `The server does not answer for ${unsupported.join(", ")} records, so none of those were read.`
+    : undefined;
+
+export const describeBinary = ({ binary }: Scan): string[] =>
+  binary.map((set) => `${set} has a value that is not UTF-8, which the API cannot hold. That value is left out.`);

@@ -1,4 +1,4 @@
-// Registers a domain that starts with a template's records, and puts an existing one on outside nameservers.
+// Registers a domain that starts with a template's records, and one on outside nameservers. It also takes over an existing one.
 import * as mijnhost from "pulumi-mijnhost";
 
 const template = new mijnhost.DnsTemplate("no-mail", {
@@ -30,7 +30,13 @@ const outside = new mijnhost.NameserverProfile("outside", {
   ],
 });
 
-// No orderType: the account already holds this one.
-new mijnhost.Domain("main", { domainName: "example.com", nameserverProfile: outside.alias });
+new mijnhost.Domain(
+  "blog",
+  { domainName: "blog.example", orderType: "register", maxPrice: 10, nameserverProfile: outside.alias },
+  { protect: true },
+);
+
+// No orderType: the account already holds this one. Its nameservers can change from a day after this takes it over.
+new mijnhost.Domain("main", { domainName: "example.com", locked: true });
 
 export const renewalDate = shop.renewalDate;

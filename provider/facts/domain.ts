@@ -1,4 +1,3 @@
-import { CacheWait } from "../dns/moves/cache-waits";
 import { fact, Program } from "../framework/program/fact";
 import { RemoteObject, remoteObject } from "../framework/program/remote-object";
 
@@ -9,8 +8,6 @@ export interface DomainInProgram {
   switchesNow: boolean;
   /** When a run, this one or an earlier one, last set out to do that. */
   switchedAt?: number;
-  /** The time in which resolvers may still hold a DS record that was removed. */
-  oldDs?: CacheWait;
 }
 
 /** Published by a `Domain` under its name, and under `NOT_KNOWN_YET` while that is not known. */

@@ -129,7 +129,7 @@ export interface DomainDnssec {
   flags?: number;
   /** The algorithm's number. */
   alg?: number;
-  /** The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`. */
+  /** The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`. Of both lines of `dig`, the key-signing key is taken. */
   pubKey?: string;
 }
 
@@ -248,7 +248,7 @@ export interface DomainDnssecArgs {
   flags?: pulumi.Input<number>;
   /** The algorithm's number. */
   alg?: pulumi.Input<number>;
-  /** The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`. */
+  /** The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`. Of both lines of `dig`, the key-signing key is taken. */
   pubKey?: pulumi.Input<string>;
 }
 
@@ -866,7 +866,7 @@ export interface DomainArgs {
   autoRenew?: pulumi.Input<boolean>;
   /** If true, deleting the resource cancels the domain. Default: `false`. */
   cancelOnDelete?: pulumi.Input<boolean>;
-  /** To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal. */
+  /** To make a transfer, a change of nameservers or a change to DNSSEC that was refused as unsafe or as unchecked, set this to the token in the refusal. */
   confirmChange?: pulumi.Input<string>;
   /** To order again after an order has failed, when it is unclear whether it was placed, or after the domain has left the account, set this to any new string. At other times, changing it orders nothing. */
   retryOrder?: pulumi.Input<string>;
@@ -904,7 +904,7 @@ export interface DomainOutputs {
   readonly autoRenew: pulumi.Output<boolean | undefined>;
   /** If true, deleting the resource cancels the domain. */
   readonly cancelOnDelete: pulumi.Output<boolean>;
-  /** To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal. */
+  /** To make a transfer, a change of nameservers or a change to DNSSEC that was refused as unsafe or as unchecked, set this to the token in the refusal. */
   readonly confirmChange: pulumi.Output<string | undefined>;
   /** To order again after an order has failed, when it is unclear whether it was placed, or after the domain has left the account, set this to any new string. At other times, changing it orders nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;
@@ -932,7 +932,7 @@ export interface NameserverProfileArgs {
   isDefault?: pulumi.Input<boolean>;
   /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   adopt?: pulumi.Input<boolean>;
-  /** To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal. */
+  /** To edit the hosts or addresses of a profile that a domain uses, set this to the token in the refusal. */
   confirmChange?: pulumi.Input<string>;
 }
 
@@ -944,7 +944,7 @@ export interface NameserverProfileOutputs {
   readonly isDefault: pulumi.Output<boolean | undefined>;
   /** If true, creating the resource may take over the profile with this alias. Afterwards the resource behaves as if it had created the object, also when it is deleted. */
   readonly adopt: pulumi.Output<boolean | undefined>;
-  /** To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal. */
+  /** To edit the hosts or addresses of a profile that a domain uses, set this to the token in the refusal. */
   readonly confirmChange: pulumi.Output<string | undefined>;
   /** The profile's name. Pass it to a `Domain` as `nameserverProfile`. */
   readonly alias: pulumi.Output<string>;

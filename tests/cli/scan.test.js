@@ -1,8 +1,11 @@
 // `zone scan` and `zone check --live`.
 const fs = require("node:fs");
 const path = require("node:path");
+const packets = require("dns-packet");
 const { LiveDns } = require("../../provider/dns/live");
-const { MOST_QUERIES, scanZone } = require("../../provider/dns/live/scan");
+const { CHANNELS } = require("../../provider/dns/live/query");
+const { scanZone } = require("../../provider/dns/live/scan");
+const { SCAN_LIMITS } = require("../../provider/dns/live/scan-reader");
 const { standsFor } = require("../../provider/dns/records/dnssec");
 const { parseZonefile } = require("../../provider/dns/zonefile/parse");
 const { dsOf, keyOf } = require("../../sandbox/dns/keys");
@@ -24,10 +27,16 @@ const SITE = [
   ["google._domainkey", "TXT", `v=DKIM1; p=${"k".repeat(1400)}`],
   ["_sip._tls", "SRV", "10 5 443 sip.example.net."],
   ["dev", "NS", "ns.example.net."],
+  ["dev", "NS", "ns.dev.customer.example."],
+  ["ns.dev", "A", "192.0.2.53"],
 ];
 const WILD = [
   ["*", "A", "192.0.2.9"],
   ["*.edge", "A", "192.0.2.9"],
+  ["staging", "A", "192.0.2.9"],
+  ["*.staging", "A", "192.0.2.9"],
+  ["api.staging", "A", "192.0.2.8"],
+  ["app", "CNAME", "api.staging.customer.example."],
   ["*.test", "CNAME", "elsewhere.example.net."],
 ];
 
@@ -97,8 +106,91 @@ test("a scan of a zone that leads on and on stops at its limit, and names what i
     const read = jest.spyOn(dns.resolver, "read");
     const { unanswered } = await scanZone(dns, NAME, []);
     expect(unanswered).not.toEqual([]);
-    expect(read.mock.calls.length).toBeLessThanOrEqual(MOST_QUERIES + 1);
+    expect(read.mock.calls.length).toBeLessThanOrEqual(SCAN_LIMITS.queries + 1);
   }));
+
+/** Scans through a server whose replies `alter` may change. It gets each as a packet, with its question. */
+async function scanAltered(alter) {
+  for (const [transport, channel] of Object.entries(CHANNELS))
+    CHANNELS[transport] = (server, query, receive) =>
+      channel(server, query, (message) => {
+        const reply = packets.decode(message);
+        receive(packets.encode({ ...reply, ...alter(reply.questions[0], reply) }));
+      });
+  return scanZone(LiveDns.at({ host: "127.0.0.1", port: 1 }), NAME, []);
+}
+
+const NOT_IMPLEMENTED = 4;
+
+test("a type that the server does not implement costs only that type", () =>
+  withVirtualSandbox({}, async (sandbox) => {
+    const { zone } = host(sandbox, SITE);
+    const scan = await scanAltered(
+      ({ type }) => type === "TLSA" && { flags: NOT_IMPLEMENTED, answers: [], questions: [] },
+    );
+    expect(scan).toMatchObject({ unsupported: ["TLSA"], unanswered: [] });
+    expect(scan.zone.sets.flatMap(({ rows }) => rows)).toHaveLength(zone.records.length - 1);
+  }));
+
+test("a TXT value that is not UTF-8 is named, and not mangled", () =>
+  withVirtualSandbox({}, async (sandbox) => {
+    host(sandbox, [SITE[0], ["www", "TXT", '"caf\\233"'], ["www", "TXT", "café"]]);
+    const scan = await scanAltered(() => {});
+    expect([scan.binary, scan.zone.valuesOf({ name: `www.${NAME}`, type: "TXT" })]).toEqual([
+      [`www.${NAME} TXT`],
+      ["café"],
+    ]);
+  }));
+
+test("a scan stops at its limits when each MX answer names 700 new hosts", () =>
+  withVirtualSandbox({}, async (sandbox) => {
+    host(sandbox, [SITE[0], WILD[0]]);
+    let [made, queries] = [0, 0];
+    const record = (name) => ({ name, type: "MX", data: { preference: 10, exchange: `h${++made}.${NAME}` } });
+    const scan = await scanAltered(
+      ({ name, type }) => (queries++, type === "MX" && { answers: Array.from({ length: 700 }, () => record(name)) }),
+    );
+    expect(scan.unanswered).not.toEqual([]);
+    expect(queries).toBeLessThanOrEqual(SCAN_LIMITS.queries + 1);
+    // The answers that are under way when the limit is reached still count.
+    expect(made).toBeLessThanOrEqual(SCAN_LIMITS.records + 8 * 700);
+  }));
+
+test("an answer to another question is not believed", () =>
+  withVirtualSandbox({}, async (sandbox) => {
+    host(sandbox, [SITE[0], ["www", "A", "192.0.2.2"]]);
+    const other = { questions: [{ name: "other.example", type: "A" }], answers: [] };
+    const scan = await sandbox.clock.run(scanAltered(({ name }) => name === `www.${NAME}` && other));
+    expect(scan.unanswered).toEqual([`www.${NAME}`]);
+  }));
+
+test("a check names what only works at Cloudflare, and DMARC reports that another domain has not agreed to", async () => {
+  const sandbox = await sandboxWith();
+  host(sandbox, [SITE[0]]);
+  sandbox.zone.add(`${NAME}._report._dmarc`, "TXT", "v=DMARC1");
+  const file = path.join(tempFolder(), "zone");
+  fs.writeFileSync(
+    file,
+    `@ 1 IN A 192.0.2.1 ; cf_tags=cf-proxied:true
+mail 1 IN A 192.0.2.2 ; cf_tags=cf-proxied:false
+app 1 IN CNAME 0a1b.cfargotunnel.com.
+go 1 IN AAAA 0100:0::0
+_dmarc TXT "v=DMARC1; p=none; rua=mailto:a@example.com!10m, mailto:b@mail.${NAME}; ruf=mailto:c@Example.net"`,
+  );
+  const found = async (...flags) =>
+    [
+      ...(await mijnhost(sandbox, ["zone", "check", file, "--domain", NAME, ...flags])).stdout.matchAll(
+        /:(\d+): (\w+).*?(?:reports to ([\w.]+).*)?\[([\w-]+)\]$/gm,
+      ),
+    ].map((match) => match.slice(1).filter(Boolean).join(" "));
+  const always = ["1 warning cloudflare-proxy", "3 error cloudflare-only", "4 error cloudflare-only"];
+  expect(await found()).toEqual([
+    ...always,
+    "5 warning example.com dmarc-reports",
+    "5 warning example.net dmarc-reports",
+  ]);
+  expect(await found("--live")).toEqual([...always, "5 warning example.net dmarc-reports"]);
+});
 
 test("a wildcard whose addresses rotate is still one set", () =>
   withVirtualSandbox({}, async (sandbox) => {
@@ -128,10 +220,10 @@ test("a live check lists what would be lost or changed, a DS without a key, and 
   expect(code).toBe(1);
   expect(stdout.match(/.*is served now.*/g)).toEqual([
     expect.stringMatching(/zone: warning: _sip._tls.customer.example SRV .* would be lost/),
-    expect.stringMatching(/zone:11: warning: edge.customer.example A 192.0.2.2 .* would be changed/),
+    expect.stringMatching(/zone:13: warning: edge.customer.example A 192.0.2.2 .* would be changed/),
   ]);
   expect(stdout.match(/.*does not serve.*/g)).toEqual([
-    expect.stringMatching(/zone:12: warning: edge.customer.example MX/),
+    expect.stringMatching(/zone:14: warning: edge.customer.example MX/),
   ]);
   expect(stdout).toMatch(/error: the DS record .* fits no key .* is down/);
   expect(stdout).toMatch(/zone:3: error: customer.example TXT needs 11 of the 10/);

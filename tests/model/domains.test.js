@@ -31,6 +31,9 @@ function hostElsewhere({ sandbox, account }, dnssec) {
   return zone;
 }
 
+/** Runs a program that is refused, with the token of its refusal. */
+const overriding = async (h, programWith) => h.up(programWith(tokenIn(await h.preview(programWith()))));
+
 async function expectSettled(h, program) {
   const writes = h.sandbox.writes().length;
   expect(await h.preview(program, { refresh: true })).toMatchObject({ steps: [], error: "" });
@@ -57,9 +60,7 @@ describe("the order of DNSSEC", () => {
     );
     expect((await h.preview(signed)).error).toMatch(/turned on from 2027-01-01 02:/);
     h.stack.pause(HOUR);
-    expect(losses(await h.preview(signed))).toEqual([
-      expect.stringMatching(/Registers the key \d+, which the nameservers do not serve/),
-    ]);
+    expect((await h.preview(signed)).error).toMatch(/register the key \d+, which the nameservers do not serve/);
     hostElsewhere(h);
     expect(losses(await h.up(signed))).toEqual([]);
     await expectSettled(h, signed);
@@ -111,7 +112,7 @@ describe("the order of DNSSEC", () => {
     });
 
   history("a wrong key is gone after a revert, and after a refresh if it was there all along", async (h) => {
-    await h.up([home({ dnssec: { ...ON, ...THEIR_KEY } })]);
+    await overriding(h, (confirmChange) => [home({ dnssec: { ...ON, ...THEIR_KEY }, confirmChange })]);
     await h.up([home({ dnssec: ON })]);
     expect(h.account.domain("example.com").dnssec).toEqual(ownKeyOf("example.com"));
     h.stack.pause(HOUR);
@@ -130,9 +131,9 @@ describe("the order of DNSSEC", () => {
     { omittedKeys: ["dnssec_enabled", "dnssec_keys", "dnssec_ds"] },
   );
 
-  history("a key that is not served is a loss in the preview of an order too", async (h) => {
+  history("a key that is not served is refused before an order too", async (h) => {
     const order = away({ domainName: "shop.example", orderType: "register", dnssec: { ...ON, ...THEIR_KEY } });
-    expect(losses(await h.preview([profile(), order]))).toEqual([expect.stringMatching(/do not serve/)]);
+    expect((await h.preview([profile(), order])).error).toMatch(/do not serve/);
   });
 
   history("a key of which nothing can be told is named and left", async (h) => {
@@ -143,8 +144,12 @@ describe("the order of DNSSEC", () => {
   });
 
   const { pubKey } = THEIR_KEY;
+  const OTHER = keyOf("other", "example.com").pubKey;
   for (const text of [
     `257 3 13 ${pubKey.slice(0, 56)} ${pubKey.slice(56)}`,
+    `256 3 13 ${OTHER}\r\n257 3 13 ${pubKey}\r\nDNSKEY 13 2 3600 20270201000000 20270101000000 1 example.com. ${OTHER}`,
+    `257 3 13 ${pubKey} 256 3 13 ${OTHER}`,
+    `;; ANSWER SECTION:\nexample.com. 60 IN DNSKEY 257 3 13 ${pubKey}\nexample.com. 60 IN DNSKEY 256 3 13 ${OTHER}\n\n;; WHEN: now`,
     `example.com.\t3600\tIN\tDNSKEY\t257 3 13 (\r\n  ${pubKey.slice(0, 36)}\r\n  ${pubKey.slice(36)}\r\n) ; KSK; alg = ECDSAP256SHA256`,
   ])
     history(`${JSON.stringify(text.slice(0, 20))} is the same key`, async (h) => {
@@ -161,48 +166,157 @@ describe("the order of DNSSEC", () => {
       [{ flags: 257, alg: 13, pubKey: `2371 13 2 ${"ab".repeat(32)}` }, /not the DS record/],
       [{ alg: 15, pubKey: `257 3 13 ${pubKey}` }, /differ from flags and alg/],
       [{ pubKey }, /needs flags and alg/],
+      [{ pubKey: `257 3 13 ${pubKey}\n257 3 13 ${OTHER}` }, /several keys/],
     ])
       expect((await h.preview([domain({ dnssec: { ...ON, ...key } })])).error).toMatch(message);
   });
 });
 
-describe("new hosts for a profile", () => {
+describe("what DNS does not show", () => {
+  const signed = (more) => [domain({ dnssec: { ...ON, ...THEIR_KEY }, ...more })];
+
+  history("refuses a transfer, and that token does not pass a DS record that is then seen", async (h) => {
+    const outside = h.sandbox.addOutsideDomain("customer.example", { signed: true });
+    h.sandbox.dnsIsBlocked = true;
+    const refused = await h.preview([transfer()]);
+    expect(refused.error).toMatch(/did not show whether customer.example has a DS record/);
+    const confirmed = [transfer({ confirmChange: tokenIn(refused) })];
+    expect(losses(await h.preview(confirmed))[0]).toMatch(/without checking for a DS record/);
+    h.sandbox.dnsIsBlocked = false;
+    expect((await h.preview(confirmed)).error).toMatch(/shows a DS record[^]*is for another change/);
+    outside.dnssec = undefined;
+    await h.up(confirmed);
+    expect(h.ledger).toHaveLength(1);
+  });
+
+  history("refuses new nameservers, unless a wait has run out", async (h) => {
+    const shop = (more) => [profile(), domain({ domainName: "shop.example", orderType: "register", ...more })];
+    await h.up([...shop(), { ...home(), name: "held" }]);
+    h.sandbox.dnsIsBlocked = true;
+    h.stack.pause(24 * HOUR);
+    await h.up([...shop(), { ...away(), name: "held" }]);
+    expect((await h.preview(shop({ nameserverProfile: "outside" }))).error).toMatch(/did not show whether shop/);
+    await overriding(h, (confirmChange) => shop({ nameserverProfile: "outside", confirmChange }));
+    expect(h.account.domain("shop.example").nameservers).toEqual(HOSTS);
+  });
+
+  history("refuses a key, and that token does not pass a key that is seen not to be served", async (h) => {
+    hostElsewhere(h);
+    h.sandbox.dnsIsBlocked = true;
+    const confirmChange = tokenIn(await h.preview(signed()));
+    h.sandbox.dnsIsBlocked = false;
+    h.sandbox.world.outsideZones.at(-1).keys.length = 0;
+    expect((await h.preview(signed({ confirmChange }))).error).toMatch(/do not serve/);
+    h.sandbox.dnsIsBlocked = true;
+    await h.up(signed({ confirmChange }));
+  });
+
+  history("refuses nothing in a rehearsal that has no DNS server", async (h) => {
+    h.stack.settings.dnsServer = undefined;
+    hostElsewhere(h);
+    h.sandbox.addOutsideDomain("customer.example", { signed: true });
+    await h.up([...signed(), { ...transfer(), name: "customer" }]);
+  });
+
+  history("DNSSEC without a key is refused on outside nameservers", async (h) => {
+    hostElsewhere(h);
+    expect((await h.preview([domain({ dnssec: ON })])).error).toMatch(/Give dnssec the pubKey/);
+  });
+});
+
+describe("a domain that is taken over", () => {
+  for (const [how, loseState] of Object.entries({
+    "a rename": () => "renamed",
+    "lost state": (h) => (h.stack.stateDelete("domain"), "domain"),
+  }))
+    history(`by ${how} just after DNSSEC went moves only a day later`, async (h) => {
+      await h.up([profile(), home({ dnssec: ON })]);
+      await h.up([profile(), home({ dnssec: OFF })]);
+      const name = loseState(h);
+      const moved = [profile(), { ...away(), name }];
+      expect((await h.preview(moved)).error).toMatch(/Take it over first without moving it[^]*has not used DNSSEC/);
+      await h.up([profile(), { ...domain(), name }]);
+      expect((await h.preview(moved)).error).toMatch(/can change from 2027-01-02 00:/);
+      h.stack.pause(24 * HOUR);
+      await h.up(moved);
+    });
+
+  history("moves at once with the token, which does not pass a DS record", async (h) => {
+    const moved = [profile(), away({ confirmChange: tokenIn(await h.preview([profile(), away()])) })];
+    h.account.domain("example.com").dnssec = THEIR_KEY;
+    expect((await h.preview(moved)).error).toMatch(/key stands/);
+    h.account.domain("example.com").dnssec = undefined;
+    await h.up(moved);
+    await expectSettled(h, moved);
+  });
+
+  history("by an earlier release has no such wait", async (h) => {
+    await h.up([profile(), home()]);
+    const { outputs } = h.stack.entry("domain");
+    outputs.__mijnhost = JSON.stringify(JSON.parse(outputs.__mijnhost), (key, value) =>
+      key === "oldDs" ? undefined : value,
+    );
+    await h.up([profile(), away()]);
+  });
+});
+
+describe("an edit to a profile that a domain uses", () => {
   const NEW = ["ns.new.example"];
 
-  for (const profilesMoveDomains of [false, true])
+  for (const profilesMoveDomains of [false, true]) {
+    const where = `where the API ${profilesMoveDomains ? "moves" : "leaves"} domains`;
     history(
-      `its Domain follows in that run, where the API ${profilesMoveDomains ? "moves" : "leaves"} domains`,
+      `is refused, also without a preview, and a second profile is the way, ${where}`,
       async (h) => {
-        h.account.domain("example.org").nameservers = HOSTS;
-        h.stack.chained = true;
+        hostElsewhere(h);
         await h.up([profile(), away()]);
-        const { said, preview } = await h.up([profile(NEW), away()]);
-        expect(preview.said).toMatch(/use the old hosts.*example.com, example.org[^]*~ nameservers/);
-        expect(/still on the old hosts: example.com, example.org/.test(said)).toBe(!profilesMoveDomains);
+        h.stack.pause(24 * HOUR);
+        const { errors } = await h.stack.up([profile(NEW), away()]);
+        expect(errors).toMatchObject([{ message: expect.stringMatching(/example.com.*second NameserverProfile/) }]);
+        const second = { ...profile(NEW, { alias: "second" }), name: "second" };
+        h.stack.chained = true;
+        await h.up([profile(), second, domain({ nameserverProfile: "second" })]);
         expect(h.account.domain("example.com").nameservers).toEqual(NEW);
-        await expectSettled(h, [profile(NEW), away()]);
+        await h.up([profile(["ns.other.example"]), second, domain({ nameserverProfile: "second" })]);
       },
       { profilesMoveDomains },
     );
 
-  history("it follows also without a dependency", async (h) => {
-    await h.up([profile(), away()]);
-    await h.up([profile(NEW), away()]);
-    expect(h.account.domain("example.com").nameservers).toEqual(NEW);
-  });
+    history(
+      `goes through once with the token, and its advice settles the Domain, ${where}`,
+      async (h) => {
+        hostElsewhere(h);
+        await h.up([profile(), away()]);
+        h.stack.pause(24 * HOUR);
+        const edited = [profile(NEW, { confirmChange: tokenIn(await h.preview([profile(NEW)])) }), away()];
+        expect(losses((await h.up(edited)).preview)).toEqual([expect.stringMatching(/example.com.*up --refresh/)]);
+        await h.up(edited, { refresh: true });
+        expect(h.account.domain("example.com").nameservers).toEqual(NEW);
+        await expectSettled(h, edited);
+        h.account.domain("example.com").nameservers = HOSTS;
+        await h.up([profile()]);
+        expect((await h.preview([edited[0]])).error).toMatch(/has been used/);
+      },
+      { profilesMoveDomains },
+    );
+  }
 
-  history("they are refused while a domain on the old ones is signed, or was just now", async (h) => {
-    hostElsewhere(h, THEIR_KEY);
-    await h.up([profile()]);
-    const refused = await h.preview([profile(NEW)]);
-    expect(refused.error).toMatch(/key stands.*example.com/);
-    expect(losses(await h.preview([profile(NEW, { confirmChange: tokenIn(refused) })]))).toHaveLength(1);
-    await h.up([profile(), away({ dnssec: OFF })]);
-    expect((await h.preview([profile(NEW), away({ dnssec: OFF })])).error).toMatch(/still hold the old DS/);
-    const unnamed = [profile(NEW), domain({ dnssec: OFF })];
-    for (const program of [unnamed, unnamed.toReversed()])
-      expect((await h.preview(program)).error).toMatch(/old DS record/);
-  });
+  for (const omittedKeys of [[], ["ipv4"]])
+    history(
+      `needs the token for an address, which the API ${omittedKeys[0] ? "hides" : "shows"}`,
+      async (h) => {
+        const glued = (ipv4, more) => [
+          profile([], { nameservers: HOSTS.map((hostname) => ({ hostname, ipv4 })), ...more }),
+        ];
+        await h.up(glued("192.0.2.1"));
+        hostElsewhere(h);
+        await h.up(glued("192.0.2.1", { isDefault: true }));
+        expect((await h.preview(glued("192.0.2.2"))).error).toMatch(/example.com.*Once the nameservers answer/);
+        await overriding(h, (confirmChange) => glued("192.0.2.2", { confirmChange }));
+        expect(h.account.nameserverProfiles[0].nameservers[0].ipv4).toBe("192.0.2.2");
+      },
+      { omittedKeys },
+    );
 });
 
 describe("a domain that has left", () => {
@@ -296,6 +410,13 @@ describe("a transfer", () => {
     expect(losses((await h.up([whole, transfer()])).preview)).toEqual([]);
   });
 
+  history("warns of a template's records that were proxied at Cloudflare", async (h) => {
+    const zonefile = "$ORIGIN customer.example.\nwww 1 IN A 192.0.2.1 ; cf_tags=cf-proxied:true\n";
+    const zone = goal("DnsZone", "zone", { domain: "example.org", zonefile: zonefile.split("\n")[1], adopt: true });
+    for (const resource of [template(zonefile), zone])
+      expect((await h.preview([resource])).said).toMatch(/www\S* A is proxied/);
+  });
+
   history("is compared with its own template among several, or else counts as a loss", async (h) => {
     customer(h).zone.add("crm", "MX", "10 mail.example.net.");
     const rows = "@ A 192.0.2.1\n@ MX 10 mail.example.net.\n";
@@ -343,6 +464,7 @@ describe("a switch to mijn.host", () => {
     h.stack.chained = true;
     const switched = home({ orderType: "register" });
     await h.up([profile(), away()]);
+    h.stack.pause(24 * HOUR);
     for (const records of [zone(), goal("DnsRecord", "www", record("www", "A", "192.0.2.1"))])
       expect((await h.preview([profile(), switched, records])).error).toMatch(/Set adopt: true/);
     const { preview } = await h.up([profile(), switched, zone({ adopt: true })]);
@@ -362,6 +484,7 @@ describe("a switch to mijn.host", () => {
       hostElsewhere(h);
       h.stack.chained = true;
       await h.up([profile(), away()]);
+      h.stack.pause(24 * HOUR);
       expect((await h.preview([profile(), zone({ adopt: true }), home()])).error).toMatch(/dependsOn/);
       const program = [profile(), home(), zone({ adopt: true })];
       await h.failingUp(program, { method: "DELETE", answer: { status: 400 }, times: Infinity });
@@ -375,6 +498,7 @@ describe("a switch to mijn.host", () => {
     h.stack.chained = true;
     h.zone.records = [];
     await h.up([profile(), home(), zone({ adopt: true })]);
+    h.stack.pause(24 * HOUR);
     await h.up([profile(), away(), zone({ adopt: true })]);
     h.zone.records = [];
     h.stack.pause(HOUR);
@@ -413,6 +537,7 @@ describe("what the API does not show is sent once, and again when it changes", (
       omittedKeys.join(" and "),
       async (h) => {
         h.account.addContact("second");
+        if (declare === signed) (hostElsewhere(h), h.sandbox.world.outsideZones.at(-1).keys.push(OTHER_KEY));
         for (const value of values) {
           await h.up([declare(value)]);
           expect(find(h)).toEqual(value);

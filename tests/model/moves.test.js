@@ -11,7 +11,7 @@ test.each(SEEDS)("a signed domain moves in, out and back without an outage, with
 test.each([
   ["the old DS", "registry.ts", 'waitMs("ds", dsTtl,', "0 * $&"],
   ["the old nameservers", "registry.ts", 'waitMs("delegation", delegationTtl,', "0 * $&"],
-  ["the DS before a transfer", "transfer.ts", "if (await showsDs(", "if (false && await showsDs("],
+  ["the DS before a transfer", "transfer.ts", 'if (shown === "yes")', "if (false)"],
 ])("without the wait for %s, the domain goes down", (_, file, passage, replacement) =>
   withSaboteur(`provider/resources/domain/${file}`, passage, replacement, async () => {
     const outages = [];

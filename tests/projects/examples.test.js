@@ -67,7 +67,7 @@ const CHECKS = {
     const types = () => sandbox.account.zone("shop.example").records.map(({ type }) => type);
     await live(sandbox, example("domain"), {}, () => {
       expect(types()).toEqual(["TXT", "A"]);
-      expect(sandbox.account.domain("example.com").nameservers).toHaveLength(2);
+      expect(sandbox.account.domain("blog.example").nameservers).toHaveLength(2);
     });
     expect(types()).toEqual(["TXT"]);
   },

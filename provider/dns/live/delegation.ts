@@ -1,12 +1,13 @@
 // What the world is told of a domain's nameservers and keys.
 import { DnssecDs, DnssecKey } from "../../api/types";
-import { readKeyText } from "../records/dnssec";
+import { keyTagOf, readKeyText } from "../records/dnssec";
+import { parentOf } from "../records/names";
 import { SetName } from "../records/record-set";
-import { rowsOf } from "./answers";
+import { Reply, rowsOf } from "./answers";
 import { LiveDns, Nameserver } from "./index";
 
-/** A registry has up to thirteen, which it updates together. */
-const REGISTRY_SERVERS_ASKED = 3;
+/** A registry has up to thirteen, which it updates together. The others are asked only if these do not answer. */
+const REGISTRY_SERVERS_FIRST = 3;
 
 export interface Published {
   values: string[];
@@ -26,11 +27,14 @@ async function published(servers: Nameserver[], question: SetName): Promise<Publ
   return replies.length > 0 ? { values: [...new Set(rows.map(({ value }) => value))].sort(), ttl } : undefined;
 }
 
+/** Only a server that knows whether there is a DS record speaks for the registry. `dnsServer` may be the domain's own. */
 export async function atRegistry(dns: LiveDns, domain: string, type: "DS" | "NS"): Promise<Published | undefined> {
-  for (let parent = domain; parent.includes(".");) {
-    parent = parent.slice(parent.indexOf(".") + 1);
-    const servers = await dns.nameserversOf(parent, () => Promise.resolve([]));
-    if (servers.length > 0) return published(servers.slice(0, REGISTRY_SERVERS_ASKED), { name: domain, type });
+  let servers: Nameserver[] = [];
+  for (let parent = domain; parent.includes(".") && servers.length === 0;)
+    servers = await dns.nameserversOf((parent = parentOf(parent)), () => Promise.resolve([]));
+  for (const asked of [servers.slice(0, REGISTRY_SERVERS_FIRST), servers.slice(REGISTRY_SERVERS_FIRST)]) {
+    const ds = await published(asked, { name: domain, type: "DS" });
+    if (ds) return type === "DS" ? ds : published(asked, { name: domain, type });
   }
   return undefined;
 }
@@ -59,9 +63,31 @@ export async function visibleDs(dns: LiveDns, domain: string): Promise<DnssecDs[
   });
 }
 
+/** What one server gives of a zone's keys. */
+export interface KeySet {
+  keys: DnssecKey[];
+  /** Those that sign the set. A DS record for any other takes the domain down. */
+  signing: DnssecKey[];
+}
+
+function keySetIn(reply: Reply, domain: string): KeySet {
+  const keys = rowsOf(reply, { name: domain, type: "DNSKEY" }).map(({ value }) => readKeyText(value) as DnssecKey);
+  return { keys, signing: keys.filter((key) => reply.signers.includes(keyTagOf(key))) };
+}
+
 /** The keys of each of these nameservers that answers for the zone. */
-export async function servedKeys(dns: LiveDns, domain: string, hosts: readonly string[]): Promise<DnssecKey[][]> {
+export async function servedKeys(dns: LiveDns, domain: string, hosts: readonly string[]): Promise<KeySet[]> {
   const servers = await dns.nameserversNamed(hosts);
-  const found = await Promise.all(servers.map((server) => published([server], { name: domain, type: "DNSKEY" })));
-  return found.flatMap((keys) => (keys ? [keys.values.map((value) => readKeyText(value) as DnssecKey)] : []));
+  const replies = await Promise.all(servers.map((server) => server.read({ name: domain, type: "DNSKEY" })));
+  return replies.flatMap((reply) => (reply?.authoritative ? keySetIn(reply, domain) : []));
+}
+
+/** For a domain's present nameservers, a resolver can tell when they cannot be asked. Empty when it is not known. */
+export async function presentKeys(dns: LiveDns, domain: string, hosts: readonly string[]): Promise<KeySet[]> {
+  const served = await servedKeys(dns, domain, hosts);
+  const reply = served.length > 0 ? undefined : await dns.resolver.read({ name: domain, type: "DNSKEY" });
+  if (!reply?.exists || reply.referral.length > 0) return served;
+  const found = keySetIn(reply, domain);
+  // Some resolvers strip all signatures.
+  return found.keys.length > 0 && reply.signers.length === 0 ? [] : [found];
 }

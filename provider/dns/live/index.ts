@@ -4,8 +4,8 @@ import { SharedRead } from "../../framework/resource/shared-read";
 import { since } from "../../shared/freshness";
 import { memoized } from "../../shared/memoized";
 import { SetName } from "../records/record-set";
-import { Reply, replyIn } from "./answers";
-import { query } from "./query";
+import { Reply, replyIn, settles } from "./answers";
+import { query, Response } from "./query";
 import { DnsServer, parseDnsServer } from "./server-setting";
 
 export { canLookUp, rowsOf } from "./answers";
@@ -15,20 +15,29 @@ const LOOK_UP_LIFE_MS = 30_000;
 export interface Nameserver {
   /** For messages. */
   name: string;
-  read(question: SetName): Promise<Reply | undefined>;
+  /** `onError` hears the code of a server that answers with an error, such as NOTIMP. */
+  read(question: SetName, onError?: (code?: string) => void): Promise<Reply | undefined>;
 }
 
-async function firstAnswer(servers: DnsServer[], question: SetName, recursive: boolean) {
+/** After silence, an error or an answer that settles nothing, the next server is asked. */
+async function askInTurn(servers: DnsServer[], question: SetName, recursive: boolean) {
+  let heard: Response | undefined;
   for (const server of servers) {
     const response = await query(server, question, recursive);
-    if (response) return response;
+    const reply = replyIn(response);
+    if (reply && settles(reply, question)) return { reply };
+    heard = response ?? heard;
   }
-  return undefined;
+  return { heard };
 }
 
 const reachedAt = (name: string, servers: DnsServer[], recursive = false): Nameserver => ({
   name,
-  read: async (question) => replyIn(await firstAnswer(servers, question, recursive)),
+  async read(question, onError) {
+    const { reply, heard } = await askInTurn(servers, question, recursive);
+    if (heard) onError?.(heard.rcode);
+    return reply;
+  },
 });
 
 export class LiveDns {
@@ -85,11 +94,12 @@ export class LiveDns {
   }
 
   private async resolve(question: SetName): Promise<string[] | undefined> {
-    const response = await firstAnswer(this.resolvers, question, true);
+    const isHeard = ({ reply, heard }: { reply?: Reply; heard?: Response }) => (reply ?? heard) !== undefined;
+    const asked = await askInTurn(this.resolvers, question, true);
     // A resolver that waits for one domain's dead nameservers is not silent itself.
-    this.isSilent = !response && !(await firstAnswer(this.resolvers, { name: ".", type: "NS" }, true));
+    this.isSilent = !isHeard(asked) && !isHeard(await askInTurn(this.resolvers, { name: ".", type: "NS" }, true));
     const { name, type } = question;
-    const rows = replyIn(response)?.rows.filter((row) => row.type === type && (type !== "CNAME" || row.name === name));
+    const rows = asked.reply?.rows.filter((row) => row.type === type && (type !== "CNAME" || row.name === name));
     return rows?.map(({ value }) => value);
   }
 }

@@ -1,8 +1,8 @@
 // One question to one server: over UDP, and again over TCP when the answer does not fit.
+import * as packets from "dns-packet";
 import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { connect, isIPv6 } from "node:net";
-import * as packets from "dns-packet";
 import { SetName } from "../records/record-set";
 import { DnsServer } from "./server-setting";
 
@@ -44,20 +44,38 @@ function decode(message: Buffer): Response | undefined {
   }
 }
 
+export const isSuccess = ({ rcode }: Response): boolean => rcode === "NOERROR" || rcode === "NXDOMAIN";
+
+/** An error or a truncated answer may leave the question out. */
+function answers(response: Response, { name, type }: SetName): boolean {
+  const [question] = response.questions ?? [];
+  if (!response.flag_qr) return false;
+  if (!question) return !isSuccess(response) || response.flag_tc;
+  return question.name.toLowerCase() === name.toLowerCase() && question.type === type;
+}
+
 async function exchange(channel: Channel, server: DnsServer, { name, type }: SetName, recursive: boolean) {
   const id = randomInt(2 ** 16);
   const query = packets.encode({
     id,
-    flags: recursive ? packets.RECURSION_DESIRED : 0,
+    // A validating resolver would otherwise hide all of a domain whose DNSSEC is broken.
+    flags: recursive ? packets.RECURSION_DESIRED | packets.CHECKING_DISABLED : 0,
     questions: [{ name, type: type as packets.RecordType }],
-    additionals: [{ name: ".", type: "OPT", udpPayloadSize: UDP_BYTES } as packets.OptAnswer],
+    additionals: [
+      {
+        name: ".",
+        type: "OPT",
+        udpPayloadSize: UDP_BYTES,
+        flags: type === "DNSKEY" ? packets.DNSSEC_OK : 0,
+      } as packets.OptAnswer,
+    ],
   });
   let [close, timer]: [(() => void)?, NodeJS.Timeout?] = [];
   const answered = new Promise<Response | undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), TIMEOUT_MS);
     close = channel(server, query, (message) => {
       const response = message && decode(message);
-      if (!message || (response?.id === id && response.flag_qr)) resolve(response);
+      if (!message || (response?.id === id && answers(response, { name, type }))) resolve(response);
     });
   });
   return answered.finally(() => (clearTimeout(timer), close?.()));

@@ -3,19 +3,19 @@ import { randomBytes } from "node:crypto";
 import PQueue from "p-queue";
 import { ZoneRow } from "../../api/types";
 import { memoized } from "../../shared/memoized";
-import { isDnsName, isWithin, parentOf } from "../records/names";
+import { isDnsName, isWithin, nameAndParents, parentOf } from "../records/names";
+import { setKey } from "../records/record-set";
 import { txtText } from "../records/text-values";
+import { isChallenge, rowKey } from "../records/validation-rows";
 import { endsInHost, isSpf } from "../records/values";
 import { Zone } from "../zone/zone";
-import { Reply, rowsOf } from "./answers";
+import { rowsOf } from "./answers";
 import { COMMON_NAMES } from "./common-names";
-import { LiveDns, Nameserver } from "./index";
+import { LiveDns } from "./index";
+import { Reading, SCAN_LIMITS, ScanReader } from "./scan-reader";
 
-export const MOST_QUERIES = 4000;
-export const MOST_SECONDS = 60;
 const ROTATION_TRIES = 5;
 const NAMES_AT_ONCE = 8;
-const OTHER_TYPES = ["AAAA", "MX", "TXT", "CAA", "SRV", "TLSA", "SSHFP"];
 
 export interface Scan {
   zone: Zone;
@@ -25,8 +25,13 @@ export interface Scan {
   rotating: string[];
   /** The names that got no answer, or that the limits left untried. */
   unanswered: string[];
+  /** The types that the server does not answer for. */
+  unsupported: string[];
+  /** The keys of the sets that have a value which is not UTF-8. Such a value is left out. */
+  binary: string[];
 }
 
+const isEmpty = ({ rows, binary = [] }: Reading) => rows.length + binary.length === 0;
 const isAddress = ({ type }: ZoneRow) => type === "A" || type === "AAAA";
 /** With `anyAddress`, all addresses of one type are alike. */
 const contentOf = (rows: ZoneRow[] = [], anyAddress = false) =>
@@ -43,121 +48,103 @@ function namesIn({ type, value }: ZoneRow): string[] {
 }
 
 class Scanner {
-  readonly rows = new Map<string, ZoneRow[]>();
+  /** By their text, as a name can be reached in several ways. */
+  readonly rows = new Map<string, ZoneRow>();
   readonly unanswered = new Set<string>();
+  readonly binary = new Set<string>();
+  readonly rotating: string[] = [];
   readonly queue = new PQueue({ concurrency: NAMES_AT_ONCE });
   private readonly tried = new Set<string>();
-  private readonly existing = new Set<string>();
-  private readonly deadline = Date.now() + MOST_SECONDS * 1000;
+  /** The names that have records below them. They exist, so what they answer is their own, however like a wildcard's. */
+  private readonly parents = new Set<string>();
   private readonly unusedLabel = `scan-${randomBytes(6).toString("hex")}`;
-  private readonly rowsAt = memoized((name) => this.read(name));
   private readonly rotates = memoized((name) => this.findRotation(name));
-  readonly rotating: string[] = [];
-  private queries = 0;
 
   constructor(
-    private readonly server: Nameserver,
+    readonly reader: ScanReader,
     private readonly domain: string,
     private readonly progress: (message: string) => void,
   ) {}
 
   try(name: string): void {
     if (this.tried.has(name) || !isWithin(name, this.domain) || !isDnsName(name.replace(/^\*\./, ""))) return;
+    if (this.reader.isOver || this.tried.size >= SCAN_LIMITS.names) return void this.unanswered.add(name);
     this.tried.add(name);
     void this.queue.add(() => (name.startsWith("*.") ? this.visitWildcard(parentOf(name)) : this.visit(name)));
   }
 
-  private ask(name: string, type: string): Promise<Reply | undefined> {
-    const isOver = ++this.queries > MOST_QUERIES || Date.now() > this.deadline;
-    return isOver ? Promise.resolve(undefined) : this.server.read({ name, type });
-  }
-
-  /** All that DNS answers for a name. Undefined when some of that is not known. */
-  private async read(name: string): Promise<ZoneRow[] | undefined> {
-    const first = await this.ask(name, "A");
-    if (!first) return undefined;
-    const cut = first.referral[0]?.name;
-    if (cut !== undefined)
-      return cut === this.domain || !isWithin(cut, this.domain) ? undefined : this.delegation(cut, first);
-    const alias = rowsOf(first, { name, type: "CNAME" });
-    if (alias.length > 0 || !first.exists) return alias;
-    this.existing.add(name);
-    const rows = rowsOf(first, { name, type: "A" });
-    for (const type of OTHER_TYPES) {
-      const reply = await this.ask(name, type);
-      if (!reply) return undefined;
-      rows.push(...rowsOf(reply, { name, type }));
-    }
-    return rows;
-  }
-
-  private async delegation(name: string, { referral }: Reply): Promise<ZoneRow[] | undefined> {
-    const signed = await this.ask(name, "DS");
-    return signed && [...referral, ...rowsOf(signed, { name, type: "DS" })];
-  }
-
   /** What a wildcard answers for any name below this one. */
-  private rowsBelow(name: string): Promise<ZoneRow[] | undefined> {
-    return this.rowsAt(`${this.unusedLabel}.${name}`);
+  private below(name: string): Promise<Reading | undefined> {
+    return this.reader.at(`${this.unusedLabel}.${name}`);
   }
 
   /** Whether the wildcard below a name gives other addresses each time, as one at a CDN does. */
   private async findRotation(name: string): Promise<boolean> {
-    const [first] = (await this.rowsBelow(name))?.filter(isAddress) ?? [];
+    const [first] = (await this.below(name))?.rows.filter(isAddress) ?? [];
     const answers = new Set<string>();
     for (let n = 0; first && n < ROTATION_TRIES; n++)
-      answers.add(contentOf((await this.ask(`${this.unusedLabel}-${n}.${name}`, first.type))?.rows));
+      answers.add(contentOf((await this.reader.ask(`${this.unusedLabel}-${n}.${name}`, first.type))?.rows));
     if (answers.size > 1) this.rotating.push(`*.${name}`);
     return answers.size > 1;
   }
 
-  /** Whether these rows are what the wildcard below a name gives. Undefined when that is not known. */
-  private async isWildcards(rows: ZoneRow[], name: string): Promise<boolean | undefined> {
-    const [wild, rotates] = [await this.rowsBelow(name), await this.rotates(name)];
-    return wild && contentOf(wild, rotates) === contentOf(rows, rotates);
+  /** Whether this is what the wildcard below a name gives. Undefined when that is not known. */
+  private async isWildcards({ rows, binary = [] }: Reading, name: string): Promise<boolean | undefined> {
+    const [wild, rotates] = [await this.below(name), await this.rotates(name)];
+    return (
+      wild && contentOf(wild.rows, rotates) === contentOf(rows, rotates) && String(wild.binary ?? []) === String(binary)
+    );
   }
 
-  /** The rows of a name, unless they are only what a wildcard answers for it. */
-  private async ownRows(name: string): Promise<ZoneRow[] | undefined> {
-    const rows = await this.rowsAt(name);
-    if (!rows?.length || name === this.domain || rows[0]?.type === "NS") return rows;
-    const isWild = await this.isWildcards(rows, parentOf(name));
-    return isWild === undefined ? undefined : isWild ? [] : rows;
+  /** What a name has, unless that is only what a wildcard answers for it. */
+  private async own(name: string): Promise<Reading | undefined> {
+    const found = await this.reader.at(name);
+    if (!found || isEmpty(found) || found.isDelegated || name === this.domain || this.parents.has(name)) return found;
+    const isWild = await this.isWildcards(found, parentOf(name));
+    return isWild === undefined ? undefined : isWild ? { rows: [], isPartial: found.isPartial } : found;
   }
 
   private async visit(name: string): Promise<void> {
-    this.progress(`Trying ${name} (${this.queries} queries so far)`);
-    const rows = await this.ownRows(name);
-    const lasting = rows?.filter(({ type }) => type !== "TXT" || !name.startsWith("_acme-challenge."));
-    this.keep(rows?.[0]?.name ?? name, lasting);
+    this.progress(`Trying ${name} (${this.reader.queries} queries so far)`);
+    const found = await this.own(name);
+    this.keep(name, found && { ...found, rows: found.rows.filter((row) => !isChallenge(row)) });
     if (name !== this.domain) this.try(`*.${parentOf(name)}`);
     // A name without records exists only if there are some below it.
-    const isEmpty = this.existing.has(name) && (await this.rowsAt(name))?.length === 0;
-    if (isEmpty || (rows?.length && rows[0]?.type !== "NS")) this.try(`*.${name}`);
+    if (found && !found.isDelegated && (found.exists || found.rows.length > 0)) this.try(`*.${name}`);
   }
 
   /** A wildcard higher up answers below a name too, unless that name exists. */
   private async visitWildcard(parent: string): Promise<void> {
-    const rows = await this.rowsBelow(parent);
-    if (rows?.[0]?.type === "NS") return;
+    const found = await this.below(parent);
+    if (found?.isDelegated) return this.keep(parent, found);
+    const mayInherit = found && !isEmpty(found) && parent !== this.domain && !this.parents.has(parent);
     const isInherited =
-      rows?.length &&
-      parent !== this.domain &&
-      !(await this.ownRows(parent))?.length &&
-      (await this.isWildcards(rows, parentOf(parent)));
+      mayInherit && !(await this.own(parent))?.rows.length && (await this.isWildcards(found, parentOf(parent)));
     const name = `*.${parent}`;
     if (isInherited) this.try(`*.${parentOf(parent)}`);
-    else
-      this.keep(
-        name,
-        rows?.map((row) => ({ ...row, name })),
-      );
+    else this.keep(name, found && { ...found, rows: found.rows.map((row) => ({ ...row, name })) });
   }
 
-  private keep(name: string, rows: ZoneRow[] | undefined): void {
-    if (rows) this.rows.set(name, rows);
-    else this.unanswered.add(name);
-    for (const next of rows?.flatMap(namesIn) ?? []) this.try(next);
+  private keep(name: string, found: Reading | undefined): void {
+    if (!found || found.isPartial) this.unanswered.add(name);
+    for (const type of found?.binary ?? []) this.binary.add(setKey({ name, type }));
+    for (const row of found?.rows ?? []) {
+      this.rows.set(rowKey(row, row.value), row);
+      this.noteParentsOf(row.name);
+      for (const next of namesIn(row)) this.try(next);
+    }
+  }
+
+  /** Each is visited again, as it may have been taken for the wildcard's. */
+  private noteParentsOf(name: string): void {
+    for (const parent of nameAndParents(name).slice(1)) {
+      if (parent === this.domain || !isWithin(parent, this.domain) || this.parents.has(parent)) continue;
+      this.parents.add(parent);
+      for (const each of [parent, `*.${parent}`]) {
+        this.tried.delete(each);
+        this.try(each);
+      }
+    }
   }
 }
 
@@ -181,14 +168,16 @@ export async function scanZone(
 ): Promise<Scan | undefined> {
   const found = await serverFor(dns, domain);
   if (!found) return undefined;
-  const scanner = new Scanner(found.server, domain, progress);
+  const scanner = new Scanner(new ScanReader(found.server, domain), domain, progress);
   for (const name of [domain, ...COMMON_NAMES.map((each) => `${each}.${domain}`), ...names]) scanner.try(name);
   await scanner.queue.onIdle();
-  const rows = [...scanner.rows.values()].flat().map((row) => ({ ...row, name: `${row.name}.` }));
+  const rows = [...scanner.rows.values()].map((row) => ({ ...row, name: `${row.name}.` }));
   return {
     zone: new Zone(domain, rows),
     hasTrueTtls: found.hasTrueTtls,
     rotating: scanner.rotating.sort(),
     unanswered: [...scanner.unanswered].sort(),
+    unsupported: [...scanner.reader.unsupported].sort(),
+    binary: [...scanner.binary].sort(),
   };
 }

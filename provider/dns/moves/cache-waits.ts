@@ -7,6 +7,8 @@ export interface CacheWait {
   until: number;
   /** A transfer changed the nameservers, and no setting. */
   byTransfer?: boolean;
+  /** No DS record was seen to go. One may have gone just before the domain was taken over. */
+  isPresumed?: boolean;
 }
 
 const HOUR_MS = 3_600_000;

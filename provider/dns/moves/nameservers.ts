@@ -8,7 +8,7 @@ export const isOwnProfile = (alias: string | undefined): boolean => alias?.toLow
 export const sortedNames = (names: readonly string[]): string[] => [...new Set(names.map(asciiName))].sort();
 
 /** The same for any order and spelling. */
-export const hostsKey = (hosts: readonly string[]): string => sortedNames(hosts).join();
+const hostsKey = (hosts: readonly string[]): string => sortedNames(hosts).join();
 
 export const isSameHosts = (a: readonly string[], b: readonly string[]): boolean => hostsKey(a) === hostsKey(b);
 

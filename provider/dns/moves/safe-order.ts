@@ -1,10 +1,9 @@
 // The safe order of a move: DNSSEC off, a wait, the nameservers, another wait, DNSSEC on. This says why a change is too early.
-import { askForToken, Confirmable, confirmChangeField, isConfirmed } from "../../framework/resource/confirm-change";
 import { Context } from "../../framework/resource/context";
-import { note, Note, refuse, Refuse } from "../../framework/resource/steps";
 import { timeText } from "../../shared/time-text";
-import { askLive, delegation } from "../steps/live";
+import { askLive, delegation, liveDnsOf } from "../steps/live";
 import { CacheWait, describeEnd, isRunning, waitMs } from "./cache-waits";
+import { Hazard } from "./hazards";
 import { sortedNames } from "./nameservers";
 
 export const readDsTtl = async (context: Context, name: string): Promise<number | undefined> =>
@@ -13,35 +12,76 @@ export const readDsTtl = async (context: Context, name: string): Promise<number 
 export const readDelegationTtl = (context: Context, name: string): Promise<number | undefined> =>
   askLive(context, name, (dns) => delegation().delegationTtl(dns, name));
 
-export const showsDs = async (context: Context, name: string): Promise<boolean> =>
-  Boolean((await askLive(context, name, (dns) => delegation().visibleDs(dns, name)))?.length);
+/** Whether DNS shows a DS record. A rehearsal without a DNS server asks nothing, and takes it that there is none. */
+export async function lookUpDs(context: Context, name: string): Promise<"yes" | "no" | "not known"> {
+  if (!liveDnsOf(context)) return "no";
+  const records = await askLive(context, name, (dns) => delegation().visibleDs(dns, name));
+  return records === undefined ? "not known" : records.length > 0 ? "yes" : "no";
+}
+
+export const ASK_A_RESOLVER =
+  "Set mijnhost:dnsServer to a resolver that this machine can reach, or run from one that can use port 53.";
+
+export const dsNotKnown = (name: string): Hazard => ({
+  kind: "ds-not-known",
+  reason: `DNS did not show whether ${name} has a DS record. If it has, new nameservers take it down for validating resolvers. ${ASK_A_RESOLVER}`,
+});
 
 /** When the nameservers could change if the DS were removed now. */
 export const afterDsRemoval = async (context: Context, name: string): Promise<string> =>
   timeText(Date.now() + waitMs("ds", await readDsTtl(context, name)));
 
-/** Why the nameservers cannot change yet. `keep` tells the user how to leave them as they are. */
-export async function whyNotMove(
-  context: Context,
+const KEEP = "keep the nameservers as they were";
+
+function afterTakeover(name: string, wait: CacheWait, isSaved: boolean): Hazard {
+  const remedy = isSaved
+    ? `For now, ${KEEP}. They can change from ${timeText(wait.until)}.`
+    : `Take it over first without moving it: omit nameserverProfile, and run \`pulumi up\`. If you do that now, the nameservers can change from ${timeText(wait.until)}.`;
+  return {
+    kind: "ds-history",
+    reason: `This resource cannot know whether ${name} had a DS record just before it took the domain over, and resolvers may still hold such a record. ${remedy}`,
+  };
+}
+
+/** Why the nameservers cannot change yet. */
+export async function hazardsOfMove(
+  context: Context<{ id: string }>,
   name: string,
-  registry: { signed: boolean; oldDs?: CacheWait },
-  keep: string,
-) {
+  { signed, oldDs }: { signed: boolean; oldDs?: CacheWait },
+): Promise<Hazard[]> {
   const danger = `so new nameservers would take ${name} down for validating resolvers`;
-  if (registry.signed)
-    return `A DNSSEC key stands at the registry, ${danger}. For now, ${keep}, give its Domain dnssec: { enabled: false }, and run \`pulumi up\`. If you do that now, the nameservers can change from ${await afterDsRemoval(context, name)}.`;
-  if (isRunning(registry.oldDs))
-    return `Resolvers may still hold the old DS record, ${danger}. For now, ${keep}. The nameservers can change from ${describeEnd(registry.oldDs)}.`;
-  if (!(await showsDs(context, name))) return undefined;
-  return `DNS still shows a DS record, ${danger}. For now, ${keep}, and try again from ${await afterDsRemoval(context, name)}.`;
+  const standing = (reason: string): Hazard[] => [{ kind: "ds", reason }];
+  if (signed)
+    return standing(
+      `A DNSSEC key stands at the registry, ${danger}. For now, ${KEEP}, give its Domain dnssec: { enabled: false }, and run \`pulumi up\`. If you do that now, the nameservers can change from ${await afterDsRemoval(context, name)}.`,
+    );
+  const waiting = isRunning(oldDs) ? oldDs : undefined;
+  if (waiting && !waiting.isPresumed)
+    return standing(
+      `Resolvers may still hold the old DS record, ${danger}. For now, ${KEEP}. The nameservers can change from ${describeEnd(waiting)}.`,
+    );
+  const shown = await lookUpDs(context, name);
+  if (shown === "yes")
+    return standing(
+      `DNS still shows a DS record, ${danger}. For now, ${KEEP}, and try again from ${await afterDsRemoval(context, name)}.`,
+    );
+  // A wait that has run out is an answer of its own.
+  const isUnchecked = shown === "not known" && (waiting !== undefined || !oldDs);
+  return [
+    ...(waiting ? [afterTakeover(name, waiting, context.state.id !== "")] : []),
+    ...(isUnchecked ? [dsNotKnown(name)] : []),
+  ];
 }
 
 const KEEP_OFF = "For now, set dnssec: { enabled: false }";
 const BOGUS = "A key at the registry would take the domain down for them.";
 
-export async function whyNotSignWithMove(context: Context, name: string): Promise<string> {
+export async function signingWithMove(context: Context, name: string): Promise<Hazard> {
   const until = Date.now() + waitMs("delegation", await readDelegationTtl(context, name));
-  return `Resolvers will go on asking the old nameservers of ${name} for a while. ${BOGUS} ${KEEP_OFF}, and run \`pulumi up\` to change the nameservers. If you do that now, DNSSEC can be turned on from ${timeText(until)}.`;
+  return {
+    kind: "old-nameservers",
+    reason: `Resolvers will go on asking the old nameservers of ${name} for a while. ${BOGUS} ${KEEP_OFF}, and run \`pulumi up\` to change the nameservers. If you do that now, DNSSEC can be turned on from ${timeText(until)}.`,
+  };
 }
 
 /** From when DNSSEC can be turned on. Undefined when that is now. */
@@ -57,21 +97,7 @@ export async function signsFrom(
   return lags ? { since: 0, until: Date.now() + waitMs("delegation", published?.ttl) } : undefined;
 }
 
-export const whyNotSignYet = (name: string, end: string): string =>
-  `Resolvers may still ask the old nameservers of ${name}. ${BOGUS} ${KEEP_OFF}. It can be turned on from ${end}.`;
-
-export const confirmMove = confirmChangeField(
-  "To change nameservers or DNSSEC sooner than is safe, because you have arranged a secure transfer between both DNS hosts, set this to the token in the refusal.",
-);
-
-/** The refusal of a change that is too early, unless the program holds its token. */
-export function unlessConfirmed(context: Confirmable, token: string, reason: string): Refuse | Note {
-  if (isConfirmed(context, token))
-    return note(
-      "Skips the safe order of DNSSEC, by confirmChange. Unless both DNS hosts serve each other's keys, the domain goes down for validating resolvers.",
-      { loses: true },
-    );
-  return refuse(
-    `Nothing was changed. ${reason} If you have arranged a secure transfer between both DNS hosts, you can instead ${askForToken(context, token)}`,
-  );
-}
+export const signingTooSoon = (name: string, wait: CacheWait): Hazard => ({
+  kind: "old-nameservers",
+  reason: `Resolvers may still ask the old nameservers of ${name}. ${BOGUS} ${KEEP_OFF}. It can be turned on from ${describeEnd(wait)}.`,
+});

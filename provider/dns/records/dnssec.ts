@@ -23,15 +23,35 @@ export const KEY_FORMS: Record<number, (key: Buffer) => boolean> = {
   16: ofBytes(57),
 };
 
-/** Reads a key that is bare, or as DNS tools print it: `257 3 13 <key>`, alone or in a whole DNSKEY record. */
-export function readKeyText(text: string): Partial<DnssecKey> & { pubKey: string } {
-  const data = text
+type KeyText = Partial<DnssecKey> & { pubKey: string };
+
+/** A record up to its key, with any owner, TTL and class. */
+const RECORD_START = /(?<=^|\s)(?:(?:\S*[.@]\S*\s+)?(?:\d+\s+)?(?:IN\s+)?C?DNSKEY\s+)?(\d{1,5})\s+3\s+(\d{1,3})\s/i;
+const SIGNATURE_LINE = /^(?:.*\sRRSIG\s+)?DNSKEY\s+\d+\s+\d+\s+\d+\s+\d{14}\s.*$/gim;
+
+export const KEY_SIGNING_FLAGS = 257;
+
+/**
+ * Reads keys that are bare, or as DNS tools print them: `257 3 13 <key>`, alone or in whole DNSKEY records. Of several, it
+ * gives the key-signing ones, if there are any.
+ */
+export function readKeys(text: string): KeyText[] {
+  const [bare = "", ...parts] = text
     .replace(/;.*/g, "")
+    .replace(/\([^)]*\)/g, (lines) => lines.replace(/\s/g, " "))
     .replace(/[()"']/g, " ")
-    .replace(/^[^]*\bC?DNSKEY\s/i, "");
-  const [, flags, alg, key = data] = /^\s*(\d{1,5})\s+3\s+(\d{1,3})\s([^]*)$/.exec(data) ?? [];
-  return { ...(flags && { flags: Number(flags), alg: Number(alg) }), pubKey: key.replace(/\s/g, "") };
+    .replace(SIGNATURE_LINE, "")
+    .split(RECORD_START);
+  const keys: KeyText[] = [];
+  while (parts.length > 0) {
+    const [flags, alg, key = ""] = parts.splice(0, 3);
+    keys.push({ flags: Number(flags), alg: Number(alg), pubKey: key.replace(/\s/g, "") });
+  }
+  const signing = keys.filter(({ flags }) => flags === KEY_SIGNING_FLAGS);
+  return signing.length > 0 ? signing : keys.length > 0 ? keys : [{ pubKey: bare.replace(/\s/g, "") }];
 }
+
+export const readKeyText = (text: string): KeyText => readKeys(text)[0] as KeyText;
 
 export const fitsAlgorithm = ({ alg, pubKey }: DnssecKey): boolean =>
   /^[A-Za-z0-9+/]+={0,2}$/.test(pubKey) && KEY_FORMS[alg]?.(Buffer.from(pubKey, "base64")) === true;

@@ -42,11 +42,21 @@ export async function describeArrival(context: Context, domain: string, arrival:
       ? warning(`${served} stops resolving, unless another resource declares it.`)
       : note(`${served} stops resolving, as it is not in ${source}. ${remedy}`, { loses: true });
   });
-  const { unanswered } = scan;
+  const { unanswered, unsupported, binary } = scan;
   const gaps = `DNS gave no answer for ${unanswered.length} names of ${domain}, such as ${unanswered[0]}, so those are not compared.`;
   return [
     ...lines,
+    ...binary.map((set) =>
+      note(`${set} has a value that is not UTF-8, which the API cannot hold. It stops resolving.`, { loses: true }),
+    ),
     ...(unanswered.length > 0 ? [warning(gaps)] : []),
+    ...(unsupported.length > 0
+      ? [
+          warning(
+            `The nameserver of ${domain} does not answer for ${unsupported.join(", ")} records, so those are not compared.`,
+          ),
+        ]
+      : []),
     note(
       `Compared ${source} with the ${scan.zone.sets.length} record sets that a scan of ${domain} found. A scan can miss names.`,
     ),

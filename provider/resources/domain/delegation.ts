@@ -1,24 +1,25 @@
 // The steps that change a held domain's nameservers and its DNSSEC key.
-import { DomainDetails } from "../../api/types";
-import { CacheWait, describeEnd, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
+import { DnssecKey, DomainDetails } from "../../api/types";
+import { CacheWait, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
+import { guardAgainst, Hazard } from "../../dns/moves/hazards";
 import { isOwnProfile } from "../../dns/moves/nameservers";
 import {
+  hazardsOfMove,
   readDelegationTtl,
   readDsTtl,
+  signingTooSoon,
+  signingWithMove,
   signsFrom,
-  unlessConfirmed,
-  whyNotMove,
-  whyNotSignWithMove,
-  whyNotSignYet,
 } from "../../dns/moves/safe-order";
 import { describeSilence } from "../../dns/steps/live";
 import { WritesToZoneFact } from "../../facts/zone-writes";
-import { spendToken, tokenFor, tokensUsed } from "../../framework/resource/confirm-change";
+import { spendToken, tokensUsed } from "../../framework/resource/confirm-change";
 import { Frozen, only } from "../../framework/resource/field";
 import { hasHappened } from "../../framework/resource/state";
 import { isRefused, note, own, refuse, warning } from "../../framework/resource/steps";
+import { destination } from "./destination";
 import { DomainContext, DomainStep, Registry, Settings, SWITCHES } from "./fields";
-import { checkKey, judgeStandingKey, StandingKey } from "./keys";
+import { hazardsOfKey, judgeStandingKey, StandingKey } from "./keys";
 import { keyIn } from "./observe";
 import { updateStep } from "./update";
 
@@ -35,11 +36,11 @@ export interface DelegationPlan {
 
 const nameOf = ({ inputs }: DomainContext) => inputs.domainName as string;
 
-/** The refusal of a change that is too early for this `reason`, or the loss that its token allows. */
-export function guardFor(context: DomainContext, reason: string): DomainStep {
+/** The refusal of a change that has these hazards, or the losses that its token allows. */
+export function guardFor(context: DomainContext, hazards: Hazard[]): DomainStep[] {
   const { domainName, nameserverProfile, dnssec } = context.inputs;
   const change = [domainName, nameserverProfile?.toLowerCase(), dnssec, tokensUsed(context.before.owned)];
-  return unlessConfirmed(context, tokenFor(JSON.stringify(change)), reason);
+  return guardAgainst(context, change, hazards);
 }
 
 /** A write that follows a guard has passed it, and so uses up the token. */
@@ -107,17 +108,21 @@ async function planMove(context: DomainContext, domain: DomainDetails, before: F
   const switches = isOwnProfile(due.nameserverProfile) && !domain.managedDns;
   const replacesKey = switches && wantsOwnKey(context, before);
   const dnssec = replacesKey ? context.inputs.dnssec : due.dnssec;
-  const reason =
-    (await whyNotMove(context, name, before, "keep the nameservers as they were")) ??
-    (dnssec?.enabled ? await whyNotSignWithMove(context, name) : undefined);
-  const guards = reason ? [guardFor(context, reason)] : [];
+  const hazards = await hazardsOfMove(context, name, before);
+  if (dnssec?.enabled) {
+    const hosts = await destination(context);
+    const signers = { hosts: hosts ?? [], areOwn: !hosts, arePresent: false };
+    hazards.push(await signingWithMove(context, name), ...(await hazardsOfKey(context, name, signers, keyIn(dnssec))));
+  }
+  const guards = guardFor(context, hazards);
   const registry = {
     ...(await withDsTtl(context, before, replacesKey || dnssec?.enabled === false)),
     delegationTtl: await readDelegationTtl(context, name),
   };
   const overlap = `The old nameservers must go on serving ${name} for up to ${durationText(waitMs("delegation", registry.delegationTtl))}. DNSSEC can be turned on after that.`;
   return [
-    ...(reason ? guards : [note(overlap)]),
+    ...guards,
+    note(overlap),
     ...(switches ? planSwitch(context) : []),
     ...describeSilence(context),
     ...writesFor(context, { nameserverProfile: due.nameserverProfile, dnssec, replacesKey, registry, guards }),
@@ -125,11 +130,18 @@ async function planMove(context: DomainContext, domain: DomainDetails, before: F
 }
 
 /** Signing too soon after new nameservers is refused. If a transfer brought those, it is left for a later run instead. */
-async function judgeSigning(context: DomainContext, registry: Frozen<Registry>) {
-  const wait = await signsFrom(context, nameOf(context), registry);
-  if (!wait) return {};
-  const guard = guardFor(context, whyNotSignYet(nameOf(context), describeEnd(wait)));
-  return isRefused(guard) && registry.oldDelegation?.byTransfer ? { signsAfter: wait } : { guards: [guard] };
+async function judgeSigning(
+  context: DomainContext,
+  domain: DomainDetails,
+  registry: Frozen<Registry>,
+  key?: DnssecKey,
+) {
+  const name = nameOf(context);
+  const wait = await signsFrom(context, name, registry);
+  const signers = { hosts: domain.nameservers, areOwn: domain.managedDns, arePresent: !wait };
+  const hazards = [...(wait ? [signingTooSoon(name, wait)] : []), ...(await hazardsOfKey(context, name, signers, key))];
+  const guards = guardFor(context, hazards);
+  return wait && guards.some(isRefused) && registry.oldDelegation?.byTransfer ? { signsAfter: wait } : { guards };
 }
 
 /** A change to DNSSEC on the present nameservers, if there is one. */
@@ -139,7 +151,7 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
     domain.managedDns && wantsOwnKey(context, before) ? await judgeStandingKey(context, name, domain) : {};
   const replacesKey = standing.isStale ?? false;
   const wanted = replacesKey ? context.inputs.dnssec : due.dnssec;
-  const { guards = [], signsAfter } = wanted?.enabled ? await judgeSigning(context, before) : {};
+  const { guards = [], signsAfter } = wanted?.enabled ? await judgeSigning(context, domain, before, keyIn(wanted)) : {};
   const dnssec = signsAfter ? undefined : wanted;
   const turnsOff = dnssec?.enabled === false;
   const registry = await withDsTtl(context, before, replacesKey || turnsOff);
@@ -152,8 +164,6 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
     const longestWait = durationText(waitMs("ds", registry.dsTtl));
     steps.push(note(`Turns DNSSEC off. The nameservers can be changed ${longestWait} later at the latest.`));
   }
-  if (dnssec?.enabled)
-    steps.push(...(await checkKey(context, name, domain.nameservers, domain.managedDns, keyIn(dnssec))));
   steps.push(...describeSilence(context), ...writesFor(context, { dnssec, replacesKey, registry, guards }));
   return { steps, signsAfter };
 }
@@ -173,7 +183,7 @@ export function describeUnknownMove(
   { known, inputs }: DomainContext,
   { signed, oldDs }: Frozen<Registry>,
 ): DomainStep[] {
-  const says = `nameserverProfile is not known yet. If it changes the nameservers, \`up\` will stop here, as ${inputs.domainName} uses DNSSEC or has just done so.`;
+  const says = `nameserverProfile is not known yet. If it changes the nameservers, \`up\` will stop here, as ${inputs.domainName} uses DNSSEC or may have done so lately.`;
   return !known("nameserverProfile") && (signed || isRunning(oldDs))
     ? [note(says, { unknown: true, warns: true })]
     : [];

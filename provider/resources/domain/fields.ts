@@ -4,9 +4,8 @@ import { DnssecDs } from "../../api/shapes/domains";
 import { DnssecKey } from "../../api/types";
 import { hostName } from "../../dns/fields";
 import { CacheWait } from "../../dns/moves/cache-waits";
-import { confirmMove } from "../../dns/moves/safe-order";
-import { fitsAlgorithm, KEY_FORMS, readKeyText } from "../../dns/records/dnssec";
-import { CountsTokens } from "../../framework/resource/confirm-change";
+import { fitsAlgorithm, KEY_FORMS, readKeys, readKeyText } from "../../dns/records/dnssec";
+import { confirmChangeField, CountsTokens } from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
 import { field, Frozen, nested, output, outputList } from "../../framework/resource/field";
 import {
@@ -46,6 +45,8 @@ type KeyParts = Partial<DnssecKey>;
 function faultOfKey({ pubKey: given, ...apart }: KeyParts): string | undefined {
   if (given === undefined)
     return (apart.flags ?? apart.alg) === undefined ? undefined : "needs a pubKey with flags and alg";
+  if (readKeys(given).length > 1)
+    return "has a pubKey with several keys that could be meant. Give only the one that your DNS host names for the DS record";
   const { flags = apart.flags, alg = apart.alg, pubKey } = readKeyText(given);
   if (flags === undefined || alg === undefined)
     return 'needs flags and alg, or a pubKey that starts with them, such as "257 3 13 <key>". Give the DNSKEY record, and not the DS record';
@@ -64,7 +65,7 @@ const DomainDnssec = nested("DomainDnssec", "DNSSEC at the registry. Give a key 
   alg: field(among(...ALGORITHMS).optional(), "The algorithm's number."),
   pubKey: field(
     textUpTo(10_000).optional(),
-    "The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`.",
+    "The public key, in base64. You can also paste it as DNS tools print it, such as `257 3 13 <key>`, and omit `flags` and `alg`. Of both lines of `dig`, the key-signing key is taken.",
   ),
 })
   .superRefine((dnssec, context) => {
@@ -154,7 +155,9 @@ export const inputs = z.object({
     { mayLose: "If it is false, the domain is cancelled." },
   ),
   cancelOnDelete: field(bool.default(false), "If true, deleting the resource cancels the domain."),
-  confirmChange: confirmMove,
+  confirmChange: confirmChangeField(
+    "To make a transfer, a change of nameservers or a change to DNSSEC that was refused as unsafe or as unchecked, set this to the token in the refusal.",
+  ),
   retryOrder: field(
     retryOrderField("once"),
     "To order again after an order has failed, when it is unclear whether it was placed, or after the domain has left the account, set this to any new string. At other times, changing it orders nothing.",

@@ -1,6 +1,4 @@
 import { hasFailed, isCancelled, isHeld, isTransferring } from "../../api/domain-status";
-import { isRunning } from "../../dns/moves/cache-waits";
-import { isSameHosts } from "../../dns/moves/nameservers";
 import { parseHostName } from "../../dns/records/names";
 import { DomainFact, domainObject } from "../../facts/domain";
 import { claim } from "../../framework/program/claims";
@@ -16,16 +14,14 @@ import { plan } from "./plan";
 import { deliveryOf } from "./purchase";
 import { read } from "./refresh";
 import { cancellation, cancelStep, yearly } from "./renewal";
-import { declaredHosts, profileLeaving } from "./settings";
 
 function facts({ domainName, orderType }: Partial<Inputs>, state: DomainState): PublishedFact[] {
-  const { domain, switchedAt, registry } = state.owned;
+  const { domain, switchedAt } = state.owned;
   const name = domainName ?? domain;
   const about = {
     isOrdered: orderType !== undefined && domain === undefined,
     switchesNow: hasHappened(state, SWITCHES),
     switchedAt,
-    oldDs: registry?.oldDs,
   };
   return [
     ...(name ? [claim(domainObject(name)), DomainFact.about(name, about)] : []),
@@ -51,14 +47,11 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     hasFailed({ status })
       ? [`The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string to order again.`]
       : [],
-  reasonToPlan({ retryOrder, nameserverProfile }, { owned, observed: { status = "", nameservers = [] } }, program) {
+  reasonToPlan({ retryOrder }, { owned, observed: { status = "" } }) {
     if (owned.left || owned.staleKey) return "drift";
     if (asksRetry(retryOrder, owned)) return "pending";
     if (hasFailed({ status })) return undefined;
-    const hosts = declaredHosts(program, nameserverProfile)?.hosts;
-    const follows = hosts && nameservers.length > 0 && !isSameHosts(hosts, nameservers);
-    const mayBeMoved = isRunning(owned.registry?.oldDs) && profileLeaving(program, nameservers);
-    return follows || mayBeMoved || owned.deferred || isTransferring({ status }) ? "pending" : undefined;
+    return owned.deferred || isTransferring({ status }) ? "pending" : undefined;
   },
   plan,
   newId: ({ domainName }) => domainName,

@@ -1,17 +1,16 @@
 // Whether a key at the registry, or one that is about to go there, is a key that the nameservers serve.
 import { DnssecKey, DomainDetails } from "../../api/types";
-import { isSameKey, keyTagOf } from "../../dns/records/dnssec";
-import { askLive, delegation } from "../../dns/steps/live";
+import type { KeySet } from "../../dns/live/delegation";
+import { Hazard } from "../../dns/moves/hazards";
+import { ASK_A_RESOLVER } from "../../dns/moves/safe-order";
+import { isSameKey, KEY_SIGNING_FLAGS, keyTagOf } from "../../dns/records/dnssec";
+import { askLive, delegation, liveDnsOf } from "../../dns/steps/live";
 import { Context } from "../../framework/resource/context";
-import { note, Note } from "../../framework/resource/steps";
 import { DomainState } from "./fields";
 import { holdsKey, keyIn } from "./observe";
 
 /** For this long after we turned DNSSEC on, mijn.host's nameservers may not have published their key. */
 const NEW_KEY_MS = 3_600_000;
-
-const keysServed = async (context: Context, name: string, hosts: readonly string[]) =>
-  (await askLive(context, name, (dns) => delegation().servedKeys(dns, name, hosts))) ?? [];
 
 export interface StandingKey {
   isStale?: boolean;
@@ -27,7 +26,8 @@ export async function judgeStandingKey(
 ): Promise<StandingKey> {
   const { owned, declared } = context.state;
   if (Date.now() < (owned.signedAt ?? 0) + NEW_KEY_MS) return {};
-  const served = (await keysServed(context, name, domain.nameservers)).flat();
+  const sets = await askLive(context, name, (dns) => delegation().servedKeys(dns, name, domain.nameservers));
+  const served = sets?.flatMap(({ keys }) => keys) ?? [];
   const tags = [...new Set([...domain.dnssecKeys.map(keyTagOf), ...domain.dnssecDs.map(({ keytag }) => keytag)])];
   const strangers = tags.filter((tag) => !served.some((key) => keyTagOf(key) === tag));
   const formerKeys = [declared.dnssec, owned.sent?.dnssec].flatMap((dnssec) => keyIn(dnssec) ?? []);
@@ -43,23 +43,54 @@ export async function judgeStandingKey(
   };
 }
 
-/** The loss of turning DNSSEC on with this key, or else with mijn.host's own. */
-export async function checkKey(
+/** The nameservers on which DNSSEC is turned on. */
+export interface Signers {
+  hosts: readonly string[];
+  areOwn: boolean;
+  /** The domain uses them already, so a resolver can tell what they serve. */
+  arePresent: boolean;
+}
+
+const keyText = ({ flags, alg, pubKey }: DnssecKey) => `${flags} 3 ${alg} ${pubKey}`;
+
+/** Why a DS record for this key would not fit what one server gives, as the end of a sentence. */
+function faultOfKey(key: DnssecKey, { keys, signing }: KeySet): string | undefined {
+  const isAmong = (some: DnssecKey[]) => some.some((each) => isSameKey(each, key));
+  if (!isAmong(keys)) return "which the nameservers do not serve";
+  if (key.flags !== KEY_SIGNING_FLAGS && keys.some(({ flags }) => flags === KEY_SIGNING_FLAGS))
+    return "which is the zone-signing key, and not the key-signing key";
+  return isAmong(signing) ? undefined : "which the nameservers serve, but do not sign with";
+}
+
+/** Why DNSSEC cannot be turned on with this key, or else with mijn.host's own. */
+export async function hazardsOfKey(
   context: Context,
   name: string,
-  hosts: readonly string[],
-  isOwn: boolean,
+  signers: Signers,
   key?: DnssecKey,
-): Promise<Note[]> {
-  const outcome = `That takes ${name} down for validating resolvers.`;
+): Promise<Hazard[]> {
+  const outcome = `That can take ${name} down for validating resolvers.`;
   if (!key) {
-    const says = `Turns DNSSEC on without the key of the outside nameservers. ${outcome} Give dnssec the pubKey that they serve.`;
-    return isOwn ? [] : [note(says, { loses: true })];
+    const reason = `This would turn DNSSEC on without the key of the outside nameservers. ${outcome} Give dnssec the pubKey that they serve.`;
+    return signers.areOwn ? [] : [{ kind: "key-unfit", reason }];
   }
-  const served = await keysServed(context, name, hosts);
-  const remedy = isOwn
+  if (!liveDnsOf(context)) return [];
+  const read = signers.arePresent ? delegation().presentKeys : delegation().servedKeys;
+  const sets = (await askLive(context, name, (dns) => read(dns, name, signers.hosts))) ?? [];
+  if (sets.length === 0) {
+    const remedy = signers.arePresent ? ASK_A_RESOLVER : "Leave DNSSEC off until the domain uses those nameservers.";
+    const reason = `DNS did not show whether the nameservers of ${name} sign with the key ${keyTagOf(key)}. If they do not, the domain goes down for validating resolvers. ${remedy}`;
+    return [{ kind: "key-not-known", reason }];
+  }
+  const fault = sets.map((set) => faultOfKey(key, set)).find(Boolean);
+  if (!fault) return [];
+  const right = sets[0]?.signing.find((other) => sets.every((set) => !faultOfKey(other, set)));
+  const remedy = signers.areOwn
     ? "Remove pubKey, as mijn.host's nameservers need none."
-    : "First have them sign the zone, and check pubKey.";
-  const says = `Registers the key ${keyTagOf(key)}, which the nameservers do not serve. ${outcome} ${remedy}`;
-  return served.some((keys) => !keys.some((each) => isSameKey(each, key))) ? [note(says, { loses: true })] : [];
+    : right
+      ? `They sign with the key ${keyTagOf(right)}. If your DNS host names that one too, set pubKey: "${keyText(right)}".`
+      : "First have them all sign the zone, and check pubKey.";
+  return [
+    { kind: "key-unfit", reason: `This would register the key ${keyTagOf(key)}, ${fault}. ${outcome} ${remedy}` },
+  ];
 }

@@ -9,7 +9,7 @@ import { asksRetry, spendRetry } from "../../orders/order";
 import { DomainContext, DomainPlan, DomainStep, SETTINGS, SWITCHES } from "./fields";
 import { domainOutputs } from "./observe";
 import { deliveryOf, planOrder } from "./purchase";
-import { track, TRANSFERRING, UNSEEN, wasArriving } from "./registry";
+import { takenOver, track, TRANSFERRING, UNSEEN, wasArriving } from "./registry";
 import { planSettings } from "./settings";
 
 export const hasLeft = (name: string): string =>
@@ -36,7 +36,7 @@ function planOwnership({ inputs: { retryOrder }, state: { owned } }: DomainConte
 async function planHeld(context: DomainContext, name: string, domain: DomainDetails): Promise<DomainPlan> {
   const { owned, observed } = context.state;
   const ownership = planOwnership(context, name);
-  const last = owned.registry ?? UNSEEN;
+  const last = owned.registry ?? takenOver(UNSEEN);
   if (isTransferring(domain)) {
     const underWay = `The transfer of ${name} is under way. The first \`pulumi up\` after it applies the settings.`;
     const registry = last.transferring ? last : TRANSFERRING;

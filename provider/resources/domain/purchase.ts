@@ -1,6 +1,7 @@
 import { hasFailed, isHeld, isUnfinished } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
+import { isSameHosts } from "../../dns/moves/nameservers";
 import { ALIAS_HINT, Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
@@ -9,14 +10,16 @@ import { waitForObstacle } from "../../orders/open-orders";
 import { beginOrder } from "../../orders/place";
 import { holdCeiling, isEuro, money } from "../../orders/prices";
 import { Freshness } from "../../shared/freshness";
+import { guardFor, tokenSpentBy } from "./delegation";
+import { destination } from "./destination";
 import { DomainContext, DomainState, DomainStep, Outputs, Owned } from "./fields";
-import { checkKey } from "./keys";
+import { hazardsOfKey } from "./keys";
 import { checkLockBeforeOrder } from "./lock";
 import { keyIn } from "./observe";
 import { UNSEEN } from "./registry";
 import { extensionOf, listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
-import { destination, planTransfer } from "./transfer";
+import { planTransfer } from "./transfer";
 
 export const deliveryOf = (
   { api, state: { owned } }: Context<DomainState>,
@@ -101,6 +104,15 @@ function waitForUnfinished(existing: DomainDetails | undefined): DomainStep[] {
   ];
 }
 
+/** The key is registered only once the domain is there, and is checked again then. This check comes before the charge. */
+async function hazardsOfOrderedKey(context: DomainContext, name: string, present: readonly string[] = []) {
+  const { dnssec } = context.inputs;
+  if (!dnssec?.enabled || !context.known("nameserverProfile")) return [];
+  const hosts = await destination(context);
+  const arePresent = present.length > 0 && isSameHosts(hosts ?? [], present);
+  return hazardsOfKey(context, name, { hosts: hosts ?? [], areOwn: !hosts, arePresent }, keyIn(dnssec));
+}
+
 export async function planOrder(context: DomainContext, domain: string): Promise<DomainStep[]> {
   const { inputs: wanted, known, api } = context;
   const { orderType: type, dnsTemplateId, retryOrder } = wanted;
@@ -130,10 +142,9 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const { nameserverProfile: nameserver, contacts: profile, acceptPremiumPrice, transferCode } = wanted;
   const body = { domain, type, nameserver, dnsTemplateId, profile, acceptPremiumPrice };
   const arrival =
-    type === "transfer" ? await planTransfer(context, domain) : { steps: [], owned: { registry: UNSEEN } };
-  const checksKey = wanted.dnssec?.enabled && known("nameserverProfile");
-  const hosts = checksKey ? await destination(context) : undefined;
-  const keyLosses = checksKey ? await checkKey(context, domain, hosts ?? [], !hosts, keyIn(wanted.dnssec)) : [];
+    type === "transfer" ? await planTransfer(context, domain) : { steps: [], hazards: [], registry: UNSEEN };
+  const keyHazards = await hazardsOfOrderedKey(context, domain, arrival.registry.nameservers);
+  const guards = guardFor(context, [...arrival.hazards, ...keyHazards]);
   const sent = { contacts: profile, nameserverProfile: nameserver };
   const order = place<Owned["order"]["body"], Owned, Outputs>({
     says: `${type === "register" ? "Registers" : "Transfers"} ${domain} for ${quote.description}.`,
@@ -141,7 +152,13 @@ export async function planOrder(context: DomainContext, domain: string): Promise
     retryOrder,
     order: { body },
     first: {
-      owned: { ...arrival.owned, sent, renewalPrice: quote.renewal, premium: quote.premium },
+      owned: {
+        ...tokenSpentBy(context, guards),
+        registry: arrival.registry,
+        sent,
+        renewalPrice: quote.renewal,
+        premium: quote.premium,
+      },
       seen: { price: quote.euros },
     },
     send: ({ domains }) => domains.order({ ...body, transferCode }),
@@ -152,8 +169,8 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   );
   return [
     ...references,
+    ...guards,
     ...arrival.steps,
-    ...keyLosses,
     ...obstacles,
     order,
     ...(wanted.autoRenew === false ? [] : [renews]),

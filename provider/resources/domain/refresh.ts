@@ -8,7 +8,7 @@ import { judgeStandingKey } from "./keys";
 import { domainOutputs, keyIn, observeSettings, settingsForImport } from "./observe";
 import { hasLeft } from "./plan";
 import { deliveryOf } from "./purchase";
-import { registryIn, track, UNSEEN, wasArriving } from "./registry";
+import { registryIn, takenOver, track, UNSEEN, wasArriving } from "./registry";
 
 export async function read(context: Context<DomainState>, isLookUp: boolean) {
   const { state } = context;
@@ -24,7 +24,7 @@ export async function read(context: Context<DomainState>, isLookUp: boolean) {
   const hasSettings = isHeld(domain) && !isTransferring(domain);
   if (isLookUp) {
     const settings = hasSettings ? await settingsForImport(context, domain) : {};
-    return { owned: { registry: registryIn(seen) }, seen: { ...seen, ...settings } };
+    return { owned: { registry: takenOver(registryIn(seen)) }, seen: { ...seen, ...settings } };
   }
   if (!hasSettings) return { owned: { left: undefined }, seen };
   const deferred: readonly string[] | undefined = owned.deferred ?? (wasArriving(state) ? SETTINGS : undefined);

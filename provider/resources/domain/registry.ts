@@ -14,6 +14,12 @@ import { isSigned } from "./observe";
 /** For a domain that no read has shown yet. */
 export const UNSEEN: Registry = { signed: false };
 
+/** For a domain that the resource takes over. Nothing shows whether a DS record has just gone, so that wait starts now. */
+export function takenOver(registry: Frozen<Registry>): Frozen<Registry> {
+  const oldDs = { since: Date.now(), until: Date.now() + waitMs("ds", undefined), isPresumed: true };
+  return { ...registry, oldDs };
+}
+
 export const TRANSFERRING: Registry = { signed: false, nameservers: [], transferring: true };
 
 /** Its transfer was under way at the last look, or had failed. */
@@ -44,7 +50,9 @@ export async function track(
   let { oldDs, oldDelegation, dsTtl, delegationTtl } = last;
   const says: string[] = [];
   if (last.signed && !signed) {
-    oldDs = starting(waitMs("ds", dsTtl, (await published("DS"))?.length === 0), oldDs);
+    const ms = waitMs("ds", dsTtl, (await published("DS"))?.length === 0);
+    // The wait for a record that we have seen covers any earlier one.
+    oldDs = starting(ms, oldDs?.isPresumed ? undefined : oldDs);
     dsTtl = undefined;
     says.push(`DNSSEC is off for ${name}. Its nameservers can be changed from ${timeText(oldDs.until)}.`);
   }

@@ -1,32 +1,20 @@
 // The steps that give a held domain its settings.
 import { DomainDetails } from "../../api/types";
-import { describeEnd, isRunning } from "../../dns/moves/cache-waits";
-import { hostsKey, isOwnProfile, isSameHosts, OWN_NAMESERVERS, sortedNames } from "../../dns/moves/nameservers";
-import { LeavingHostsFact, ProfileFact } from "../../facts/nameserver-profile";
-import { NOT_KNOWN_YET, Program } from "../../framework/program/fact";
+import { isOwnProfile, isSameHosts, OWN_NAMESERVERS } from "../../dns/moves/nameservers";
+import { ProfileFact } from "../../facts/nameserver-profile";
+import { NOT_KNOWN_YET } from "../../framework/program/fact";
 import { describeChanges } from "../../framework/resource/changes";
 import { Frozen, only, where } from "../../framework/resource/field";
 import { unmetInputs } from "../../framework/resource/inputs";
-import { later, missingForNow, own, refuse, wait } from "../../framework/resource/steps";
+import { later, missingForNow, own, refuse } from "../../framework/resource/steps";
 import { timeText } from "../../shared/time-text";
 import { describeUnknownMove, planDelegation } from "./delegation";
+import { declaredHosts } from "./destination";
 import { DomainContext, DomainPlan, DomainStep, inputs, Inputs, Registry, Settings, SETTINGS } from "./fields";
 import { hasNoLock, planMissingLock } from "./lock";
 import { observeSettings } from "./observe";
 import { cancelStep, renewalPriceOf, undoCancelStep } from "./renewal";
 import { updateStep } from "./update";
-
-const PROFILE_PATIENCE_MS = 60_000;
-
-/** The profile that this run takes from these hosts to others. */
-export const profileLeaving = (program: Program, hosts: readonly string[]) =>
-  program.findAll(LeavingHostsFact, hostsKey(hosts)).find(({ changes }) => changes);
-
-/** The hosts that the program gives a profile, and whether this run has yet to write them. */
-export function declaredHosts(program: Program, alias: string | undefined) {
-  const profile = alias === undefined ? undefined : program.find(ProfileFact, alias.toLowerCase());
-  return profile?.hosts && { hosts: profile.hosts, areComing: profile.changes };
-}
 
 export async function planReferences(
   context: DomainContext,
@@ -48,14 +36,6 @@ export async function planReferences(
   return steps;
 }
 
-/** A domain follows its profile to the hosts that this run gives it, once the API has those. */
-function planFollowing({ program, inputs: wanted }: DomainContext, domain: DomainDetails): DomainStep[] {
-  const { hosts = [], areComing } = declaredHosts(program, wanted.nameserverProfile) ?? {};
-  if (!areComing || domain.nameservers.length === 0 || isSameHosts(hosts, domain.nameservers)) return [];
-  const says = `~ nameservers ${sortedNames(domain.nameservers).join(", ")} -> ${hosts.join(", ")}`;
-  return [wait(`the hosts of the profile "${wanted.nameserverProfile}"`, { says, patienceMs: PROFILE_PATIENCE_MS })];
-}
-
 export async function planSettings(
   context: DomainContext,
   domain: DomainDetails,
@@ -71,11 +51,8 @@ export async function planSettings(
   const unmet = unmetInputs(inputs, found, only(wanted, [...SETTINGS])).filter(
     (key) => key !== "locked" || !hasNoLock(domain),
   );
-  const following = planFollowing(context, domain);
-  const due: Partial<Inputs> = only(wanted, [...unmet, ...(following.length > 0 ? ["nameserverProfile"] : [])]);
+  const due: Partial<Inputs> = only(wanted, unmet);
   const delegation = await planDelegation(context, domain, registry, due);
-  // The API may move a domain with its profile, also one whose Domain does not name that profile.
-  const leaving = following.length === 0 && profileLeaving(context.program, domain.nameservers);
   const isForNow = (key: string) => key !== "dnssec" || !delegation.signsAfter;
   const edited = only(due, ["contacts", "forwarder", "tags"]);
   const lock = (what: string, locked: boolean) => updateStep(context, what, { isLocked: locked }, { locked });
@@ -93,14 +70,7 @@ export async function planSettings(
       refuse(`A hosting package manages the forwarder of ${name}. Omit forwarder.`),
     ...(await planReferences(context, due)),
     ...describeChanges(context, unmet.filter(isForNow), found, wanted),
-    leaving &&
-      !leaving.hasConfirmChange &&
-      isRunning(registry.oldDs) &&
-      refuse(
-        `Nothing was changed. The ${leaving.resourceName} would take ${name} to other nameservers while resolvers may still hold its old DS record. For now, keep the hosts as they were. They can change from ${describeEnd(registry.oldDs)}.`,
-      ),
     ...describeUnknownMove(context, registry),
-    ...following,
     // A lock or a cancellation may block other changes, so they are lifted first and set last.
     due.autoRenew === true && undoCancelStep(name, renewalPrice),
     due.locked === false && lock("the unlocking", false),

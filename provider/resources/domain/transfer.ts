@@ -1,25 +1,15 @@
 // What a transfer does to the domain's DNS. It is checked before the order, as the zone cannot be filled until afterwards.
-import { isMijnHosts, isOwnProfile, isSameHosts } from "../../dns/moves/nameservers";
-import { afterDsRemoval, readDelegationTtl, showsDs } from "../../dns/moves/safe-order";
+import { Hazard } from "../../dns/moves/hazards";
+import { isMijnHosts, isSameHosts } from "../../dns/moves/nameservers";
+import { afterDsRemoval, dsNotKnown, lookUpDs, readDelegationTtl } from "../../dns/moves/safe-order";
 import { parseSet, RecordSet } from "../../dns/records/record-set";
 import { describeArrival } from "../../dns/steps/bringing-along";
 import { askLive, delegation, describeSilence } from "../../dns/steps/live";
 import { note, Step, warning } from "../../framework/resource/steps";
 import { attempt } from "../../shared/errors";
-import { guardFor, tokenSpentBy } from "./delegation";
+import { destination } from "./destination";
 import { DomainContext } from "./fields";
-import { declaredHosts } from "./settings";
 import { startingTemplates } from "./starting-template";
-
-/** The hosts that the order asks for. Undefined for mijn.host's own. */
-export async function destination({ api, program, inputs: { nameserverProfile: alias } }: DomainContext) {
-  if (isOwnProfile(alias)) return undefined;
-  const profiles = await api.nameservers.list();
-  const profile = profiles.find((each) => (alias ? each.alias.toLowerCase() === alias.toLowerCase() : each.isDefault));
-  const hosts = declaredHosts(program, alias)?.hosts ?? profile?.nameservers.map(({ hostname }) => hostname);
-  if (isOwnProfile(profile?.alias) || (hosts?.length && hosts.every(isMijnHosts))) return undefined;
-  return hosts ?? (alias === undefined ? undefined : []);
-}
 
 /** While its id is not known, the template is one of those that this run creates. One that is named for the domain goes first. */
 async function compareWithTemplate(context: DomainContext, name: string): Promise<Step[]> {
@@ -47,20 +37,26 @@ async function compareWithTemplate(context: DomainContext, name: string): Promis
   return templates.length > 1 ? [note(says, { unknown: true, loses: true }), ...closest] : closest;
 }
 
-async function checkDnssec(context: DomainContext, name: string, hosts: string[]) {
-  if (await showsDs(context, name)) {
+async function checkDnssec(
+  context: DomainContext,
+  name: string,
+  hosts: string[],
+): Promise<{ hazards?: Hazard[]; notes?: Step[] }> {
+  const shown = await lookUpDs(context, name);
+  if (shown === "not known") return { hazards: [dsNotKnown(name)] };
+  if (shown === "yes") {
     const reason = `DNS shows a DS record for ${name}, so a transfer to other nameservers would take it down for validating resolvers. Have the present registrar turn DNSSEC off, while the DNS host goes on signing. If that is done now, you can transfer from ${await afterDsRemoval(context, name)}.`;
-    return { guards: [guardFor(context, reason)], notes: [] };
+    return { hazards: [{ kind: "ds", reason }] };
   }
-  const keys = await askLive(context, name, (dns) => delegation().servedKeys(dns, name, hosts));
-  const says = !keys
-    ? `DNS could not show whether ${name} uses DNSSEC. If it does, have the present registrar turn that off a day before the transfer.`
-    : keys.flat().length > 0 &&
+  const sets = await askLive(context, name, (dns) => delegation().presentKeys(dns, name, hosts));
+  const says = !sets?.length
+    ? `DNS could not show whether ${name} has used DNSSEC lately. If it has, wait until a day after its DS record was removed.`
+    : sets.some(({ keys }) => keys.length > 0) &&
       `The present nameservers sign ${name}. If its DS record was removed less than a day ago, resolvers may still hold it, and the transfer takes the domain down for them.`;
-  return { guards: [], notes: says ? [warning(says)] : [] };
+  return { notes: says ? [warning(says)] : [] };
 }
 
-/** The steps before the order of a transfer, and what to save with that order. */
+/** The steps before the order of a transfer, its hazards, and what to save with that order. */
 export async function planTransfer(context: DomainContext, name: string) {
   const present = (await askLive(context, name, (dns) => delegation().hostsOf(dns, name))) ?? [];
   const registry = {
@@ -71,16 +67,11 @@ export async function planTransfer(context: DomainContext, name: string) {
   };
   if (!context.known("nameserverProfile")) {
     const says = `The nameservers are not known yet, so any record of ${name} may stop resolving.`;
-    return { steps: [note(says, { unknown: true, loses: true })], owned: { registry } };
+    return { steps: [note(says, { unknown: true, loses: true })], hazards: [], registry };
   }
   const hosts = await destination(context);
   const stays = hosts ? isSameHosts(hosts, present) : present.length > 0 && present.every(isMijnHosts);
-  const { guards, notes } = stays ? { guards: [], notes: [] } : await checkDnssec(context, name, present);
-  const steps = [
-    ...guards,
-    ...notes,
-    ...(hosts ? [] : await compareWithTemplate(context, name)),
-    ...describeSilence(context),
-  ];
-  return { steps, owned: { registry, ...tokenSpentBy(context, guards) } };
+  const { hazards = [], notes = [] } = stays ? {} : await checkDnssec(context, name, present);
+  const steps = [...notes, ...(hosts ? [] : await compareWithTemplate(context, name)), ...describeSilence(context)];
+  return { steps, hazards, registry };
 }

@@ -3,16 +3,15 @@ import * as z from "zod";
 import { asciiName } from "../../api/names";
 import { NameserverHost, NameserverProfileDetails } from "../../api/types";
 import { hostName } from "../../dns/fields";
-import { hostsKey, isSameHosts } from "../../dns/moves/nameservers";
-import { confirmMove } from "../../dns/moves/safe-order";
 import { valueMeaning } from "../../dns/records/values";
-import { LeavingHostsFact, ProfileFact } from "../../facts/nameserver-profile";
+import { ProfileFact } from "../../facts/nameserver-profile";
 import { NOT_KNOWN_YET } from "../../framework/program/fact";
 import { byAlias, Found, OwnedById } from "../../framework/resource/by-alias";
+import { confirmChangeField, CountsTokens } from "../../framework/resource/confirm-change";
 import { field, Frozen, nested, output } from "../../framework/resource/field";
 import { adopt, asSet, bool, lowerCase, text } from "../../framework/resource/input-types";
 import { defineResource } from "../../framework/resource/lifecycle";
-import { namesOf, planUsers } from "./users";
+import { guardUsers, namesOf } from "./users";
 
 const Nameserver = nested("Nameserver", "A nameserver and its glue addresses.", {
   hostname: field(
@@ -36,7 +35,9 @@ const inputs = z.object({
   }),
   isDefault: field(bool.optional(), "Whether new domains get this profile."),
   adopt: adopt("the profile with this alias"),
-  confirmChange: confirmMove,
+  confirmChange: confirmChangeField(
+    "To edit the hosts or addresses of a profile that a domain uses, set this to the token in the refusal.",
+  ),
 });
 
 const outputs = z.object({ alias: field(output, "The profile's name. Pass it to a `Domain` as `nameserverProfile`.") });
@@ -82,16 +83,7 @@ const lifecycle = byAlias<Inputs, Outputs>({
   delete: ({ api }, id) => api.nameservers.delete(id).then(() => undefined),
 });
 
-function hostFacts({ alias, nameservers, confirmChange }: Partial<Inputs>, before: Frozen<Partial<Inputs>>) {
-  const [hosts, former] = [nameservers, before.nameservers].map((list) => list && namesOf(list));
-  const leaves = hosts && former && !isSameHosts(hosts, former);
-  return [
-    ProfileFact.about(alias?.toLowerCase() ?? NOT_KNOWN_YET, { hosts }),
-    ...(leaves ? [LeavingHostsFact.about(hostsKey(former), { hasConfirmChange: !!confirmChange })] : []),
-  ];
-}
-
-export default defineResource<typeof inputs, typeof outputs, OwnedById>({
+export default defineResource<typeof inputs, typeof outputs, OwnedById & CountsTokens>({
   kind: "NameserverProfile",
   description: "A named set of nameservers for domains.",
   onDelete: "Deletes the profile.",
@@ -109,9 +101,17 @@ export default defineResource<typeof inputs, typeof outputs, OwnedById>({
   identify: (id) => ({ id, declared: {}, owned: { id } }),
 
   ...lifecycle,
-  facts: (declared, state) => [...lifecycle.facts(declared, state), ...hostFacts(declared, state.declared)],
+  facts: (declared, state) => [
+    ...lifecycle.facts(declared, state),
+    ProfileFact.about(declared.alias?.toLowerCase() ?? NOT_KNOWN_YET, {
+      hosts: declared.nameservers && namesOf(declared.nameservers),
+    }),
+  ],
   async plan(context) {
     const { seen, steps } = await lifecycle.plan(context);
-    return { seen, steps: [...(await planUsers(context, seen?.nameservers)), ...steps] };
+    return {
+      seen,
+      steps: await guardUsers<OwnedById & CountsTokens, Inputs & Outputs>(context, seen?.nameservers, steps),
+    };
   },
 });

@@ -1,19 +1,26 @@
-// What new hosts mean for the domains that use a profile. Whether mijn.host moves those along is not known.
-import { isHeld, showsDnssec } from "../../api/domain-status";
-import { asciiName } from "../../api/names";
-import { DomainDetails } from "../../api/types";
+// Editing a profile's nameservers may move every domain that uses it, in a way that the API does not describe.
+import { isHeld } from "../../api/domain-status";
+import { NameserverHost } from "../../api/types";
 import { isSameHosts, sortedNames } from "../../dns/moves/nameservers";
-import { unlessConfirmed, whyNotMove } from "../../dns/moves/safe-order";
-import { describeSilence } from "../../dns/steps/live";
-import { DomainFact } from "../../facts/domain";
-import { tokenFor } from "../../framework/resource/confirm-change";
+import {
+  askForToken,
+  CountsTokens,
+  isConfirmed,
+  spendToken,
+  tokenFor,
+  tokensUsed,
+} from "../../framework/resource/confirm-change";
 import { PlanContext } from "../../framework/resource/context";
+import { asSet } from "../../framework/resource/input-types";
+import { unmetInputs } from "../../framework/resource/inputs";
 import { sharedRead } from "../../framework/resource/shared-read";
-import { note, Step, warning } from "../../framework/resource/steps";
-import { Freshness } from "../../shared/freshness";
+import { hasHappened } from "../../framework/resource/state";
+import { note, Patch, refuse, runEvent, Step } from "../../framework/resource/steps";
 
-type Hosts = readonly { hostname: string }[];
-type ProfileContext = PlanContext<{ alias: string; nameservers: Hosts; confirmChange?: string }, object, object>;
+type Hosts = readonly NameserverHost[];
+type ProfileContext = PlanContext<{ alias: string; nameservers: Hosts; confirmChange?: string }, object, CountsTokens>;
+
+const EDITED = runEvent("the profile's nameservers were edited");
 
 /** Only a domain's details give its nameservers. */
 const allDomains = sharedRead(async (api) => {
@@ -22,45 +29,50 @@ const allDomains = sharedRead(async (api) => {
 });
 
 export const namesOf = (hosts: Hosts): string[] => sortedNames(hosts.map(({ hostname }) => hostname));
-const listed = (domains: DomainDetails[]) => sortedNames(domains.map(({ domain }) => domain)).join(", ");
 
-async function usersOf(context: ProfileContext, hosts: string[], freshness?: Freshness) {
-  return (await context.shared(allDomains).get(freshness)).filter(({ nameservers }) => isSameHosts(nameservers, hosts));
+/** An address that the API does not show is compared with what the program last declared. */
+function isEdited(context: ProfileContext, found: Hosts): boolean {
+  const { resource, inputs, before } = context;
+  const differs = unmetInputs(resource.inputs, { nameservers: found }, { nameservers: inputs.nameservers }).length > 0;
+  return differs || (before.id !== "" && context.changed("nameservers"));
 }
 
-const FOLLOWING = "A Domain of this stack that names this profile follows in this run.";
+function guardFor(context: ProfileContext, found: Hosts, wanted: Hosts, users: string): Step {
+  const { inputs, before } = context;
+  const token = tokenFor(
+    JSON.stringify([inputs.alias?.toLowerCase(), asSet([...wanted]), users, tokensUsed(before.owned)]),
+  );
+  const hasNewHosts = !isSameHosts(namesOf(found), namesOf(wanted));
+  if (isConfirmed(context, token)) {
+    const says = hasNewHosts
+      ? `Edits the hosts of a profile that these domains use, by confirmChange: ${users}. They may move with it, with no check of DNSSEC or records, or stay on the old hosts. Run \`pulumi up --refresh\` in each stack that has one, and check the others in the control panel.`
+      : `Edits the addresses of a profile that these domains use, by confirmChange: ${users}. Keep the old addresses answering for two days, and check that the registry has the new ones.`;
+    return note(says, { loses: true });
+  }
+  const remedy = hasNewHosts
+    ? "New hosts may move them all at once, with no check of DNSSEC or records. Keep the hosts as they were, declare a second NameserverProfile with the new ones, and give each Domain its alias. To edit this profile all the same,"
+    : "A wrong address takes them down. Once the nameservers answer at the new addresses,";
+  return refuse(
+    `Nothing was changed: these domains use this profile: ${users}. ${remedy} ${askForToken(context, token)}`,
+  );
+}
 
-/** `found` are the hosts that the profile has now. */
-export async function planUsers(context: ProfileContext, found: Hosts | undefined): Promise<Step[]> {
-  const { inputs, olds } = context;
-  if (!found) return [];
-  if (!inputs.nameservers)
-    return [
-      note(
-        "The hosts are not known yet. If they change, `up` will stop here for any domain on them that uses DNSSEC.",
-        { unknown: true },
-      ),
-    ];
-  const [present, wanted, former] = [namesOf(found), namesOf(inputs.nameservers), namesOf(olds.nameservers ?? found)];
-  if (isSameHosts(present, wanted)) {
-    const left = isSameHosts(former, wanted) ? [] : await usersOf(context, former, context.freshness);
-    const says = `These domains are still on the old hosts: ${listed(left)}. ${FOLLOWING} For one in another stack, run \`pulumi up --refresh\` there. Move any other in the control panel.`;
-    return left.length > 0 ? [warning(says)] : [];
-  }
-  const users = await usersOf(context, present);
-  const reasons: string[] = [];
-  for (const user of users) {
-    const name = asciiName(user.domain);
-    const registry = { signed: showsDnssec(user), oldDs: context.program.find(DomainFact, name)?.oldDs };
-    const reason = await whyNotMove(context, name, registry, "keep the hosts as they were");
-    if (reason) reasons.push(reason);
-  }
-  const token = tokenFor(JSON.stringify([present, wanted, listed(users)]));
-  return [
-    ...(reasons.length > 0 ? [unlessConfirmed(context, token, reasons.join("\n"))] : []),
-    ...(users.length > 0
-      ? [warning(`These domains use the old hosts, and may stay on them: ${listed(users)}. ${FOLLOWING}`)]
-      : []),
-    ...describeSilence(context),
-  ];
+/** The profile's `steps`, behind the guard that they need. `found` are the nameservers that it has now. */
+export async function guardUsers<W extends CountsTokens, V>(
+  context: ProfileContext,
+  found: Hosts | undefined,
+  steps: Step<W, V>[],
+): Promise<Step<W, V>[]> {
+  const wanted = context.inputs.nameservers;
+  if (!found || hasHappened(context.state, EDITED)) return steps;
+  const unknown =
+    "The nameservers are not known yet. If they change while a domain uses this profile, `up` will stop here.";
+  if (!wanted) return [note(unknown, { unknown: true }), ...steps];
+  if (!steps.some(({ kind }) => kind === "write") || !isEdited(context, found)) return steps;
+  const users = (await context.shared(allDomains).get(context.freshness))
+    .filter(({ nameservers }) => isSameHosts(nameservers, namesOf(found)))
+    .map(({ domain }) => domain);
+  const guards = users.length > 0 ? [guardFor(context, found, wanted, sortedNames(users).join(", "))] : [];
+  const first = { event: EDITED, owned: guards.length > 0 ? spendToken(context.before.owned) : {} } as Patch<W, V>;
+  return [...guards, ...steps.map((step) => (step.kind === "write" ? { ...step, first } : step))];
 }

@@ -83,6 +83,7 @@ test.each(["plain", "dutch"])("every setting is set and unset on %s, with lists 
     forwarder: { url: "https://example.org" },
   };
   held.nameservers = ["ns1.example.net", "ns2.example.net"];
+  sandbox.addOutsideZone("example.com", held.nameservers, [{ flags: 257, alg: 13, pubKey: KEY }]);
   set.dnssec = { enabled: true, flags: 257, alg: 13, pubKey: `${KEY.slice(0, 40)} ${KEY.slice(40)}\n` };
   const domain = await created(sandbox, "Domain", set);
   expect(held).toMatchObject({
