@@ -43,10 +43,11 @@ module.exports = {
     {
       ...onSource,
       displayName: "quick",
-      testPathIgnorePatterns: ["<rootDir>/tests/(model|sweep|built|engine|projects|languages)/"],
+      testPathIgnorePatterns: ["<rootDir>/tests/(model|sweep|built|engine|projects|languages|outside)/"],
     },
     folder("model", onSource),
     folder("sweep", onSource),
+    folder("outside", onSource),
     folder("built", onBuild),
     folder("engine", onBuild),
     folder("projects", onBuild),
