@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { SharedRead } from "../framework/resource/shared-read";
 import { Sender } from "../framework/resource/steps";
+import { messageOf } from "../shared/errors";
+import { afterNow } from "../shared/freshness";
 import { memoized } from "../shared/memoized";
 import { Answer } from "./connection";
 import { AcmeError, ignoringRefusal, isAcmeRefusal, Problem } from "./errors";
@@ -112,13 +114,21 @@ export class AcmeAccount {
     const { newOrder } = await this.transport.directory.get();
     const identifiers = names.map((value) => ({ type: "dns", value }));
     const answer = await this.post(newOrder, { identifiers, ...options });
-    return this.noteOrder(this.locationOf(answer), answer);
+    const order = this.noteOrder(this.locationOf(answer), answer);
+    // An authority may give again what this run has read for an earlier order.
+    for (const url of order.authorizations) this.authorization(url).forget();
+    return order;
   }
 
   /** Asks the authority to look. One that is looking, or has looked, refuses that: Let's Encrypt as a `conflict`. */
-  async answer(_: Sender, challengeUrl: string): Promise<void> {
+  async answer(_: Sender, { url }: Authorization, challengeUrl: string): Promise<void> {
     this.noteMade(challengeUrl);
-    await this.post(challengeUrl, {}).catch(ignoringRefusal("conflict", "malformed"));
+    await this.post(challengeUrl, {})
+      .catch(ignoringRefusal("conflict"))
+      .catch(async (error: unknown) => {
+        const now = isAcmeRefusal(error, "malformed") ? await this.authorization(url).get(afterNow()) : undefined;
+        if (!now || (now.status === "pending" && now.challenge?.status === "pending")) throw error;
+      });
   }
 
   /** If the order is not ready, someone has finalized it, and the next read shows for which key. */
@@ -143,7 +153,7 @@ export class AcmeAccount {
 
   private noteOrder(url: string, { data }: Answer): Order {
     const order = { ...this.transport.parse(Order, data), url };
-    this.noteMade(url, ...order.authorizations);
+    this.noteMade(url, ...order.authorizations, order.certificate ?? url);
     this.order(url).set(order);
     return order;
   }
@@ -158,12 +168,14 @@ export class AcmeAccount {
       try {
         return await transport.post({ url, key, accountUrl, payload });
       } catch (error) {
-        const isMissing = isAcmeRefusal(error, "notFound");
+        const isMissing = isAcmeRefusal(error, "notFound", "unknown");
         const lags = isMissing ? isNew(url) : isAcmeRefusal(error, "accountDoesNotExist") && isNew(accountUrl);
         const pause = lags || (isMissing && tries === 0) ? LAG_PAUSES_MS[tries] : undefined;
         if (pause !== undefined) await pace.sleep(pace.scaled(pause));
         else if (lags && isMissing)
-          throw new AcmeError(`The authority ${transport.host} does not show what it has just made. Run again later.`);
+          throw new AcmeError(
+            `The authority ${transport.host} does not show what it has just made. ${messageOf(error)}`,
+          );
         else throw error;
       }
     }
@@ -195,7 +207,9 @@ export class AcmeAccount {
   }
 
   private async readOrder(url: string): Promise<Order> {
-    return { ...(await this.read(Order, url)), url };
+    const order = { ...(await this.read(Order, url)), url };
+    if (order.certificate && this.madeAt.has(url)) this.noteMade(order.certificate);
+    return order;
   }
 
   private async readAuthorization(url: string): Promise<Authorization> {
@@ -207,7 +221,6 @@ export class AcmeAccount {
 
   /** `others` are the URLs of the certificate's other chains. */
   private async readChain(url: string): Promise<{ pem: string; others: string[] }> {
-    this.noteMade(url);
     const { data, headers } = await this.post(url);
     const links = [...(headers.link ?? "").matchAll(/<([^>]+)>[^,<]*;\s*rel="?alternate\b/g)];
     const others = links.slice(0, MOST_OTHER_CHAINS).map(([, link = ""]) => link);

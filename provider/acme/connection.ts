@@ -49,6 +49,7 @@ export class Connection {
     const usual = Math.min(seconds, this.timeoutSeconds);
     const allowed = isPreviewing() ? this.silence.secondsForPreview(usual) : usual;
     if (allowed === 0) throw this.noAnswer("it timed out");
+    const startedAt = Date.now();
     const stop = new AbortController();
     const abort = () => stop.abort();
     const timer = setTimeout(abort, allowed * 1000);
@@ -71,7 +72,7 @@ export class Connection {
     } catch (error) {
       if (pace.signal.aborted) throw new Cancelled();
       if (!stop.signal.aborted) throw this.noAnswer((axios.isAxiosError(error) && error.code) || "unknown error");
-      this.silence.timedOut();
+      this.silence.timedOut(startedAt);
       throw this.noAnswer("it timed out");
     } finally {
       clearTimeout(timer);

@@ -78,7 +78,7 @@ export function errorFor(host: string, { status, problem, retryAfterMs }: Refusa
   if (isLimited) return new AcmeError(`A rate limit of ${host} is reached: ${told}. Run again later.`, "rateLimited");
   if (type === "accountDoesNotExist" || (type === "unauthorized" && /account.*(deactivated|revoked)/i.test(detail)))
     return new AcmeError(
-      `${host} has no active account for accountKeyPem. Give the privateKeyPem of an AcmeAccount. If it is that already, run \`pulumi up --refresh\`.`,
+      `${host} has no active account for accountKeyPem. If that is the privateKeyPem of an AcmeAccount, run \`pulumi up --refresh\`. If it is a key of your own, set mijnhost:acmeDirectory to where it is registered.`,
       "accountDoesNotExist",
     );
   if (status === 404 || status === 410)

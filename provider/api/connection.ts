@@ -52,6 +52,7 @@ export class Connection {
         `${method} ${target}`,
         `Not sent, as earlier requests got no answer within ${requestTimeout} s`,
       );
+    const startedAt = Date.now();
     const stop = new AbortController();
     const abort = () => stop.abort();
     const timer = setTimeout(abort, seconds * 1000);
@@ -87,7 +88,7 @@ export class Connection {
       };
     } catch (error) {
       if (method === "GET" && this.cancellation.aborted) throw new Cancelled();
-      if (stop.signal.aborted) this.silence.timedOut();
+      if (stop.signal.aborted) this.silence.timedOut(startedAt);
       throw this.explain(`${method} ${target}`, error, stop.signal.aborted ? seconds : undefined);
     } finally {
       clearTimeout(timer);

@@ -7,14 +7,18 @@ const SECOND_TRY_SECONDS = 10;
  */
 export class Silence {
   private timeOuts = 0;
+  private lastAt = 0;
 
   /** How long the next request of a preview may take. Zero means that it is not worth sending. */
   secondsForPreview(usual: number): number {
     return [usual, Math.min(usual, SECOND_TRY_SECONDS)][this.timeOuts] ?? 0;
   }
 
-  timedOut(): void {
+  /** Requests that hang side by side count as one. */
+  timedOut(startedAt: number): void {
+    if (startedAt < this.lastAt) return;
     this.timeOuts++;
+    this.lastAt = Date.now();
   }
 
   answered(): void {

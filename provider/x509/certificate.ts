@@ -7,10 +7,11 @@ export const DAY_MS = 86_400_000;
 
 function read(pem: string) {
   try {
-    const { publicKey, validFrom, validTo, subjectAltName = "" } = new X509Certificate(pem);
+    const { publicKey, validFrom, validTo, serialNumber, subjectAltName = "" } = new X509Certificate(pem);
     return {
       publicKey: publicKey.export({ type: "spki", format: "der" }).toString("base64"),
       hostNames: subjectAltName.split(", ").flatMap((name) => /^DNS:(.*)/.exec(name)?.[1]?.toLowerCase() ?? []),
+      serial: serialNumber.toLowerCase(),
       validity: { from: Date.parse(validFrom), to: Date.parse(validTo) },
     };
   } catch {
@@ -26,6 +27,8 @@ const parse = memoized(read);
 export const publicKeyOf = (pem: string): string => parse(pem).publicKey;
 
 export const hostNamesOf = (pem: string): string[] => parse(pem).hostNames;
+
+export const serialOf = (pem: string): string => parse(pem).serial;
 
 export const validityOf = (pem: string): { from: number; to: number } => parse(pem).validity;
 

@@ -48,7 +48,8 @@ function faultOf(call: Place, authorization: SandboxAuthorization): SandboxAutho
   const name = `_acme-challenge.${hostOf(authorization)}`;
   const values = textsAt(call, `${name}.`);
   const fault = (type: string, detail: string) => ({ type: problemType(type), detail });
-  if (values.length === 0 || call.world.behaviour.holdValidation) return fault("dns", `No TXT record found at ${name}`);
+  if (values.length === 0 || call.world.behaviour.holdValidation)
+    return fault("unauthorized", `No TXT record found at ${name}`);
   const account = call.authority.accounts.find(({ id }) => id === authorization.accountId);
   if (!values.includes(digestOf(`${authorization.token}.${account?.thumbprint}`)))
     return fault("unauthorized", `Incorrect TXT record "${values[0]}" found at ${name}`);

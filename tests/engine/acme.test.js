@@ -82,7 +82,7 @@ describe.each(PAIRS)("%s and the %s adapter", (_, adapter, startAuthority) => {
       revokeOnDelete: true,
     });
     await expectHandshake((await stack.up()).outputs, authority.rootPem, "example.org");
-    expect((await stack.destroy()).text).toContain("Revokes the certificate.");
+    expect((await stack.destroy()).text).toContain("Revokes the certificate with the serial");
     expect([stack.state, challengeRows()]).toEqual([{}, []]);
   });
 });

@@ -17,8 +17,8 @@ const openOrder = (h, program) => h.failingUp(program, always(/challenge/, { sta
 
 for (const [name, trial] of Object.entries(TRIALS)) history(`${name} is survived`, trial);
 
-describe.each(["two accounts that write at the same moment", "one account in two stacks"])("%s", (name) => {
-  const DELAYS_MS = [0, 30, 100, 400, 900, 3000, 30_000, 60_000, 100_000];
+describe.each(Object.keys(TRIALS).filter((name) => /^(two accounts|one account)/.test(name)))("%s", (name) => {
+  const DELAYS_MS = [0, 30, 100, 400, 900, 3000, 30_000, 60_000, 100_000, 150_000, 170_000];
   const seeds = Number(process.env.RACE_SEEDS ?? DELAYS_MS.length);
   for (let seed = 0; seed < seeds; seed++) {
     const delayMs = DELAYS_MS[seed % DELAYS_MS.length];
@@ -156,6 +156,26 @@ describe("an open order", () => {
     expectFits(h);
   });
 
+  history("that has expired is placed again", async (h) => {
+    await openOrder(h, [free()]);
+    h.acme.orders[0].expiresAt = 0;
+    await h.up([free()]);
+    expectFits(h);
+  });
+
+  history("keeps its certificate through a 403 that is not the authority's", async (h) => {
+    await h.up([free()], { faults: [{ path: /\/certificate\//, times: 2, answer: { status: 403, body: "<html>" } }] });
+    expectOneOrder(h);
+  });
+
+  history("fails at once when its answer is refused, or finds no record", async (h) => {
+    const answer = { status: 400, body: { type: "urn:ietf:params:acme:error:malformed", detail: "Not like this" } };
+    expect((await h.failingUp([free()], always(/challenge/, answer))).error).toMatch(/Not like this/);
+    h.sandbox.behaviour.holdValidation = true;
+    await h.failingUp([free()]);
+    expect(h.acme.authorizations.filter(({ failedAt }) => failedAt)).toHaveLength(1);
+  });
+
   history("fails no preview while the authority is down", async (h) => {
     await openOrder(h, [free()]);
     h.sandbox.inject(always(/acme/, { status: 503 }));
@@ -211,6 +231,16 @@ describe("revoking", () => {
     await h.up([free({ revokeOnDelete: true, revocationReason: "key-compromise" })]);
     await h.destroy();
     expect(h.acme.certificates).toMatchObject([{ revocation: { reason: 1, signedBy: "certificate" } }]);
+  });
+
+  history("of a leaked certificate that is due is not undone by its renewal", async (h) => {
+    await h.up([free()]);
+    h.stack.pause(65 * DAY);
+    const leaked = [free({ revokeOnDelete: true, revocationReason: "keyCompromise" })];
+    await h.up(leaked);
+    expect((await h.preview(leaked)).said).toMatch(/An update revokes nothing/);
+    await h.destroy();
+    expect(h.acme.certificates).toMatchObject([{ revoked: true }]);
   });
 
   history("after the account has ended takes the certificate's key, or warns", async (h) => {
@@ -269,6 +299,24 @@ describe("a name that only a wildcard serves", () => {
     }
   });
 
+  history(
+    "keeps resolving while a challenge that nobody knows stands, and is cleared once that is gone",
+    async (h) => {
+      watchWildcard(h, []);
+      const kill = { method: "PATCH", skip: 2, answer: "hang", afterEffect: true, onHit: () => h.stack.kill() };
+      await h.attempt([free(WWW)], { faults: [kill] });
+      h.stack.pause(8 * DAY);
+      expect((await h.up([free(WWW)])).said).toMatch(/Leaves the temporary CNAME www.example.com/);
+      expectFits(h);
+      expect((await h.preview([free(WWW)])).steps).toEqual([]);
+      h.zone.remove("_acme-challenge.www", "TXT");
+      h.stack.pause(600_000);
+      await h.up([free(WWW)]);
+      expect(temporaryRows(h)).toEqual([]);
+    },
+    HABITS,
+  );
+
   history("keeps what a kill left beside a DnsZone, until that declares the name", async (h) => {
     const records = [{ name: "*", type: "A", values: ["192.0.2.1"] }];
     await h.up([dnsZone(records)]);
@@ -282,6 +330,9 @@ describe("a name that only a wildcard serves", () => {
 
 history("a value that stays is waited for, and only then joined by a PUT", async (h) => {
   h.zone.add("_acme-challenge", "TXT", "theirs", 60);
+  h.stack.timeoutSeconds = 120;
+  expect((await h.failingUp([free()])).error).toMatch(/Timed out.*another client's challenge/);
+  h.stack.timeoutSeconds = 3600;
   const start = Date.now();
   await h.up([free()]);
   expect(sent(h, "PUT").map(({ at }) => at - start > 300_000)).toEqual([true]);

@@ -3,6 +3,7 @@ const { resolve } = require("../../sandbox/dns/resolver");
 const { FastStack } = require("../support/fast-stack");
 const { account, challenges, expectFits, free, pemOf, sent } = require("./acme-written");
 
+const LOOK_EVERY_MS = 200;
 const TWO_NAMES = { dnsNames: ["example.com", "example.org"] };
 const WWW = { dnsNames: ["www.example.com"] };
 const problem = (status, type, more) => ({ status, body: { type: `urn:ietf:params:acme:error:${type}` }, ...more });
@@ -34,10 +35,16 @@ function watchWildcard(h, names) {
   const outages = [];
   const resolves = (name) => resolve(h.sandbox.world, `${name}.`, "A").answers.some(({ type }) => type === "A");
   const look = () => outages.push(...names.filter((name) => !resolves(name)));
-  return { outages, watch: { onHit: () => setInterval(look, 200) } };
+  return { outages, watch: { onHit: () => setInterval(look, LOOK_EVERY_MS) } };
 }
 
 const temporaryRows = (h) => [...challenges(h), ...h.zone.records.filter(({ type }) => type === "CNAME")];
+
+async function twoAccounts(h, inputs) {
+  const stacks = [new FastStack(h.sandbox), new FastStack(h.sandbox)];
+  for (const stack of stacks) await stack.up([account()]);
+  return stacks.map((stack) => [free({ ...inputs, accountKeyPem: stack.entry("acme").outputs.privateKeyPem })]);
+}
 
 const TRIALS = {
   async "a failed answer to the second name"(h) {
@@ -80,12 +87,17 @@ const TRIALS = {
   },
 
   async "two accounts that write at the same moment"(h) {
-    const [first, second] = [new FastStack(h.sandbox), new FastStack(h.sandbox)];
-    for (const stack of [first, second]) await stack.up([account()]);
-    const programs = [first, second].map((stack) => [
-      free({ accountKeyPem: stack.entry("acme").outputs.privateKeyPem }),
-    ]);
+    await race(h, await twoAccounts(h), h.delayMs ?? 0);
+  },
+
+  async "two accounts that prove a name which only a wildcard serves"(h) {
+    const programs = await twoAccounts(h, WWW);
+    const { outages, watch } = watchWildcard(h, ["www.example.com"]);
+    h.sandbox.inject(watch);
     await race(h, programs, h.delayMs ?? 0);
+    expect(temporaryRows(h)).toEqual([]);
+    // The manual's limit: one stack can remove a CNAME just as the other needs it, and that one then writes it again.
+    expect(outages.length * LOOK_EVERY_MS).toBeLessThanOrEqual(1000);
   },
 
   "one account in two stacks": (h) => race(h, [[free()], [free()]], h.delayMs ?? 0),

@@ -5,7 +5,7 @@ import { Context } from "../../framework/resource/context";
 import { Frozen } from "../../framework/resource/field";
 import { DeleteEffect } from "../../framework/resource/lifecycle";
 import { isRefused, note, Note, own, refuse, Step, warning, Write, write } from "../../framework/resource/steps";
-import { MijnHostError } from "../../shared/errors";
+import { isRefusal } from "../../shared/errors";
 import { nameAndParents } from "../records/names";
 import { setLabel, valueObject } from "../records/record-objects";
 import { setKey } from "../records/record-set";
@@ -127,6 +127,9 @@ async function planInZone(
     : own(proven);
 }
 
+/** The same fault, as one that may have had an effect. */
+const unclear = (fault: Error) => Object.defineProperty(fault, "unclear", { value: true });
+
 /** One step writes to all zones, as each step is followed by a plan that reads them all. */
 function writeRows(context: RowsContext, zones: ZoneChange[], givesWay?: boolean): Write<HeldRows> {
   const { rows = [], lastWrite } = context.state.owned;
@@ -145,8 +148,8 @@ function writeRows(context: RowsContext, zones: ZoneChange[], givesWay?: boolean
       }),
     );
     const faults = results.flatMap((result) => (result.status === "rejected" ? [result.reason as Error] : []));
-    // A refusal would take back what state has noted of the other zones.
-    if (faults[0]) throw zones.length === 1 ? faults[0] : new MijnHostError(faults[0].message);
+    // A refusal or a cancellation would take back what state has noted of the other zones.
+    if (faults[0]) throw zones.length > 1 && isRefusal(faults[0]) ? unclear(faults[0]) : faults[0];
     return { owned: { lastWrite: { ...writeAfter(undefined, shown), shown: true } } };
   };
   const first = {

@@ -160,11 +160,11 @@ class Application {
     this.freshness = since(Math.max(now, Date.now() - delay / 2));
   }
 
-  private async wait({ giveUp, patienceMs }: Wait<Props>, attempt: Attempt): Promise<void> {
+  private async wait({ giveUp, patienceMs, inFull }: Wait<Props>, attempt: Attempt): Promise<void> {
     const { operation } = this;
     // What is waited for, such as a lock, may be why a write was refused. So that write starts afresh.
     for (const [key, { error }] of this.attempts) if (isRefusal(error)) this.attempts.delete(key);
-    const ends = patienceMs !== undefined && Date.now() >= operation.deadline;
+    const ends = patienceMs !== undefined && !inFull && Date.now() >= operation.deadline;
     if (this.hasPatience(attempt) && !ends) return this.poll(attempt);
     attempt.over = true;
     if (!giveUp) return;

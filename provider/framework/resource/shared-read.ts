@@ -16,6 +16,10 @@ export class SharedRead<T> {
     return latest.result;
   }
 
+  forget(): void {
+    this.latest = undefined;
+  }
+
   /** For the answer to a write, which shows the object too. */
   set(value: T): void {
     this.latest = { startedAt: Date.now(), result: Promise.resolve(value) };

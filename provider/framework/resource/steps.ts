@@ -75,6 +75,8 @@ export interface Wait<W = never> extends Action {
   kind: "wait";
   /** The error when patience ends, and what to save with it. Omitted: the plan goes on without it. */
   giveUp?: Patch<W> & { reason: string };
+  /** The next step is safe only after all of it, so the deadline fails the run, where otherwise it ends the patience. */
+  inFull?: boolean;
 }
 
 /** Others must act first. The run ends here and succeeds, and a later one goes on. */

@@ -81,7 +81,9 @@ export async function planServed(
   const hint = describeNameservers(lagging);
   if (lagging.behind.length > 0) return [wait(`the nameservers to serve ${what}`, { hint })];
   const says = `${hint} So the run goes on three minutes after each write.`;
-  return hint ? [wait(`${what} to be published`, { says, warns: true, round, patienceMs: BLIND_WAIT_MS })] : [];
+  return hint
+    ? [wait(`${what} to be published`, { says, warns: true, round, patienceMs: BLIND_WAIT_MS, inFull: true })]
+    : [];
 }
 
 /** The waits before the authority is asked. Failed validations are limited, so it must not look too early. */

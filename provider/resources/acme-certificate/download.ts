@@ -48,7 +48,11 @@ export async function planCertificate(
     found.certificate &&
     (await account.chain(found.certificate).get().catch(ignoringRefusal()));
   if (!usual) {
-    const cause = found?.error ? describeProblem(found.error) : "it gives no reason";
+    const cause = found?.error
+      ? describeProblem(found.error)
+      : found?.status === "valid"
+        ? "it no longer gives the certificate"
+        : "it gives no reason";
     return giveUp(context, order, { reason: `The authority has ended the order: ${cause}. Run again.` });
   }
   const fault = faultOfChain(usual.pem, request.names);

@@ -11,7 +11,7 @@ import { planWaits } from "./challenges";
 import { planCertificate } from "./download";
 import { AcmeContext, AcmeStep, AUTHORITY_LOOKED, OpenOrder } from "./fields";
 import { giveUp, unlessRefused } from "./giving-up";
-import { Challenge, isDisturbed, namesOf, planRemoval, planRound } from "./rounds";
+import { Challenge, hasWrite, isDisturbed, namesOf, planRemoval, planRound } from "./rounds";
 
 type Order = Frozen<OpenOrder>;
 
@@ -52,7 +52,7 @@ async function giveUpOn(context: AcmeContext, order: Order, failed: Authorizatio
   return giveUp(context, order, {
     reason: `The authority did not validate ${name}: ${cause}. ${hint || "Correct the cause, and run again."}`,
     // It has seen a value, but not ours: another client's, or one from its cache.
-    mayPass: !hint && challenge?.error?.type === "unauthorized",
+    mayPass: !hint && challenge?.error?.type === "unauthorized" && !/no txt/i.test(challenge.error.detail),
     lookedAt: order.answered.length > 0 ? lookedAtNow(places) : undefined,
   });
 }
@@ -70,7 +70,7 @@ async function planAnswers(
   const send = unlessRefused(context, order.request, async (sender, save) => {
     const noted = new Set(answered);
     for (const { authorization, url } of due) {
-      await account.answer(sender, url);
+      await account.answer(sender, authorization, url);
       save({ owned: { order: { ...order, answered: [...noted.add(authorization.url)], answeredAt: Date.now() } } });
     }
   });
@@ -108,6 +108,7 @@ export async function planOpenOrder(
       found.find((each) => !usable.includes(each as Authorization)),
       allPlaces,
     );
+  if (!known || known.status === "invalid") return planCertificate(context, account, order, known, places);
   const isAwaited = usable.some(({ url, status }) => status === "pending" && order.answered.includes(url));
   if (order.answered.length > 0 && !isAwaited)
     return [
@@ -115,10 +116,10 @@ export async function planOpenOrder(
     ];
 
   const { round, steps } = await planRound(context, account, usable, places);
-  if (steps.some(({ kind }) => kind === "write" || kind === "refuse")) return steps;
+  if (hasWrite(steps)) return steps;
   if (round.length > 0) return [...steps, ...(await planAnswers(context, account, order, round))];
   const removal = await planRemoval(context);
-  if (removal.length > 0) return [...steps, ...removal];
+  if (hasWrite(removal)) return [...steps, ...removal];
   const now = known?.status === "valid" ? known : await account.order(order.url).get(freshness);
-  return [...steps, ...(await planCertificate(context, account, order, now, places))];
+  return [...steps, ...removal, ...(await planCertificate(context, account, order, now, places))];
 }

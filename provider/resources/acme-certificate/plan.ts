@@ -18,11 +18,13 @@ import { AcmeContext, AcmeStep, Inputs, ORDER_FAILED, REORDERS, WantedCertificat
 import { unlessRefused } from "./giving-up";
 import { planOpenOrder, takeTurn } from "./order";
 import { isDue, requestOf } from "./renewal";
+import { describeCertificate } from "./revocation";
 import { planRemoval } from "./rounds";
 import { describeStandIns } from "./stand-ins";
 
 const LONGEST_COMMON_NAME = 64;
 
+const NO_REVOCATION = { revokeOnDelete: false, revocationReason: "unspecified" };
 const REVOCATION_INPUTS = ["revokeOnDelete", "revocationReason"] as const;
 
 export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
@@ -42,8 +44,8 @@ export async function plan(context: AcmeContext): Promise<AcmeStep[]> {
       ...describeChanges(
         context,
         context.before.id ? REVOCATION_INPUTS.filter(context.changed) : [],
-        { revokeOnDelete: false, ...context.olds },
-        { revokeOnDelete: false, ...context.inputs },
+        { ...NO_REVOCATION, ...context.olds },
+        { ...NO_REVOCATION, ...context.inputs },
       ),
       ...(await planRemoval(context)),
     ];
@@ -77,6 +79,12 @@ function describe(context: AcmeContext, request: WantedCertificate): AcmeStep[] 
     request.names.includes(name) || request.names.includes(name.replace(/^[^.]+/, "*"));
   const dropped = before.owned.issued?.request.names.filter((name) => !isCovered(name)) ?? [];
   const warnings = dropped.length > 0 ? [warning(`The new certificate no longer covers ${dropped.join(", ")}.`)] : [];
+  if (before.owned.issued && context.inputs.revocationReason === "keyCompromise")
+    warnings.push(
+      warning(
+        `An update revokes nothing, so ${describeCertificate(before)} stays valid. If its key has leaked, run this with --replace instead. If that is done, remove revocationReason.`,
+      ),
+    );
   return [note(says), ...warnings, ...planMove(context)];
 }
 

@@ -30,6 +30,8 @@ export async function isDue(context: AcmeContext): Promise<boolean> {
   const { state, before } = context;
   // A certificate that is due from its first moment must not be renewed without end.
   if (state.observed.certificatePem !== before.observed.certificatePem) return false;
+  // The run that prepares a revocation must leave in state the certificate that is to be revoked.
+  if (context.inputs.revocationReason === "keyCompromise" && context.changed("revocationReason")) return false;
   if (Date.now() >= timeWithLeft(RENEWAL_SHARE, state)) return true;
   const url = state.owned.issued?.renewalInfoUrl;
   return url !== undefined && Date.now() >= ((await authorityOf(context).windowOf(url)) ?? Infinity);

@@ -2,11 +2,14 @@ import { accountOf, authorityOf } from "../../acme/authority";
 import { ignoringRefusal, isAcmeRefusal } from "../../acme/errors";
 import { Context } from "../../framework/resource/context";
 import { refuse, Sender, warning, write } from "../../framework/resource/steps";
-import { validityOf } from "../../x509/certificate";
+import { serialOf, validityOf } from "../../x509/certificate";
 import { derOf } from "../../x509/chain";
 import { AcmeState, AcmeStep, REASON_CODES } from "./fields";
 
 type Issued = NonNullable<AcmeState["owned"]["issued"]>;
+
+export const describeCertificate = ({ observed }: AcmeState): string =>
+  `the certificate with the serial ${serialOf(observed.certificatePem as string)}, which expires on ${observed.expirationDate},`;
 
 /** Only a request that the leaked key signs makes Let's Encrypt bar that key. It takes any such request for a leak, though. */
 async function revoke(context: Context<AcmeState>, sender: Sender, issued: Issued): Promise<void> {
@@ -47,6 +50,12 @@ export function planRevocation(context: Context<AcmeState>): AcmeStep[] {
     return { owned: { issued: undefined } };
   };
   const hint =
-    "To delete it without revoking, remove revokeOnDelete and any revocationReason, and run `pulumi up` first.";
-  return [write("the revocation of the certificate", { says: "Revokes the certificate.", send, hint })];
+    "The certificate may still be valid. To delete it without revoking, remove revokeOnDelete and any revocationReason, and run `pulumi up` first.";
+  return [
+    write("the revocation of the certificate", {
+      says: `Revokes ${describeCertificate(context.state)} for the reason ${declared.revocationReason ?? "unspecified"}.`,
+      send,
+      hint,
+    }),
+  ];
 }

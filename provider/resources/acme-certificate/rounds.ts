@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { AcmeAccount, Authorization } from "../../acme/account";
 import { isChallenge, rowKey, ValidationRow } from "../../dns/records/validation-rows";
 import { except, planValidationRows, rowsOfOthers, Serving } from "../../dns/steps/validation";
+import { zoneToPlanOn } from "../../dns/steps/zones";
 import { Context } from "../../framework/resource/context";
 import { own, wait, warning } from "../../framework/resource/steps";
 import { Place } from "../../issuance/obstacles";
@@ -29,7 +30,7 @@ export const namesOf = (round: Challenge[]): string => round.map(({ authorizatio
 
 const rowOf = (place: Place, value: string): ValidationRow => ({ ...place, type: "TXT", value });
 const isAmong = (row: ValidationRow, rows: readonly ValidationRow[]) => except([row], rows).length === 0;
-const hasWrite = (steps: AcmeStep[]) => steps.some(({ kind }) => kind === "write" || kind === "refuse");
+export const hasWrite = (steps: AcmeStep[]): boolean => steps.some(({ kind }) => kind === "write" || kind === "refuse");
 
 /** Someone may undo a write, so each is a new step. A PUT is only a last resort here, of which the wait before it warns. */
 async function planRows(context: RowsContext, spent: ValidationRow[], served: ValidationRow[] = [], serving?: Serving) {
@@ -59,24 +60,32 @@ export async function isDisturbed(context: AcmeContext, places: Place[]): Promis
   return except(rows, found).length + except(found, rows).length > 0;
 }
 
-/** The challenges go first, and the stand-ins once the nameservers show that. */
+/** Another run may write or remove rows below a stand-in at any time, so the zones that have one are read anew. */
+async function readAnew(context: RowsContext, standIns: readonly ValidationRow[]): Promise<void> {
+  for (const domain of new Set(standIns.map((row) => row.domain))) await zoneToPlanOn(context, domain);
+}
+
+/** The challenges go first, and the stand-ins once the nameservers show that. One that another challenge needs stays. */
 export async function planRemoval(context: RowsContext): Promise<AcmeStep[]> {
   const { rows = [], lastWrite } = context.state.owned;
-  const standIns = rows.filter(isStandInRow).reverse();
-  if (standIns.length < rows.length) return planRows(context, except(rows, standIns));
-  if (standIns.length === 0) return [];
-  const needed: ValidationRow[] = [];
-  for (const row of standIns) {
-    const { sets = [] } = (await hostedZone(context, row.domain)) ?? {};
-    if (sets.some((set) => isChallenge(set) && standsAbove(row, set.name))) needed.push(row);
+  const held = rows.filter(isStandInRow).reverse();
+  if (held.length < rows.length) return planRows(context, except(rows, held));
+  await readAnew(context, held);
+  const standIns: ValidationRow[] = [];
+  const cautions: AcmeStep[] = [];
+  for (const row of held) {
+    const zone = await hostedZone(context, row.domain);
+    const below = zone?.get(row) && zone.sets.find((set) => isChallenge(set) && standsAbove(row, set.name));
+    const says = `Leaves the temporary CNAME ${row.name}, as another challenge stands at ${below?.name}. Once that is gone, the next \`pulumi up\` removes it.`;
+    if (below) cautions.push(warning(says));
+    else standIns.push(row);
   }
-  // Whoever has a challenge below it now removes it in turn.
-  if (needed.length > 0) return [own({ owned: { rows: except(rows, needed) } })];
   const removed = (lastWrite?.edits ?? []).filter(isChallenge).flatMap(({ name, type, absent }) => {
     const { domain } = standIns.find((row) => standsAbove(row, name)) ?? {};
     return domain ? [{ domain, name, type, present: [], absent }] : [];
   });
   return [
+    ...cautions,
     ...(await planServed(context, removed, "the removal of the challenge")),
     ...(await planRows(context, standIns)),
   ];
@@ -104,6 +113,7 @@ export async function planRound(
     const [place, { challenge }] = [places.get(authorization.host), authorization];
     return place && challenge ? [{ authorization, url: challenge.url, row: rowOf(place, challenge.value) }] : [];
   });
+  await readAnew(context, rows.filter(isStandInRow));
   const standing = await rowsAt(context, [...places.values()]);
   const strange = except(standing, rows);
   const { leftovers, abandoned } = await findLeftovers(context, account, strange, challenges);
@@ -180,6 +190,6 @@ async function planWaitForRivals(
         `Leaves ${rowKey(row, row.value)}, which answers no known challenge of this account. If it is still there after five minutes, the challenge is put beside it, which replaces the whole zone. Remove it unless another client needs it.`,
       ),
     ),
-    wait(`another client's challenge to go: ${keys.join("; ")}`, { patienceMs: RIVAL_PATIENCE_MS }),
+    wait(`another client's challenge to go: ${keys.join("; ")}`, { patienceMs: RIVAL_PATIENCE_MS, inFull: true }),
   ];
 }
