@@ -5,6 +5,7 @@ import { SharedRead } from "../../framework/resource/shared-read";
 import { MijnHostError } from "../../shared/errors";
 import { isFresh, since } from "../../shared/freshness";
 import { setKey, SetName } from "../records/record-set";
+import { isStandIn } from "../records/validation-rows";
 import { apartFrom, asShownBy, changes, Edit, mergeEdits } from "../zone/edits";
 import { Zone } from "../zone/zone";
 import { LastWrite, LONGEST_LAG_MS, recentEdits } from "./last-write";
@@ -33,6 +34,9 @@ export class Unhosted extends MijnHostError {
 /** `overdue`: reads have lacked it so long that only a PUT still waits for it. `undone`: nothing does. */
 type Expected = LastWrite & { fate?: "overdue" | "undone" };
 
+/** A stand-in that is missing must be written again at once, and writing it twice does no harm. So no read is doubted for it. */
+const showsLag = (edit: Edit) => !edit.present.some((value) => isStandIn(edit, value));
+
 /** Decides which reads of a zone to believe, as they can lag behind writes or be falsely empty, and shares them. */
 export class ZoneReader {
   /** All that this run has sent, by set. A read may show it or not. */
@@ -58,7 +62,8 @@ export class ZoneReader {
 
   expect(write: LastWrite | undefined): this {
     const key = JSON.stringify(write);
-    if (write?.shown && !this.earlierKeys.has(key)) this.earlier.push({ ...write });
+    if (write?.shown && !this.earlierKeys.has(key))
+      this.earlier.push({ ...write, edits: write.edits.filter(showsLag) });
     this.earlierKeys.add(key);
     return this;
   }
@@ -113,18 +118,21 @@ export class ZoneReader {
   async steadyRead(progress: (message: string) => void, names?: SetName[]): Promise<Zone> {
     const { pace } = this.api;
     const isCurrent = (zone: Zone) => this.lacking(zone, names).length === 0;
-    if (!isCurrent(await this.base())) {
-      progress(`Waiting up to five minutes for reads of ${this.domain} to show an earlier write`);
-      const zone = await this.readUntil(isCurrent, { patienceMs: pace.scaled(LONGEST_LAG_MS) });
-      for (const write of this.lacking(zone, names)) write.fate = "undone";
-    }
-    const giveUpAt = Date.now() + 3 * this.patience;
-    do {
+    let zone = await this.base();
+    let giveUpAt = Date.now() + 3 * this.patience;
+    // Someone may undo an earlier write at any moment, as another stack does with a challenge record.
+    while (Date.now() < giveUpAt || !isCurrent(zone)) {
+      if (!isCurrent(zone)) {
+        progress(`Waiting up to five minutes for reads of ${this.domain} to show an earlier write`);
+        zone = await this.readUntil(isCurrent, { patienceMs: pace.scaled(LONGEST_LAG_MS) });
+        for (const write of this.lacking(zone, names)) write.fate = "undone";
+        giveUpAt = Date.now() + 3 * this.patience;
+      }
       const first = this.latest;
       await pace.sleep((first?.at ?? 0) + pace.scaled(SETTLE_MS) - Date.now());
-      const zone = await this.read();
+      zone = await this.read();
       if (first?.zone.equals(zone, names) && isCurrent(zone)) return zone;
-    } while (Date.now() < giveUpAt);
+    }
     throw new MijnHostError(
       `The zone ${this.domain} keeps changing, so replacing it could lose records. Wait for other writers to finish, then run again.`,
     );
@@ -140,6 +148,7 @@ export class ZoneReader {
 
   /** Notes a write that this read shows. */
   remember(zone: Zone, edit: Edit): void {
+    if (!showsLag(edit)) return;
     this.written.set(setKey(edit), asShownBy(zone, mergeEdits(this.written.get(setKey(edit)), edit)));
   }
 
