@@ -1,9 +1,10 @@
 // What `mijnhost zone check --live` adds.
 import { asciiName } from "../../provider/api/names";
+import { DnssecDs } from "../../provider/api/types";
 import { lookupsOf, MOST_LOOKUPS } from "../../provider/dns/checks/spf";
 import { LiveDns } from "../../provider/dns/live";
 import { canLookUp } from "../../provider/dns/live/answers";
-import { hostsOf, presentKeys, visibleDs } from "../../provider/dns/live/delegation";
+import { hostsOf, KeySet, presentKeys, visibleDs } from "../../provider/dns/live/delegation";
 import { standsFor } from "../../provider/dns/records/dnssec";
 import { isDnsName, isWithin } from "../../provider/dns/records/names";
 import { setKey, SetName } from "../../provider/dns/records/record-set";
@@ -39,11 +40,12 @@ const unchecked = (message: string): Remark => ({ level: "error", message });
 
 const TO_A_RESOLVER = "Set MIJNHOST_DNS_SERVER to a resolver, and run again.";
 
-async function checkDs(dns: LiveDns, domain: string): Promise<Remark[]> {
+export async function checkDs(dns: LiveDns, domain: string): Promise<Remark[]> {
   const records = await visibleDs(dns, domain);
   if (!records) return [unchecked(`DNS did not show whether ${domain} has a DS record. ${TO_A_RESOLVER}`)];
   if (records.length === 0) return [];
-  const sets = await presentKeys(dns, domain, (await hostsOf(dns, domain)) ?? []);
+  const hosts = (await hostsOf(dns, domain)) ?? [];
+  const sets = await presentKeys(dns, domain, hosts);
   const tags = records.map(({ keytag }) => keytag).join(", ");
   if (sets.length === 0)
     return [
@@ -51,13 +53,22 @@ async function checkDs(dns: LiveDns, domain: string): Promise<Remark[]> {
         `DNS did not show whether the nameservers of ${domain} sign with the key ${tags} of its DS record. ${TO_A_RESOLVER}`,
       ),
     ];
-  const unfit = records.filter((ds) => !sets.some(({ signing }) => signing.some((key) => standsFor(ds, key, domain))));
+  const fits = (ds: DnssecDs, { signing }: KeySet) => signing.some((key) => standsFor(ds, key, domain));
+  const unfit = records.filter((ds) => !sets.some((set) => fits(ds, set)));
   const isDown = unfit.length === records.length;
+  const failing = isDown ? [] : sets.filter((set) => !records.some((ds) => fits(ds, set)));
   return [
     ...unfit.map(({ keytag }): Remark => ({
       level: isDown ? "error" : "warning",
       message: `the DS record for the key ${keytag} fits no key that the nameservers sign with${isDown ? `, so ${domain} is down for validating resolvers` : ""}. Have the registrar remove it.`,
     })),
+    ...failing.map(({ server }): Remark => ({
+      level: "error",
+      message: `${server} signs ${domain} with no key that a DS record fits, so validating resolvers refuse its answers. Have the DNS host mend that.`,
+    })),
+    ...(await dns.nameserversNamed(hosts))
+      .filter(({ name }) => sets[0]?.server !== dns.resolver.name && !sets.some(({ server }) => server === name))
+      .map(({ name }) => unchecked(`${name} did not show its keys for ${domain}. Check that it serves the zone.`)),
     {
       level: "notice",
       message: `${domain} has a DS record. Turn DNSSEC off, and wait, before its nameservers change.`,

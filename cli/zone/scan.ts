@@ -6,6 +6,7 @@ import { MijnHostError } from "../../provider/shared/errors";
 import { choice } from "../options";
 import { print, printError } from "../terminal";
 import { FORMATS } from "./formats";
+import { checkDs } from "./live-check";
 import {
   CAN_MISS_NAMES,
   connectDns,
@@ -45,6 +46,9 @@ export async function printScan(given: string, givenNames: string[], format: str
     !ds && `DNS did not show whether ${domain} has a DS record.`,
     ds?.[0] &&
       `${domain} uses DNSSEC: the registry has a DS record for the key ${ds.map(({ keytag }) => keytag).join(", ")}. Have it removed, and wait a day, before the nameservers change.`,
+    ...(ds?.[0] ? await checkDs(dns, domain) : []).map(
+      ({ level, message }) => level !== "notice" && `Its DNSSEC needs a look: ${message}`,
+    ),
     describeUnsupported(scan),
     ...describeBinary(scan),
     unanswered,

@@ -34,11 +34,15 @@ export async function readServedZone(dns: LiveDns, domain: string, names: string
   );
 }
 
-export function describeUnanswered({ unanswered }: Scan): string | undefined {
+export function describeUnanswered({ unanswered, reachedLimit }: Scan): string | undefined {
   if (unanswered.length === 0) return undefined;
-  const some = unanswered.slice(0, MOST_NAMES_LISTED).join(", ");
+  const more = unanswered.length - MOST_NAMES_LISTED;
+  const some = unanswered.slice(0, MOST_NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
   const { queries, seconds, names, records } = SCAN_LIMITS;
-  return `${unanswered.length} names got no full answer within the limits of ${queries} queries, ${names} names, ${records} records and ${seconds} seconds, among them ${some}. Run again, or use an export from the present DNS host.`;
+  const cause = reachedLimit
+    ? `The scan stopped at its limits of ${queries} queries, ${names} names, ${records} records and ${seconds} seconds.`
+    : "If that recurs, such a name may be delegated to nameservers that are down.";
+  return `DNS gave no full answer for ${some}. ${cause} Check those in an export from the present DNS host.`;
 }
 
 export const describeUnsupported = ({ unsupported }: Scan): string | undefined =>

@@ -132,6 +132,13 @@ test("a type that the server does not implement costs only that type", () =>
     expect(scan.zone.sets.flatMap(({ rows }) => rows)).toHaveLength(zone.records.length - 1);
   }));
 
+test("a server that fails for NS records loses no name, and those are named", () =>
+  withVirtualSandbox({}, async (sandbox) => {
+    host(sandbox, [SITE[0], ["www", "A", "192.0.2.2"]]);
+    const scan = await scanAltered(({ name, type }) => type === "NS" && name !== NAME && { flags: 2, answers: [] });
+    expect([scan.zone.sets.length, scan.unanswered]).toEqual([2, [`www.${NAME}`]]);
+  }));
+
 test("a TXT value that is not UTF-8 is named, and not mangled", () =>
   withVirtualSandbox({}, async (sandbox) => {
     host(sandbox, [SITE[0], ["www", "TXT", '"caf\\233"'], ["www", "TXT", "café"]]);

@@ -96,6 +96,14 @@ describe("the order of DNSSEC", () => {
     );
   });
 
+  history("the token for a DS record in caches does not pass one that stands again", async (h) => {
+    await h.up([profile(), home({ dnssec: ON })]);
+    await h.up([profile(), home({ dnssec: OFF })]);
+    const confirmChange = tokenIn(await h.preview([profile(), away()]));
+    h.account.domain("example.com").dnssec = ownKeyOf("example.com");
+    expect((await h.preview([profile(), away({ confirmChange })])).error).toMatch(/key stands/);
+  });
+
   history("a new domain is signed at once", async (h) => {
     await h.up([domain({ domainName: "shop.example", orderType: "register", dnssec: ON })]);
     expect(h.account.domain("shop.example").dnssec).toEqual(ownKeyOf("shop.example"));
@@ -211,6 +219,37 @@ describe("what DNS does not show", () => {
     await h.up(signed({ confirmChange }));
   });
 
+  history("takes its token also for a key that is pasted whole", async (h) => {
+    hostElsewhere(h);
+    h.sandbox.dnsIsBlocked = true;
+    await overriding(h, (confirmChange) => [
+      domain({ dnssec: { ...ON, pubKey: `257 3 13 ${THEIR_KEY.pubKey}` }, confirmChange }),
+    ]);
+    expect(h.account.domain("example.com").dnssec).toEqual(THEIR_KEY);
+  });
+
+  history(
+    "does not stop the nightly job that finishes a transfer",
+    async (h) => {
+      const [key] = h.sandbox.addOutsideDomain("customer.example", { signed: true }).keys;
+      h.sandbox.world.outsideDomains[0].dnssec = undefined;
+      h.sandbox.dnsIsBlocked = true;
+      await h.up([profile()]);
+      const program = (confirmChange) => [
+        profile(),
+        transfer({ nameserverProfile: "outside", dnssec: { ...ON, ...key }, confirmChange }),
+      ];
+      const spent = program(tokenIn(await h.preview(program())));
+      await h.up(spent);
+      for (const hours of [2, 49]) (h.stack.pause(hours * HOUR), await h.up(spent));
+      const { said } = await h.up(spent);
+      expect(said).toMatch(/DNSSEC stays off. DNS did not show/);
+      await h.up(program(tokenIn({ error: said })));
+      expect(h.account.domain("customer.example").dnssec).toEqual(key);
+    },
+    { transferMs: HOUR },
+  );
+
   history("refuses nothing in a rehearsal that has no DNS server", async (h) => {
     h.stack.settings.dnsServer = undefined;
     hostElsewhere(h);
@@ -236,7 +275,7 @@ describe("a domain that is taken over", () => {
       const moved = [profile(), { ...away(), name }];
       expect((await h.preview(moved)).error).toMatch(/Take it over first without moving it[^]*has not used DNSSEC/);
       await h.up([profile(), { ...domain(), name }]);
-      expect((await h.preview(moved)).error).toMatch(/can change from 2027-01-02 00:/);
+      expect((await h.preview(moved)).error).toMatch(/change from 2027-01-02 00:/);
       h.stack.pause(24 * HOUR);
       await h.up(moved);
     });

@@ -51,9 +51,9 @@ class DnsTree {
     this.#zones[role] = [...this.#zones[role].filter((zone) => zone.name !== name), { name, file }];
   }
 
-  /** A domain at the DNS host. `ds` is the key whose DS record the registry has. */
-  addDomain(domain, { rows = [], signers = [], ds } = {}) {
-    this.#writeZone("host", `${domain}.`, [`@ NS ${HOST}.`, "@ A 192.0.2.1", ...rows], signers);
+  /** A domain at the DNS host. `ds` is the key whose DS record the registry has, and `hosts` are the zone's own NS records. */
+  addDomain(domain, { rows = [], signers = [], ds, hosts = [HOST] } = {}) {
+    this.#writeZone("host", `${domain}.`, [...hosts.map((host) => `@ NS ${host}.`), "@ A 192.0.2.1", ...rows], signers);
     this.#delegations.set(domain, ds && this.dsOf(ds.line));
   }
 

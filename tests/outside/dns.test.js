@@ -18,7 +18,14 @@ const tree = new DnsTree();
 const { resolver, host, subHost } = tree.addresses;
 const keys = {};
 const WILD_ROWS = ["* A 192.0.2.9", "dev A 192.0.2.9", "api.dev A 192.0.2.8", "api CNAME api.dev"];
-const CUT_ROWS = ["dev NS ns.dev", `ns.dev A ${subHost}`, `shop NS ${HOST}.`];
+const CUT_ROWS = [
+  "dev NS ns.dev",
+  `ns.dev A ${subHost}`,
+  `shop NS ${HOST}.`,
+  `k8s NS ${HOST}.`,
+  "app CNAME gone.k8s",
+  "old DNAME wild.example.",
+];
 
 beforeAll(async () => {
   const keyFor = (name, domain, flags) => (keys[name] = tree.newKey(`${domain}.example`, flags));
@@ -33,6 +40,12 @@ beforeAll(async () => {
   tree.addDomain("cut.example", { rows: CUT_ROWS });
   tree.addSubdomain("dev.cut.example", ["@ NS ns", `ns A ${subHost}`, "@ A 192.0.2.7"]);
   tree.addSubdomain("shop.cut.example", [`@ NS ${HOST}.`, "@ A 192.0.2.6"], "host");
+  tree.addSubdomain("k8s.cut.example", [`@ NS ${HOST}.`], "host");
+  tree.addDomain("leaving.example", {
+    signers: [keyFor("leaving", "leaving")],
+    ds: keys.leaving,
+    hosts: ["ns.next.example"],
+  });
   await tree.start();
 });
 
@@ -113,6 +126,16 @@ describe.each([...WAYS, OWN_NAMESERVER])("%s", (_, way) => {
     expect(sandbox.ledger).toEqual([]);
   });
 
+  test("so is that of one whose own zone names the next nameservers already", async () => {
+    const { up, sandbox } = await domainResource("leaving.example", way, { held: false });
+    sandbox.account.nameserverProfiles.push({
+      alias: "next",
+      nameservers: [{ hostname: "ns.next.example", ipv4: "" }],
+      isDefault: false,
+    });
+    await expect(up({ ...TRANSFER, nameserverProfile: "next" })).rejects.toThrow(/a DS record/);
+  });
+
   test("a domain that was just taken over does not move", async () => {
     const { up } = await domainResource("unsigned.example", way);
     await expect(up({ nameserverProfile: "default-mijnhost" })).rejects.toThrow(/Take it over first/);
@@ -127,7 +150,7 @@ describe.each([...WAYS, OWN_NAMESERVER])("%s", (_, way) => {
 
   test.each([
     ["a name that has the wildcard's address and a name below it", "wild.example", WILD_ROWS],
-    ["delegations and their glue", "cut.example", CUT_ROWS],
+    ["delegations, their glue and a DNAME", "cut.example", CUT_ROWS],
   ])("a scan keeps %s", async (_, domain, rows) => {
     const keysIn = (text) =>
       parseZonefile(text, domain)

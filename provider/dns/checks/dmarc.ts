@@ -132,7 +132,7 @@ export const dmarcReports: Check = {
       .filter((host) => !isWithin(host, domain) && !isWithin(domain, host))
       .map((host) => {
         const needs = { name: `${parentOf(set.name)}._report._dmarc.${host}`, type: "TXT" };
-        const message = `sends DMARC reports to ${host}, which gets them only if ${needs.name} has a TXT record "v=DMARC1". Add that record there. A report service normally has it, which \`mijnhost zone check --live\` shows.`;
+        const message = `sends DMARC reports to ${host}, which gets them only if ${needs.name} has a TXT record "v=DMARC1". Add that record there. If it is there, as a report service normally has it, \`mijnhost zone check --live\` does not print this.`;
         return { ...warning(message), needs };
       });
   }),

@@ -16,6 +16,7 @@ const SPELLINGS: Partial<Record<string, (data: never) => string>> = {
   A: String,
   AAAA: String,
   CNAME: host,
+  DNAME: host,
   NS: host,
   PTR: host,
   TXT: (pieces: Buffer[]) => quote(Buffer.concat(pieces).toString()),

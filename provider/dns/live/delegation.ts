@@ -65,21 +65,22 @@ export async function visibleDs(dns: LiveDns, domain: string): Promise<DnssecDs[
 
 /** What one server gives of a zone's keys. */
 export interface KeySet {
+  server: string;
   keys: DnssecKey[];
   /** Those that sign the set. A DS record for any other takes the domain down. */
   signing: DnssecKey[];
 }
 
-function keySetIn(reply: Reply, domain: string): KeySet {
+function keySetIn({ name: server }: Nameserver, reply: Reply, domain: string): KeySet {
   const keys = rowsOf(reply, { name: domain, type: "DNSKEY" }).map(({ value }) => readKeyText(value) as DnssecKey);
-  return { keys, signing: keys.filter((key) => reply.signers.includes(keyTagOf(key))) };
+  return { server, keys, signing: keys.filter((key) => reply.signers.includes(keyTagOf(key))) };
 }
 
 /** The keys of each of these nameservers that answers for the zone. */
 export async function servedKeys(dns: LiveDns, domain: string, hosts: readonly string[]): Promise<KeySet[]> {
   const servers = await dns.nameserversNamed(hosts);
   const replies = await Promise.all(servers.map((server) => server.read({ name: domain, type: "DNSKEY" })));
-  return replies.flatMap((reply) => (reply?.authoritative ? keySetIn(reply, domain) : []));
+  return servers.flatMap((server, n) => (replies[n]?.authoritative ? keySetIn(server, replies[n], domain) : []));
 }
 
 /** For a domain's present nameservers, a resolver can tell when they cannot be asked. Empty when it is not known. */
@@ -87,7 +88,7 @@ export async function presentKeys(dns: LiveDns, domain: string, hosts: readonly 
   const served = await servedKeys(dns, domain, hosts);
   const reply = served.length > 0 ? undefined : await dns.resolver.read({ name: domain, type: "DNSKEY" });
   if (!reply?.exists || reply.referral.length > 0) return served;
-  const found = keySetIn(reply, domain);
+  const found = keySetIn(dns.resolver, reply, domain);
   // Some resolvers strip all signatures.
   return found.keys.length > 0 && reply.signers.length === 0 ? [] : [found];
 }

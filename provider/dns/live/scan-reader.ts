@@ -11,7 +11,7 @@ const GLUE_TYPES = ["A", "AAAA"];
 const OTHER_TYPES = ["AAAA", "MX", "TXT", "CAA", "SRV", "TLSA", "SSHFP"];
 
 export interface Reading {
-  /** For a name at or below a delegation, these are that delegation's records. */
+  /** For a name at or below a delegation, or below a DNAME, these are the records of that. */
   rows: ZoneRow[];
   isDelegated?: boolean;
   exists?: boolean;
@@ -54,15 +54,23 @@ export class ScanReader {
     const cut = first.referral[0]?.name;
     if (cut !== undefined)
       return cut !== this.domain && isWithin(cut, this.domain) ? this.delegationAt(cut) : undefined;
+    // What is answered below a DNAME is made up from it.
+    const redirection = first.rows.filter(
+      (row) => row.type === "DNAME" && row.name !== name && isWithin(name, row.name),
+    );
+    if (redirection.length > 0) return { rows: redirection, isDelegated: true };
     const alias = rowsOf(first, { name, type: "CNAME" });
-    if (alias.length === 0 && !first.exists) return { rows: [] };
+    const hasOwnTypes = alias.length === 0 && first.exists;
     // A resolver follows a delegation without showing it, and so does a server that has the zone below it too.
     const cuts = nameAndParents(name).filter((each) => each !== this.domain && isWithin(each, this.domain));
-    for (const each of cuts.slice(alias.length > 0 ? 1 : 0).reverse()) {
+    let isPartial = false;
+    for (const each of cuts.slice(hasOwnTypes ? 0 : 1).reverse()) {
       const found = await this.delegationAt(each);
-      if (!found || found.isDelegated) return found;
+      if (found?.isDelegated) return found;
+      isPartial ||= !found;
     }
-    return alias.length > 0 ? { rows: alias } : this.readTypes(name, first);
+    const found = hasOwnTypes ? await this.readTypes(name, first) : { rows: alias };
+    return isPartial && (alias.length > 0 || first.exists) ? { ...found, isPartial } : found;
   }
 
   private async readTypes(name: string, first: Reply): Promise<Reading> {

@@ -25,6 +25,7 @@ export interface Scan {
   rotating: string[];
   /** The names that got no answer, or that the limits left untried. */
   unanswered: string[];
+  reachedLimit: boolean;
   /** The types that the server does not answer for. */
   unsupported: string[];
   /** The keys of the sets that have a value which is not UTF-8. Such a value is left out. */
@@ -66,9 +67,13 @@ class Scanner {
     private readonly progress: (message: string) => void,
   ) {}
 
+  get isOver(): boolean {
+    return this.reader.isOver || this.tried.size >= SCAN_LIMITS.names;
+  }
+
   try(name: string): void {
     if (this.tried.has(name) || !isWithin(name, this.domain) || !isDnsName(name.replace(/^\*\./, ""))) return;
-    if (this.reader.isOver || this.tried.size >= SCAN_LIMITS.names) return void this.unanswered.add(name);
+    if (this.isOver) return void this.unanswered.add(name);
     this.tried.add(name);
     void this.queue.add(() => (name.startsWith("*.") ? this.visitWildcard(parentOf(name)) : this.visit(name)));
   }
@@ -177,6 +182,7 @@ export async function scanZone(
     hasTrueTtls: found.hasTrueTtls,
     rotating: scanner.rotating.sort(),
     unanswered: [...scanner.unanswered].sort(),
+    reachedLimit: scanner.isOver,
     unsupported: [...scanner.reader.unsupported].sort(),
     binary: [...scanner.binary].sort(),
   };

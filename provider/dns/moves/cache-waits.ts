@@ -27,7 +27,9 @@ export const durationText = (ms: number): string =>
 
 export const isRunning = (wait: CacheWait | undefined): wait is CacheWait => Date.now() < (wait?.until ?? 0);
 
+export const hasJustBegun = ({ since }: CacheWait): boolean => Date.now() - since < HOUR_MS / 4;
+
 /** A preview saves nothing, so a wait that it is the first to notice starts anew each time. */
-export const describeEnd = ({ since, until }: CacheWait): string =>
-  timeText(until) +
-  (Date.now() - since < HOUR_MS / 4 ? " (if that time moves on with each try, run `pulumi refresh` once)" : "");
+export const describeEnd = (wait: CacheWait): string =>
+  timeText(wait.until) +
+  (hasJustBegun(wait) ? " (if that time moves on with each try, run `pulumi refresh` once)" : "");

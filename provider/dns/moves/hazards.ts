@@ -10,6 +10,7 @@ const SECURE_TRANSFER = {
 /** For each kind, when it is right to override it, and what a preview then says. */
 const KINDS = {
   ds: SECURE_TRANSFER,
+  "ds-cached": SECURE_TRANSFER,
   "old-nameservers": SECURE_TRANSFER,
   "ds-history": {
     unless: "the domain has not used DNSSEC in the last day",
@@ -49,7 +50,10 @@ const setsWith = (kinds: Kind[]): Kind[][] =>
 export function guardAgainst(context: Confirmable, change: unknown, hazards: Hazard[]): Step[] {
   if (hazards.length === 0) return [];
   const kinds = hazards.map(({ kind }) => kind);
-  const tokens = setsWith(kinds).map((set) => tokenFor(JSON.stringify([change, set])));
+  // A DS record that stands is in caches too, also once this run has removed it.
+  const tokens = setsWith(kinds.includes("ds") ? [...kinds, "ds-cached"] : kinds).map((set) =>
+    tokenFor(JSON.stringify([change, set])),
+  );
   const texts = [...new Set(kinds.map((kind) => KINDS[kind]))];
   if (tokens.some((token) => isConfirmed(context, token))) return texts.map(({ risk }) => note(risk, { loses: true }));
   const reasons = hazards.map(({ reason }) => reason).join("\n");

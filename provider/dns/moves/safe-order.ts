@@ -2,7 +2,7 @@
 import { Context } from "../../framework/resource/context";
 import { timeText } from "../../shared/time-text";
 import { askLive, delegation, liveDnsOf } from "../steps/live";
-import { CacheWait, describeEnd, isRunning, waitMs } from "./cache-waits";
+import { CacheWait, describeEnd, hasJustBegun, isRunning, waitMs } from "./cache-waits";
 import { Hazard } from "./hazards";
 import { sortedNames } from "./nameservers";
 
@@ -33,10 +33,12 @@ export const afterDsRemoval = async (context: Context, name: string): Promise<st
 
 const KEEP = "keep the nameservers as they were";
 
-function afterTakeover(name: string, wait: CacheWait, isSaved: boolean): Hazard {
-  const remedy = isSaved
-    ? `For now, ${KEEP}. They can change from ${timeText(wait.until)}.`
-    : `Take it over first without moving it: omit nameserverProfile, and run \`pulumi up\`. If you do that now, the nameservers can change from ${timeText(wait.until)}.`;
+/** A refused create or import saves nothing, so a wait that has only just begun may begin again with each try. */
+function afterTakeover(name: string, wait: CacheWait, hasState: boolean): Hazard {
+  const remedy =
+    hasState && !hasJustBegun(wait)
+      ? `For now, ${KEEP}. They can change from ${timeText(wait.until)}.`
+      : `Take it over first without moving it, if that is not done yet: omit nameserverProfile, and run \`pulumi up\`. The nameservers can then change from ${timeText(wait.until)}.`;
   return {
     kind: "ds-history",
     reason: `This resource cannot know whether ${name} had a DS record just before it took the domain over, and resolvers may still hold such a record. ${remedy}`,
@@ -56,10 +58,10 @@ export async function hazardsOfMove(
       `A DNSSEC key stands at the registry, ${danger}. For now, ${KEEP}, give its Domain dnssec: { enabled: false }, and run \`pulumi up\`. If you do that now, the nameservers can change from ${await afterDsRemoval(context, name)}.`,
     );
   const waiting = isRunning(oldDs) ? oldDs : undefined;
-  if (waiting && !waiting.isPresumed)
-    return standing(
-      `Resolvers may still hold the old DS record, ${danger}. For now, ${KEEP}. The nameservers can change from ${describeEnd(waiting)}.`,
-    );
+  if (waiting && !waiting.isPresumed) {
+    const reason = `Resolvers may still hold the old DS record, ${danger}. For now, ${KEEP}. The nameservers can change from ${describeEnd(waiting)}.`;
+    return [{ kind: "ds-cached", reason }];
+  }
   const shown = await lookUpDs(context, name);
   if (shown === "yes")
     return standing(

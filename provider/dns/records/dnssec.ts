@@ -45,7 +45,8 @@ export function readKeys(text: string): KeyText[] {
   const keys: KeyText[] = [];
   while (parts.length > 0) {
     const [flags, alg, key = ""] = parts.splice(0, 3);
-    keys.push({ flags: Number(flags), alg: Number(alg), pubKey: key.replace(/\s/g, "") });
+    const pubKey = key.replace(/\s/g, "");
+    if (!keys.some((other) => other.pubKey === pubKey)) keys.push({ flags: Number(flags), alg: Number(alg), pubKey });
   }
   const signing = keys.filter(({ flags }) => flags === KEY_SIGNING_FLAGS);
   return signing.length > 0 ? signing : keys.length > 0 ? keys : [{ pubKey: bare.replace(/\s/g, "") }];

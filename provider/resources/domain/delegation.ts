@@ -1,6 +1,6 @@
 // The steps that change a held domain's nameservers and its DNSSEC key.
 import { DnssecKey, DomainDetails } from "../../api/types";
-import { CacheWait, durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
+import { durationText, isRunning, waitMs } from "../../dns/moves/cache-waits";
 import { guardAgainst, Hazard } from "../../dns/moves/hazards";
 import { isOwnProfile } from "../../dns/moves/nameservers";
 import {
@@ -16,7 +16,8 @@ import { WritesToZoneFact } from "../../facts/zone-writes";
 import { spendToken, tokensUsed } from "../../framework/resource/confirm-change";
 import { Frozen, only } from "../../framework/resource/field";
 import { hasHappened } from "../../framework/resource/state";
-import { isRefused, note, own, refuse, warning } from "../../framework/resource/steps";
+import { isRefused, later, note, own, refuse, warning } from "../../framework/resource/steps";
+import { timeText } from "../../shared/time-text";
 import { destination } from "./destination";
 import { DomainContext, DomainStep, Registry, Settings, SWITCHES } from "./fields";
 import { hazardsOfKey, judgeStandingKey, StandingKey } from "./keys";
@@ -30,8 +31,8 @@ type Due = Pick<Settings, "nameserverProfile" | "dnssec">;
 
 export interface DelegationPlan {
   steps: DomainStep[];
-  /** DNSSEC is left for a run after this wait. */
-  signsAfter?: CacheWait;
+  /** DNSSEC is left for a later run, and this step says why. */
+  postponed?: DomainStep;
 }
 
 const nameOf = ({ inputs }: DomainContext) => inputs.domainName as string;
@@ -39,7 +40,8 @@ const nameOf = ({ inputs }: DomainContext) => inputs.domainName as string;
 /** The refusal of a change that has these hazards, or the losses that its token allows. */
 export function guardFor(context: DomainContext, hazards: Hazard[]): DomainStep[] {
   const { domainName, nameserverProfile, dnssec } = context.inputs;
-  const change = [domainName, nameserverProfile?.toLowerCase(), dnssec, tokensUsed(context.before.owned)];
+  const key = [dnssec?.enabled, dnssec?.flags, dnssec?.alg, dnssec?.pubKey];
+  const change = [domainName, nameserverProfile?.toLowerCase(), key, tokensUsed(context.before.owned)];
   return guardAgainst(context, change, hazards);
 }
 
@@ -135,13 +137,23 @@ async function judgeSigning(
   domain: DomainDetails,
   registry: Frozen<Registry>,
   key?: DnssecKey,
-) {
+): Promise<{ guards?: DomainStep[]; postponed?: DomainStep }> {
   const name = nameOf(context);
   const wait = await signsFrom(context, name, registry);
   const signers = { hosts: domain.nameservers, areOwn: domain.managedDns, arePresent: !wait };
   const hazards = [...(wait ? [signingTooSoon(name, wait)] : []), ...(await hazardsOfKey(context, name, signers, key))];
   const guards = guardFor(context, hazards);
-  return wait && guards.some(isRefused) && registry.oldDelegation?.byTransfer ? { signsAfter: wait } : { guards };
+  const refusal = guards.find(isRefused);
+  if (refusal && wait && registry.oldDelegation?.byTransfer) {
+    const says = `DNSSEC stays off while resolvers may still ask the old nameservers. The first \`pulumi up\` from ${timeText(wait.until)} turns it on.`;
+    return { postponed: later(says) };
+  }
+  // Nobody has edited anything for this run, which may be the nightly job, so it must go on.
+  if (refusal && context.before.owned.deferred && !context.changed("dnssec"))
+    return {
+      postponed: { ...later(refusal.reason.replace(/^Nothing was changed\./, "DNSSEC stays off.")), warns: true },
+    };
+  return { guards };
 }
 
 /** A change to DNSSEC on the present nameservers, if there is one. */
@@ -151,8 +163,8 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
     domain.managedDns && wantsOwnKey(context, before) ? await judgeStandingKey(context, name, domain) : {};
   const replacesKey = standing.isStale ?? false;
   const wanted = replacesKey ? context.inputs.dnssec : due.dnssec;
-  const { guards = [], signsAfter } = wanted?.enabled ? await judgeSigning(context, domain, before, keyIn(wanted)) : {};
-  const dnssec = signsAfter ? undefined : wanted;
+  const { guards = [], postponed } = wanted?.enabled ? await judgeSigning(context, domain, before, keyIn(wanted)) : {};
+  const dnssec = postponed ? undefined : wanted;
   const turnsOff = dnssec?.enabled === false;
   const registry = await withDsTtl(context, before, replacesKey || turnsOff);
 
@@ -165,7 +177,7 @@ async function planDnssec(context: DomainContext, domain: DomainDetails, before:
     steps.push(note(`Turns DNSSEC off. The nameservers can be changed ${longestWait} later at the latest.`));
   }
   steps.push(...describeSilence(context), ...writesFor(context, { dnssec, replacesKey, registry, guards }));
-  return { steps, signsAfter };
+  return { steps, postponed };
 }
 
 export async function planDelegation(

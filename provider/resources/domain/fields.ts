@@ -48,6 +48,8 @@ function faultOfKey({ pubKey: given, ...apart }: KeyParts): string | undefined {
   if (readKeys(given).length > 1)
     return "has a pubKey with several keys that could be meant. Give only the one that your DNS host names for the DS record";
   const { flags = apart.flags, alg = apart.alg, pubKey } = readKeyText(given);
+  if (pubKey === "")
+    return "has a pubKey that holds no key. If that is what dig prints, have your DNS host sign the zone first";
   if (flags === undefined || alg === undefined)
     return 'needs flags and alg, or a pubKey that starts with them, such as "257 3 13 <key>". Give the DNSKEY record, and not the DS record';
   if (flags !== (apart.flags ?? flags) || alg !== (apart.alg ?? alg))

@@ -1,6 +1,6 @@
 // Whether a key at the registry, or one that is about to go there, is a key that the nameservers serve.
 import { DnssecKey, DomainDetails } from "../../api/types";
-import type { KeySet } from "../../dns/live/delegation";
+import { KeySet } from "../../dns/live/delegation";
 import { Hazard } from "../../dns/moves/hazards";
 import { ASK_A_RESOLVER } from "../../dns/moves/safe-order";
 import { isSameKey, KEY_SIGNING_FLAGS, keyTagOf } from "../../dns/records/dnssec";
@@ -78,7 +78,9 @@ export async function hazardsOfKey(
   const read = signers.arePresent ? delegation().presentKeys : delegation().servedKeys;
   const sets = (await askLive(context, name, (dns) => read(dns, name, signers.hosts))) ?? [];
   if (sets.length === 0) {
-    const remedy = signers.arePresent ? ASK_A_RESOLVER : "Leave DNSSEC off until the domain uses those nameservers.";
+    const remedy = signers.arePresent
+      ? ASK_A_RESOLVER
+      : "A resolver cannot tell yet, so leave DNSSEC off until all resolvers ask those nameservers.";
     const reason = `DNS did not show whether the nameservers of ${name} sign with the key ${keyTagOf(key)}. If they do not, the domain goes down for validating resolvers. ${remedy}`;
     return [{ kind: "key-not-known", reason }];
   }

@@ -1,7 +1,6 @@
 import { hasFailed, isHeld, isUnfinished } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
-import { isSameHosts } from "../../dns/moves/nameservers";
 import { ALIAS_HINT, Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
@@ -105,11 +104,10 @@ function waitForUnfinished(existing: DomainDetails | undefined): DomainStep[] {
 }
 
 /** The key is registered only once the domain is there, and is checked again then. This check comes before the charge. */
-async function hazardsOfOrderedKey(context: DomainContext, name: string, present: readonly string[] = []) {
+async function hazardsOfOrderedKey(context: DomainContext, name: string, arePresent: boolean) {
   const { dnssec } = context.inputs;
   if (!dnssec?.enabled || !context.known("nameserverProfile")) return [];
   const hosts = await destination(context);
-  const arePresent = present.length > 0 && isSameHosts(hosts ?? [], present);
   return hazardsOfKey(context, name, { hosts: hosts ?? [], areOwn: !hosts, arePresent }, keyIn(dnssec));
 }
 
@@ -143,7 +141,7 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const body = { domain, type, nameserver, dnsTemplateId, profile, acceptPremiumPrice };
   const arrival =
     type === "transfer" ? await planTransfer(context, domain) : { steps: [], hazards: [], registry: UNSEEN };
-  const keyHazards = await hazardsOfOrderedKey(context, domain, arrival.registry.nameservers);
+  const keyHazards = await hazardsOfOrderedKey(context, domain, "stays" in arrival && arrival.stays === true);
   const guards = guardFor(context, [...arrival.hazards, ...keyHazards]);
   const sent = { contacts: profile, nameserverProfile: nameserver };
   const order = place<Owned["order"]["body"], Owned, Outputs>({

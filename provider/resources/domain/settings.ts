@@ -6,8 +6,7 @@ import { NOT_KNOWN_YET } from "../../framework/program/fact";
 import { describeChanges } from "../../framework/resource/changes";
 import { Frozen, only, where } from "../../framework/resource/field";
 import { unmetInputs } from "../../framework/resource/inputs";
-import { later, missingForNow, own, refuse } from "../../framework/resource/steps";
-import { timeText } from "../../shared/time-text";
+import { missingForNow, own, refuse } from "../../framework/resource/steps";
 import { describeUnknownMove, planDelegation } from "./delegation";
 import { declaredHosts } from "./destination";
 import { DomainContext, DomainPlan, DomainStep, inputs, Inputs, Registry, Settings, SETTINGS } from "./fields";
@@ -53,7 +52,7 @@ export async function planSettings(
   );
   const due: Partial<Inputs> = only(wanted, unmet);
   const delegation = await planDelegation(context, domain, registry, due);
-  const isForNow = (key: string) => key !== "dnssec" || !delegation.signsAfter;
+  const isForNow = (key: string) => key !== "dnssec" || !delegation.postponed;
   const edited = only(due, ["contacts", "forwarder", "tags"]);
   const lock = (what: string, locked: boolean) => updateStep(context, what, { isLocked: locked }, { locked });
   const needsPrice = due.autoRenew !== undefined || wanted.cancelOnDelete;
@@ -61,8 +60,8 @@ export async function planSettings(
   const steps: (DomainStep | false | undefined)[] = [
     own({ owned: { renewalPrice } }),
     own({
-      owned: { deferred: delegation.signsAfter && ["dnssec"] },
-      says: state.owned.deferred && !delegation.signsAfter ? `Finishes the transfer of ${name}.` : undefined,
+      owned: { deferred: delegation.postponed && ["dnssec"] },
+      says: state.owned.deferred && !delegation.postponed ? `Finishes the transfer of ${name}.` : undefined,
     }),
     ...planMissingLock(context, name, domain),
     due.forwarder &&
@@ -84,10 +83,7 @@ export async function planSettings(
     ...delegation.steps,
     due.locked === true && lock("the locking", true),
     due.autoRenew === false && cancelStep(name, renewalPrice),
-    delegation.signsAfter &&
-      later(
-        `DNSSEC stays off while resolvers may still ask the old nameservers. The first \`pulumi up\` from ${timeText(delegation.signsAfter.until)} turns it on.`,
-      ),
+    delegation.postponed,
   ];
   return { seen: where(found, isForNow), steps: steps.filter((step): step is DomainStep => Boolean(step)) };
 }

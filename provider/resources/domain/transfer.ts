@@ -70,8 +70,10 @@ export async function planTransfer(context: DomainContext, name: string) {
     return { steps: [note(says, { unknown: true, loses: true })], hazards: [], registry };
   }
   const hosts = await destination(context);
-  const stays = hosts ? isSameHosts(hosts, present) : present.length > 0 && present.every(isMijnHosts);
+  // A zone's own NS records may name its next hosts already, so only the registry can show that they stay.
+  const delegated = (await askLive(context, name, (dns) => delegation().atRegistry(dns, name, "NS")))?.values ?? [];
+  const stays = delegated.length > 0 && (hosts ? isSameHosts(hosts, delegated) : delegated.every(isMijnHosts));
   const { hazards = [], notes = [] } = stays ? {} : await checkDnssec(context, name, present);
   const steps = [...notes, ...(hosts ? [] : await compareWithTemplate(context, name)), ...describeSilence(context)];
-  return { steps, hazards, registry };
+  return { steps, hazards, registry, stays };
 }
