@@ -14,7 +14,7 @@ const LAYERS = [
   ["sdk"],
   inProvider("dynamic", "plugin"),
   inProvider("resources", "functions"),
-  inProvider("orders", "issuance", "dns", "acme", "x509", "facts"),
+  inProvider("orders", "issuance", "dns", "acme", "x509", "ssh", "facts"),
   inProvider("framework"),
   inProvider("api"),
   inProvider("shared"),

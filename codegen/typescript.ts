@@ -11,10 +11,11 @@ function plainType(type: Type): string {
   return type.kind === "object" ? type.name : type.kind === "integer" ? "number" : type.kind;
 }
 
-function inputType(type: Type): string {
+/** An optional input also takes an output that may turn out to be empty. */
+function inputType(type: Type, isOptional = false): string {
   const inner =
     type.kind === "array" ? `${inputType(type.item)}[]` : type.kind === "object" ? `${type.name}Args` : plainType(type);
-  return `pulumi.Input<${inner}>`;
+  return `pulumi.Input<${inner}${isOptional ? " | undefined" : ""}>`;
 }
 
 /** An input's description, with what its traits say. */
@@ -32,7 +33,7 @@ const MEMBERS = {
   plain: (property: Property) =>
     `${docComment(property.description)}${property.name}${property.optional ? "?" : ""}: ${plainType(property.type)};`,
   input: (property: Property) =>
-    `${docComment(inputDescription(property))}${property.name}${isRequired(property) ? "" : "?"}: ${inputType(property.type)};`,
+    `${docComment(inputDescription(property))}${property.name}${isRequired(property) ? "" : "?"}: ${inputType(property.type, !isRequired(property))};`,
   output: ({ description, name, type, optional }: Property) =>
     `${docComment(description)}readonly ${name}: pulumi.Output<${plainType(type)}${optional ? " | undefined" : ""}>;`,
 };

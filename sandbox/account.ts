@@ -18,6 +18,7 @@ export class SandboxAccount {
   /** Orders above this many euros are refused. */
   creditLimit = Infinity;
   servers: SandboxServer[] = [];
+  sshKeys: { id: number; name: string; publicKey: string }[] = [];
   certificates: SandboxCertificate[] = [];
   domains: SandboxDomain[] = [];
   contacts: SandboxContact[] = [];

@@ -16,6 +16,10 @@ export interface Behaviour {
   idsOverlap: boolean;
   /** How long a server is locked after a reinstall, backup or restore. */
   taskMs: number;
+  /** Every ordered server gets these addresses, such as those of a test server on loopback. */
+  serverAddresses?: string[];
+  /** Where the account's SSH keys are. No source gives that, so the default is the provider's guess. */
+  sshKeysPath: string;
   /** How long a domain transfer takes after its order. */
   transferMs: number;
   /** The largest page that a list gives. */
@@ -108,6 +112,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   orderMs: 300,
   idsOverlap: false,
   taskMs: 100,
+  sshKeysPath: "/vps/ssh-keys",
   transferMs: 1000,
   pageSize: 100,
   patch: "replace-all",

@@ -7,12 +7,18 @@ import { ACME_PATH, serveAcme } from "./acme";
 import { Fault, SandboxRequest, takeFault } from "./faults";
 import { overLimit } from "./rate-limit";
 import { ROUTES } from "./routes";
+import { sshKeyRoutes } from "./routes/ssh-keys";
 import { failure, refuse, Refused, Reply, router, success } from "./routing";
 import { World } from "./world";
 
 export const BASE_PATH = "/api/v2";
 
-const findRoute = router(ROUTES);
+const [findKnownRoute, findSshKeyRoute] = [router(ROUTES), router(sshKeyRoutes)];
+
+const findRoute = ({ behaviour: { sshKeysPath } }: World, method: string, path: string) =>
+  `${path}/`.startsWith(`${sshKeysPath}/`)
+    ? findSshKeyRoute(method, path.slice(sshKeysPath.length))
+    : findKnownRoute(method, path);
 
 function authenticate({ accounts }: World, key: unknown): SandboxAccount {
   const account = accounts.find(({ apiKey }) => apiKey === key) ?? refuse("No valid API key set", 401);
@@ -32,7 +38,7 @@ async function carryOut(world: World, key: unknown, url: URL, { method, path, bo
     const account = authenticate(world, key);
     const limited = overLimit(account, world.behaviour);
     if (limited) return limited;
-    const { handler, param } = findRoute(method, path);
+    const { handler, param } = findRoute(world, method, path);
     world.advance();
     const data = await handler({ world, behaviour: world.behaviour, account, param, query: url.searchParams, body });
     if (data instanceof Reply) return data;

@@ -7,7 +7,15 @@ const { licencesOf } = require("./lib/licences");
 
 const root = path.join(__dirname, "..");
 // What handles the network or private keys stays outside, so that users can update it.
-const UPDATABLE = ["axios", "https-proxy-agent", "proxy-from-env", "@peculiar/x509", "reflect-metadata", "dns-packet"];
+const UPDATABLE = [
+  "axios",
+  "https-proxy-agent",
+  "proxy-from-env",
+  "@peculiar/x509",
+  "reflect-metadata",
+  "dns-packet",
+  "ssh2",
+];
 
 const outfile = path.join(root, entries["./runtime"]);
 const { metafile } = buildSync({

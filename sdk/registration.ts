@@ -12,10 +12,19 @@ export interface Kind {
   hiddenDiffs: string[];
 }
 
+const isPlainObject = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+/** A secret is unknown as a whole if a part of it is. So a list's items are wrapped field by field, for the sake of previews. */
+function asSecret(value: unknown): unknown {
+  if (!Array.isArray(value) || !value.every(isPlainObject)) return pulumi.secret(value);
+  return value.map((item) => Object.fromEntries(Object.entries(item).map(([key, part]) => [key, pulumi.secret(part)])));
+}
+
 /** A copy of the arguments that names every output, with secrets wrapped even when they came as plain strings. */
 export function propsOf({ outputs, secrets }: Kind, args: object | undefined): pulumi.Inputs {
   const props: Record<string, unknown> = { ...Object.fromEntries(outputs.map((key) => [key, undefined])), ...args };
-  for (const key of secrets) if (props[key] !== undefined) props[key] = pulumi.secret(props[key]);
+  for (const key of secrets) if (props[key] !== undefined) props[key] = asSecret(props[key]);
   return props;
 }
 

@@ -2,8 +2,9 @@
 import { MijnHostClient } from "../../provider/api/client";
 import { ignoring, isApiError } from "../../provider/api/errors";
 import { ReadingName } from "../../provider/api/readings/table";
-import { isIssued, isDead, publicKeyOf } from "../../provider/x509/certificate";
+import { NoSshKeyList } from "../../provider/api/ssh-keys";
 import { countsYears } from "../../provider/orders/prices";
+import { isDead, isIssued, publicKeyOf } from "../../provider/x509/certificate";
 
 /** A finding's text is fixed here and never holds a value from the account. */
 export interface Finding {
@@ -81,6 +82,17 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
         ],
       ]);
     }),
+
+  "ssh-keys": (api) =>
+    api.sshKeys.list().then(
+      (keys) => listed(keys, "SSH key"),
+      (error: unknown) => {
+        if (!(error instanceof NoSshKeyList)) throw error;
+        return open(
+          "The guessed path gives no list of keys. Only SshKey and getSshKeys need it; mijnhost:sshKeysPath corrects it.",
+        );
+      },
+    ),
 
   "order-list": async (api) => listed(await api.orders.list(), "open order"),
 

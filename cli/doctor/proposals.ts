@@ -3,7 +3,7 @@ import { asRows } from "../../provider/api/paging";
 import { everythingIn, Found } from "../../provider/api/readings/paths";
 import { ResponseMap } from "../../provider/api/readings/response-map";
 import { asAddress } from "../../provider/api/readings/servers";
-import { ReadingName, isList } from "../../provider/api/readings/table";
+import { isList, ReadingName } from "../../provider/api/readings/table";
 
 export interface Proposal {
   /** Absent when several paths fit equally well. */
@@ -48,6 +48,9 @@ const LIKENESS: Partial<Record<ReadingName, Likeness>> = {
   "image.id": ID,
   "image.slug": { type: textLike(/^[a-z][\w.-]*$/), name: /slug|code|key/i, sole: true },
   "image.name": { type: isText, name: /name|naam|descr|title/i },
+  "sshKey.id": ID,
+  "sshKey.name": { type: isText, name: /name|naam|descr|title/i },
+  "sshKey.publicKey": { type: textLike(/ AAAA/), name: /./ },
   "orderRow.id": ID,
   "order.status": STATE,
   "order.errors": { type: isText, name: /err|fout/i },

@@ -1,5 +1,6 @@
 // All that an account holds: what can be declared, and a note for the rest.
 import { ignoring } from "../../provider/api/errors";
+import { NoSshKeyList } from "../../provider/api/ssh-keys";
 import { VpsSummary } from "../../provider/api/types";
 import { isDead, isIssued } from "../../provider/x509/certificate";
 import { readDomains } from "./domains";
@@ -69,6 +70,24 @@ async function readCertificates(reader: Reader): Promise<Found> {
   return withNote(together(await progress.each(ids, (id) => `Certificate ${id}`, read)), CERTIFICATE_REQUESTS);
 }
 
+async function readSshKeys(reader: Reader): Promise<Found> {
+  try {
+    const keys = await reader.api.sshKeys.list();
+    return together(
+      await reader.progress.each(
+        keys,
+        ({ name }) => `SshKey ${name}`,
+        ({ sshKeyId, name }) => reader.read("SshKey", sshKeyId, name),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof NoSshKeyList)) throw error;
+    return leftOut(
+      "The SSH keys are left out, as the guessed path gives no list of them. MIJNHOST_SSH_KEYS_PATH corrects it.",
+    );
+  }
+}
+
 async function noteOpenOrders({ api }: Reader): Promise<Found> {
   const open = (await api.orders.list()).filter(({ state }) => state === "open");
   return leftOut(...open.map(({ orderId }) => `The order ${orderId} is still open, so what it delivers is left out.`));
@@ -104,6 +123,7 @@ const PARTS: Record<string, (reader: Reader) => Promise<Found>> = {
       "DnsTemplate",
       (await reader.api.templates.list()).map(({ templateId, alias }) => ({ id: templateId, alias })),
     ),
+  "SSH keys": readSshKeys,
   servers: readServers,
   certificates: readCertificates,
   "open orders": noteOpenOrders,

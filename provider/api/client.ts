@@ -14,14 +14,16 @@ import { NameserversApi } from "./nameservers";
 import { OrdersApi } from "./orders";
 import { Reader } from "./readings/reader";
 import { resolveSettings } from "./settings";
+import { SshKeysApi } from "./ssh-keys";
 import { TemplatesApi } from "./templates";
 import { OperationScope, Transport } from "./transport";
 import { VpsApi } from "./vps";
 
-function areasOn(transport: Transport, availability: AvailabilityChecks) {
+function areasOn(transport: Transport, availability: AvailabilityChecks, sshKeysPath: string) {
   return {
     transport,
     vps: new VpsApi(transport),
+    sshKeys: new SshKeysApi(transport, sshKeysPath),
     certificates: new CertificatesApi(transport),
     domains: new DomainsApi(transport, availability),
     dns: new DnsApi(transport),
@@ -37,6 +39,7 @@ function areasOn(transport: Transport, availability: AvailabilityChecks) {
 /** The mijn.host API for one account. Settings that are not given come from the `MIJNHOST_*` variables. */
 export class MijnHostClient {
   declare readonly vps: VpsApi;
+  declare readonly sshKeys: SshKeysApi;
   declare readonly certificates: CertificatesApi;
   declare readonly domains: DomainsApi;
   declare readonly dns: DnsApi;
@@ -56,6 +59,7 @@ export class MijnHostClient {
   readonly ignoreOrders: string[];
   /** @internal */
   readonly adoptMatching: boolean;
+  private readonly sshKeysPath: string;
   private readonly availability = new AvailabilityChecks();
 
   constructor(
@@ -65,6 +69,7 @@ export class MijnHostClient {
     const settings = resolveSettings(given);
     setMaxListeners(0, this.cancellation.signal);
     this.host = new URL(settings.baseUrl).host;
+    this.sshKeysPath = settings.sshKeysPath;
     this.ignoreOrders = settings.ignoreOrders;
     this.adoptMatching = settings.adoptMatching ?? false;
     this.pace = new Pace(settings.pollInterval, this.cancellation.signal);
@@ -75,12 +80,15 @@ export class MijnHostClient {
       reader: new Reader({ map: settings.responseMap ?? {}, routes: new Map() }),
       readOnly: settings.readOnly,
     };
-    Object.assign(this, areasOn(new Transport(channel, { secrets: [settings.apiKey] }), this.availability));
+    Object.assign(
+      this,
+      areasOn(new Transport(channel, { secrets: [settings.apiKey] }), this.availability, this.sshKeysPath),
+    );
   }
 
   /** @internal A view for one operation. It shares the limiter, the connections and the cancellation. */
   forOperation(scope: OperationScope): MijnHostClient {
-    const areas = areasOn(this.transport.within(scope), this.availability);
+    const areas = areasOn(this.transport.within(scope), this.availability, this.sshKeysPath);
     return Object.assign(Object.create(this) as MijnHostClient, areas);
   }
 

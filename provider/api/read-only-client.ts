@@ -9,6 +9,7 @@ export interface ReadOnlyClient extends Pick<MijnHostClient, "pace" | "ignoreOrd
   readonly domains: Only<"domains", "list" | "get" | "find" | "unlessGone" | "availability" | "extensions">;
   readonly nameservers: Only<"nameservers", "list" | "find">;
   readonly orders: Only<"orders", "list" | "get">;
+  readonly sshKeys: Only<"sshKeys", "list">;
   readonly templates: Only<"templates", "list" | "find">;
   readonly vps: Only<"vps", "products" | "images" | "list" | "find" | "tasks" | "backups">;
 }

@@ -11,6 +11,7 @@ import {
   textOf,
 } from "../shared/settings";
 import { readResponseMap } from "./readings/response-map";
+import { readSshKeysPath } from "./ssh-keys";
 
 export type Settings = ReturnType<typeof resolveSettings>;
 
@@ -44,6 +45,7 @@ export function resolveSettings(given: GivenSettings, env: Environment = process
     ignoreOrders: get("ignoreOrders")?.match(/[\w-]+/g) ?? [],
     requestsPerMinute: readRate(get("requestsPerMinute")),
     responseMap: responseMap ? readResponseMap(responseMap, (problem) => invalid("responseMap", problem)) : undefined,
+    sshKeysPath: readSshKeysPath(get("sshKeysPath")),
     adoptMatching: readSwitch("adoptMatching", get("adoptMatching")),
   };
 }

@@ -1,14 +1,15 @@
-import { pick, pickText } from "../shared/json";
+import { asText, pick, pickText } from "../shared/json";
 import { isApiError } from "./errors";
 import { numericId, optionalId } from "./ids";
 import { checkNameText } from "./names";
 import { listAll } from "./paging";
 import { readOrderId } from "./readings/orders";
+import { outline } from "./readings/paths";
 import { readBackup, readImage, readInstance, readSummary, readTasks, VpsTasks } from "./readings/servers";
 import { decode, toSnakeCase } from "./shapes/decode";
+import * as shapes from "./shapes/vps";
 import { path, Transport } from "./transport";
 import { VpsBackup, VpsCatalogue, VpsImage, VpsInstance, VpsSummary } from "./types";
-import * as shapes from "./shapes/vps";
 
 export interface VpsOrder {
   productId: string;
@@ -112,6 +113,15 @@ export class VpsApi {
   /** The answer holds the new password, which is shown once. */
   resetPassword(id: string): Promise<unknown> {
     return this.transport.send("POST", path`/vps/${id}/reset-password`);
+  }
+
+  /** @internal The password in the answer to a reset or to rescue mode. */
+  passwordIn(answer: unknown): { password?: string; whyNone?: string } {
+    const { reader } = this.transport;
+    const password = reader.optional("newPassword.text", answer, asText);
+    const keys = outline(answer).map(reader.redact).join(", ") || "(none)";
+    const whyNone = `The API's answer has these keys: ${keys}. Give the one that holds a password as "newPassword.text" in mijnhost:responseMap.`;
+    return password === undefined ? { whyNone } : { password };
   }
 
   /** Wipes the disk. Returns the new root password, if the answer holds one. */

@@ -42,6 +42,12 @@ export default [
     },
   }),
   defineDataSource({
+    name: "getSshKeys",
+    description: "The account's SSH keys. Their path in the API is a guess, which `mijnhost:sshKeysPath` corrects.",
+    result: listOf("sshKeys", shapes.SshKeySummary),
+    read: async (api) => ({ sshKeys: await api.sshKeys.list() }),
+  }),
+  defineDataSource({
     name: "getVpsBackups",
     description: "The backups of a server.",
     args: z.object({ vpsId: field(id, "The server's id.") }),

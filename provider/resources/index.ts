@@ -7,6 +7,8 @@ type Loaded = { default: Resource };
 /** These kind names are in saved state, so none may ever change. */
 const LOADERS: Record<string, () => Loaded> = {
   Vps: () => require("./vps") as Loaded,
+  VpsSetup: () => require("./vps-setup") as Loaded,
+  SshKey: () => require("./ssh-key") as Loaded,
   Csr: () => require("./csr") as Loaded,
   Certificate: () => require("./certificate") as Loaded,
   CertificateValidation: () => require("./certificate-validation") as Loaded,

@@ -61,7 +61,14 @@ export const SETTINGS = {
     type: "boolean",
     secret: false,
     description:
-      "If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile` and `DnsTemplate` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed.",
+      "If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile`, `DnsTemplate` and `SshKey` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed.",
+  },
+  sshKeysPath: {
+    env: "MIJNHOST_SSH_KEYS_PATH",
+    type: "string",
+    secret: false,
+    description:
+      "The API's path for the account's SSH keys. The default, `/vps/ssh-keys`, is a guess, as no source gives that path.",
   },
   dnsServer: {
     env: "MIJNHOST_DNS_SERVER",
@@ -169,3 +176,7 @@ export function resolveConnectionSettings(given: GivenSettings, env: Environment
 /** With the API on loopback, no other service has a default, so that a rehearsal never reaches the internet. */
 export const isRehearsal = (given: GivenSettings): boolean =>
   LOOPBACK.test(new URL(readBaseUrl(textOf(given, "baseUrl"))).hostname);
+
+/** A rehearsal logs in to no server, and looks at none, unless that is on loopback. */
+export const mayConnectTo = (given: GivenSettings, address: string): boolean =>
+  !isRehearsal(given) || address === "::1" || LOOPBACK.test(address);

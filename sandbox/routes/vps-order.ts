@@ -88,10 +88,12 @@ export const vpsOrderRoutes: Routes = {
     refuseTakenHostname(call, order.hostname);
     if (euros > account.creditLimit) refuse("Credit limit exceeded");
     const deliver = () => {
+      const { serverAddresses } = call.behaviour;
       const { addresses, id } = account.addServer(order.hostname, {
         productId: product.product_id,
         imageId: image.id,
         rootPassword: order.root_password,
+        ...(serverAddresses && { addresses: serverAddresses.map((ip) => ({ ip, reverse: "" })) }),
       });
       for (let extra = 1; extra < (order.customizations.ipv4 ?? 1); extra++)
         addresses.push({ ip: `198.51.100.${((id * 4 + extra) % 250) + 1}`, reverse: "" });

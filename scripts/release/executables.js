@@ -65,6 +65,8 @@ async function packExecutables({ work, out, ...files }) {
       bundle: true,
       platform: "node",
       target: "node20",
+      // ssh2 works without these native parts, which an executable cannot hold.
+      external: ["cpu-features", "*.node"],
       plugins: [ownFiles(files)],
       metafile: true,
       logLevel: "warning",

@@ -18,6 +18,27 @@ export class Vps extends DynamicResource {
   }
 }
 
+export interface VpsSetup extends types.VpsSetupOutputs {}
+/** Sets a server up over SSH, as root: it adds keys, writes files, and then runs one script. It does so again when those change, and after the `Vps` has been reinstalled. A preview and a refresh never log in, so changes on the server are not seen as drift. On delete: Removes its own key from the server, if that can be reached. The files, the other keys and all that the script did stay. */
+export class VpsSetup extends DynamicResource {
+  constructor(name: string, args: types.VpsSetupArgs, opts?: pulumi.CustomResourceOptions) {
+    super(kinds.VpsSetup, name, args, opts);
+  }
+}
+
+export interface SshKey extends types.SshKeyOutputs {}
+/** An SSH key in the account, with which a server can be ordered. The API's path for these keys is a guess, which `mijnhost:sshKeysPath` corrects, and nothing is written until that path has given a list. A `VpsSetup` puts a key on a server without it. On delete: Deletes the key from the account. Servers that have it keep it. */
+export class SshKey extends DynamicResource {
+  constructor(name: string, args: types.SshKeyArgs, opts?: pulumi.CustomResourceOptions) {
+    super(kinds.SshKey, name, args, opts);
+  }
+
+  /** Reads an existing one without managing it. The id is the API's key id. */
+  static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): SshKey {
+    return new SshKey(name, {} as types.SshKeyArgs, { ...opts, id });
+  }
+}
+
 export interface Csr extends types.CsrOutputs {}
 /** A private key and a certificate signing request, which are made on your own machine. The key stays when the subject or names change. On delete: Removes its private keys from state, which holds the only copy. */
 export class Csr extends DynamicResource {
@@ -208,6 +229,22 @@ export function getVpsInstanceOutput(
   opts?: pulumi.InvokeOutputOptions,
 ): pulumi.Output<types.GetVpsInstanceResult> {
   return invokeOutput<types.GetVpsInstanceResult>("getVpsInstance", args, opts);
+}
+
+/** The account's SSH keys. Their path in the API is a guess, which `mijnhost:sshKeysPath` corrects. */
+export function getSshKeys(
+  args: types.GetSshKeysArgs = {},
+  opts?: pulumi.InvokeOptions,
+): Promise<types.GetSshKeysResult> {
+  return invoke("getSshKeys", args, opts);
+}
+
+/** The account's SSH keys. Their path in the API is a guess, which `mijnhost:sshKeysPath` corrects. */
+export function getSshKeysOutput(
+  args: types.GetSshKeysOutputArgs = {},
+  opts?: pulumi.InvokeOutputOptions,
+): pulumi.Output<types.GetSshKeysResult> {
+  return invokeOutput<types.GetSshKeysResult>("getSshKeys", args, opts);
 }
 
 /** The backups of a server. */

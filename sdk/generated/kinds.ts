@@ -7,6 +7,7 @@ export const Vps = {
     "image",
     "sshKeyId",
     "rootPassword",
+    "rootPasswordVersion",
     "customizations",
     "extraSoftware",
     "backupStorage",
@@ -33,6 +34,20 @@ export const Vps = {
     "currentRootPassword",
   ],
   secrets: ["rootPassword", "currentRootPassword"],
+  hiddenDiffs: [],
+};
+
+export const VpsSetup = {
+  name: "VpsSetup",
+  outputs: ["vpsId", "rootPassword", "port", "authorizedKeys", "files", "script", "hostKey", "privateKeyPem"],
+  secrets: ["rootPassword", "files", "privateKeyPem"],
+  hiddenDiffs: [],
+};
+
+export const SshKey = {
+  name: "SshKey",
+  outputs: ["name", "publicKey", "adopt", "sshKeyId"],
+  secrets: [],
   hiddenDiffs: [],
 };
 

@@ -2,6 +2,7 @@
 const { createPrivateKey, X509Certificate } = require("node:crypto");
 const pulumi = require("@pulumi/pulumi");
 const { mocks } = require("pulumi-mijnhost/testing");
+const { PUBLIC_KEY } = require("../support/inputs");
 const { CustomerSite } = require("../../examples/customer-site/customer-site");
 const schema = require("../../schema.json");
 const { DATA_SOURCES } = require("../../provider/functions");
@@ -95,6 +96,8 @@ describe.each(["pulumi-mijnhost", "pulumi-mijnhost/plugin"])("%s", (entry) => {
     const inputs = {
       Certificate: { product: "Domain SSL", csrPem: csr.csrPem, contactProfileId: "1", validationZone: "example.com" },
       CertificateValidation: { certificateId: "1" },
+      VpsSetup: { vpsId: "1", rootPassword: "password" },
+      SshKey: { name: "laptop", publicKey: PUBLIC_KEY },
       AcmeCertificate: { accountKeyPem: account.privateKeyPem, dnsNames: ["example.com"] },
     };
     const resource = new mijnhost[kind]("it", inputs[kind] ?? resourceOf(kind).example);

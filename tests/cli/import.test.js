@@ -181,11 +181,15 @@ describe("an account with something of every setting", () => {
     account.domain("example.com").forwarder = { type: 301, url: "https://other.example/" };
     account.domain("hosted.example").nameservers = ["ns.other.example"];
     account.servers[0].addresses[0].reverse = "other.example";
-    for (const key of ["Domain moved.example", "Domain example.com", "Domain hosted.example", "Vps web1.example.com"]) {
+    for (const key of ["Domain moved.example", "Domain example.com", "Vps web1.example.com"]) {
       const { resource, inputs } = resources[key];
       await resource.refresh();
       expect([key, await resource.preview(inputs)]).toEqual([key, "update"]);
     }
+    // Moving it back is a move too, and it was taken over less than a day ago.
+    const { resource, inputs } = resources["Domain hosted.example"];
+    await resource.refresh();
+    await expect(resource.preview(inputs)).rejects.toThrow(/took the domain over[^]*confirmChange/);
   });
 });
 

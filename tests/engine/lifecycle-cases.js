@@ -2,7 +2,7 @@
 // `observe` reads the sandbox, and must give `created` and then `updated`. `drift` and `vanish` act as an outsider.
 // `restore` makes room for a resource that has vanished, `destroyed` is what `observe` gives after a destroy if anything
 // stays, and `charges` marks a create that costs money. A second case of a kind is named `Kind-suffix`.
-const { CONTACT, VPS, record } = require("../support/inputs");
+const { CONTACT, PUBLIC_KEY, VPS, record } = require("../support/inputs");
 
 const named = (items, key, value) => items.find((item) => item[key] === value);
 const drop = (account, list, key, value) => (account[list] = account[list].filter((item) => item[key] !== value));
@@ -22,11 +22,31 @@ module.exports = {
     inputs: () => ({ ...VPS, powerState: "running" }),
     update: { hostname: "www.example.com", powerState: "stopped" },
     observe: ({ servers }) =>
-      servers.filter(({ cancelled }) => !cancelled).map(({ hostname, running }) => `${hostname} ${running}`)[0],
+      servers
+        .filter(({ cancelled, hostname }) => !cancelled && hostname !== "app.example.com")
+        .map(({ hostname, running }) => `${hostname} ${running}`)[0],
     created: "web.example.com true",
     updated: "www.example.com false",
-    drift: ({ servers }) => (servers[0].running = true),
-    vanish: (account) => (account.servers = []),
+    drift: ({ servers }) => (named(servers, "hostname", "www.example.com").running = true),
+    vanish: (account) => drop(account, "servers", "hostname", "www.example.com"),
+  },
+  "Vps-running": {
+    charges: true,
+    inputs: () => ({ ...VPS, hostname: "app.example.com" }),
+  },
+  // The sandbox's server is not on loopback. vps-setup.test.js has one that is.
+  VpsSetup: {
+    inputs: (made) => ({ vpsId: made["Vps-running"].vpsId, rootPassword: "password", script: "true" }),
+    update: { script: "true; true" },
+  },
+  SshKey: {
+    inputs: () => ({ name: "laptop", publicKey: PUBLIC_KEY }),
+    update: { name: "desk" },
+    observe: ({ sshKeys }) => sshKeys[0]?.name,
+    created: "laptop",
+    updated: "desk",
+    drift: ({ sshKeys }) => (sshKeys[0].name = "theirs"),
+    vanish: (account) => (account.sshKeys = []),
   },
   DnsRecord: {
     inputs: () => record("www", "A", "192.0.2.1"),

@@ -28,7 +28,8 @@ function sourceCommand() {
     fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
     const outfile = path.join(folder, "mijnhost.js");
     const stdin = { contents: 'require("./cli/main").main(process.argv.slice(2));', resolveDir: ROOT };
-    buildSync({ stdin, outfile, bundle: true, platform: "node", target: "node20", logLevel: "error" });
+    const external = ["cpu-features", "*.node"];
+    buildSync({ stdin, outfile, external, bundle: true, platform: "node", target: "node20", logLevel: "error" });
     bundle = outfile;
   }
   return [...GUARDED, bundle];

@@ -1,5 +1,5 @@
 const { created } = require("./direct");
-const { certificateInputs } = require("./inputs");
+const { PUBLIC_KEY, certificateInputs } = require("./inputs");
 
 const AWKWARD_TEXTS = [
   `say "hi" \\ and \`run\` \${process.exit(1)} ${"x".repeat(600)}`,
@@ -34,6 +34,7 @@ async function fillAccount(
     isDefault: false,
     nameservers: [{ hostname: "ns1.example.net", ipv4: "192.0.2.53", ipv6: "" }],
   });
+  account.sshKeys.push({ id: account.nextId(), name: "laptop", publicKey: PUBLIC_KEY });
   account.templates.push({
     id: account.nextId(),
     alias: "mail",

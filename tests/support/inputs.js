@@ -2,6 +2,7 @@
 const { createECDH, createPrivateKey, generateKeyPairSync } = require("node:crypto");
 
 const VPS = { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1" };
+const PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g test";
 const DOMAIN = { domainName: "shop.example", orderType: "register" };
 const CONTACT = {
   alias: "office",
@@ -64,4 +65,4 @@ function acmeAccountKey(...authorities) {
 
 const record = (name, type, values, more) => ({ domain: "example.com", name, type, values: [values].flat(), ...more });
 
-module.exports = { ALIEN_LISTS, CONTACT, DOMAIN, VPS, acmeAccountKey, certificateInputs, csrFor, record };
+module.exports = { ALIEN_LISTS, CONTACT, DOMAIN, PUBLIC_KEY, VPS, acmeAccountKey, certificateInputs, csrFor, record };

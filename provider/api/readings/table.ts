@@ -46,6 +46,7 @@ export const READINGS = {
   "list.servers": list("servers", "servers", "vps", "vpses", "instances"),
   "list.images": list("images", "images", "besturingssystemen"),
   "list.backups": list("backups", "backups"),
+  "list.sshKeys": list("SSH keys", "ssh_keys", "keys", "sshkeys"),
   "list.orders": list("orders", "orders", "bestellingen"),
   "list.certificates": list("certificates", "certificates", "packages", "pakketten"),
   "list.domains": list("domains", "domains"),
@@ -125,6 +126,14 @@ export const READINGS = {
       failed: [...FAILED, ...CANCELLED],
     },
   }),
+
+  "newPassword.text": fact("the password after a reset or in rescue mode", {
+    within: ["details"],
+    paths: ["password", "root_password", "new_password", "rescue_password", "wachtwoord"],
+  }),
+  "sshKey.id": fact("an SSH key's id", { paths: ["ssh_key_id", "id", "key_id", LIST_KEY] }),
+  "sshKey.name": fact("an SSH key's name", { paths: ["name", "label", "title", "naam"] }),
+  "sshKey.publicKey": fact("an SSH key's public key", { paths: ["public_key", "key", "ssh_key", "pub_key"] }),
 
   "placedOrder.id": fact("the id of a new order", { paths: ["order_id", "order.order_id", "order.id"] }),
   "orderRow.id": fact("an order's id", order(["order_id", "id"])),

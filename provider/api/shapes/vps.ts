@@ -97,3 +97,13 @@ export const VpsBackup = shape("VpsBackup", "A backup of a server.", {
     .describe("Absent when the API gives no state, and `unknown` when its word is not known."),
   raw: z.unknown().describe("The backup as the API gives it. Its form is not documented."),
 });
+
+export const SshKeySummary = shape(
+  "SshKeySummary",
+  "An SSH key of the account. The API's path and answer are our guess.",
+  {
+    sshKeyId: text,
+    name: text,
+    publicKey: text,
+  },
+);

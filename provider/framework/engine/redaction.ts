@@ -48,10 +48,10 @@ export class Redaction {
   learn(values: Props, parsed = values): void {
     const { inputs, outputs, records } = this.resource;
     for (const [key, value] of Object.entries(values)) {
-      const { secret, holdsRecords } = traitsAt(inputs, key);
+      const { secret, secretTexts, holdsRecords } = traitsAt(inputs, key);
       const isSecretInput = key in inputs.shape && (secret || this.isGivenAsSecret(key));
       if ((secret || traitsAt(outputs, key).secret) && typeof value === "string" && value) this.own.add([value]);
-      else if (isSecretInput && !holdsRecords) this.own.add(withExcerpts(textsIn(value)));
+      else if (isSecretInput && !holdsRecords) this.own.add(withExcerpts((secretTexts ?? textsIn)(value)));
     }
     this.learnRecords(() => records?.spellings(parsed));
   }

@@ -10,6 +10,8 @@ export type Frozen<T> = unknown extends T ? T : { readonly [K in keyof T]: Froze
 /** What the framework needs to know about a field besides its type. */
 export interface Traits<T = unknown> {
   secret?: boolean;
+  /** For a secret that has parts: the texts that messages must hide. By default, those are all its texts. */
+  secretTexts?: (value: unknown) => string[];
   /** Outputs only: it is secret when this holds of the resource's values. */
   secretIf?: (values: Props) => boolean;
   /** What it may turn out to cancel or remove, while it is not known. */

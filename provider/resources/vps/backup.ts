@@ -1,15 +1,11 @@
 // The backup before a reinstall.
+import { progressOf, readBackups, SIGN_PATIENCE_MS } from "../../api/backup-progress";
 import { Context } from "../../framework/resource/context";
 import { Frozen } from "../../framework/resource/field";
 import { hasHappened } from "../../framework/resource/state";
 import { note, own, refuse, runEvent, Sender, wait, write } from "../../framework/resource/steps";
 import { isRefusal, isTransient, messageOf, MijnHostError, RequestError } from "../../shared/errors";
 import { Owned, VpsContext, VpsStep } from "./fields";
-
-/** How long an idle server may take to show a sign of the backup. */
-const SIGN_PATIENCE_MS = 300_000;
-/** How long a server that was never seen at work must stay idle, in case the backup is listed before it starts. */
-const QUIET_MS = 60_000;
 
 const NOT_WIPED = "Nothing was wiped. When you run again, a new backup is made.";
 const WITHOUT_BACKUP = "To reinstall without this backup, remove backupBeforeReinstall.";
@@ -20,14 +16,8 @@ const BACKUP_REQUESTED = runEvent("a backup was requested");
 export const backupOfThisUpdate = ({ state }: VpsContext) =>
   hasHappened(state, BACKUP_REQUESTED) ? state.owned.backup : undefined;
 
-/** The tasks are read last, so that an idle server says something of the backups that were listed. */
-const readBackups = async ({ api }: Context, id: string) => ({
-  backups: await api.vps.backups(id),
-  tasks: await api.vps.tasks(id),
-});
-
 async function requestStep(context: Context, id: string): Promise<VpsStep> {
-  const { backups, tasks } = await readBackups(context, id);
+  const { backups, tasks } = await readBackups(context.api.vps, id);
   if (tasks.locked === undefined && backups.every((backup) => backup.state === undefined))
     return refuse(
       `Nothing was wiped: the API does not show when a backup of the server ${id} has finished. Make a backup in the control panel, and remove backupBeforeReinstall.`,
@@ -48,35 +38,32 @@ async function requestStep(context: Context, id: string): Promise<VpsStep> {
 
 /** What is still needed to prove that the backup has finished. */
 async function follow(context: Context, id: string, requested: Frozen<Owned["backup"]>): Promise<VpsStep[]> {
-  const { backups, tasks } = await readBackups(context, id);
-  const fresh = backups.filter(({ key }) => !requested.keys.includes(key));
-  const has = (state?: string) => fresh.some((backup) => backup.state === state);
+  const { stage, requested: now, keys } = await progressOf(context.api, id, requested);
   const backup = `the backup of the server ${id}`;
   const remedy = `${NOT_WIPED} Look for the cause in the control panel first. ${WITHOUT_BACKUP}`;
-  const learn = (news: Partial<Owned["backup"]>): VpsStep => own({ owned: { backup: { ...requested, ...news } } });
   const waitFor = (what: string) => wait(`${backup} ${what}`, { hint: NOT_WIPED });
   const waitOrFail = (what: string, problem: string) => [
     { ...waitFor(what), patienceMs: SIGN_PATIENCE_MS, giveUp: { reason: `${problem} ${remedy}` } },
   ];
 
-  if (has("failed") || tasks.failed > requested.tasks.failed)
-    return [refuse(`The backup of the server ${id} has failed. ${remedy}`)];
-  if (tasks.locked || tasks.open > requested.tasks.open || has("running"))
-    return [learn({ seenAtWork: true }), waitFor("to finish")];
-  if (fresh.length === 0)
-    return waitOrFail(
-      requested.seenAtWork ? "to be listed" : "to start",
-      `The API accepted ${backup}, but lists no new backup.`,
-    );
-  if (has("unknown") || (has(undefined) && tasks.locked === undefined))
-    return waitOrFail(
-      "to show that it has finished",
-      `The API does not show that ${backup} has finished. If it uses another word for that, give it as "backup.state" in mijnhost:responseMap.`,
-    );
-  const { listedAt = Date.now(), seenAtWork } = requested;
-  if (has(undefined) && !seenAtWork && Date.now() - listedAt < context.api.pace.scaled(QUIET_MS))
-    return [learn({ listedAt }), waitFor("to settle")];
-  return [learn({ finished: fresh.map(({ key }) => key).join(", ") })];
+  switch (stage) {
+    case "failed":
+      return [refuse(`The backup of the server ${id} has failed. ${remedy}`)];
+    case "unlisted":
+      return waitOrFail(
+        requested.seenAtWork ? "to be listed" : "to start",
+        `The API accepted ${backup}, but lists no new backup.`,
+      );
+    case "unproven":
+      return waitOrFail(
+        "to show that it has finished",
+        `The API does not show that ${backup} has finished. If it uses another word for that, give it as "backup.state" in mijnhost:responseMap.`,
+      );
+    case "finished":
+      return [own({ owned: { backup: { ...now, finished: keys.join(", ") } } })];
+    default:
+      return [own({ owned: { backup: now } }), waitFor(stage === "working" ? "to finish" : "to settle")];
+  }
 }
 
 /** The steps before the reinstall. Until the backup has finished, one of them is always open. */

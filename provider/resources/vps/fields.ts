@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import * as z from "zod";
-import { VpsTasks } from "../../api/readings/servers";
+import { RequestedBackup } from "../../api/backup-progress";
 import { hostName } from "../../dns/fields";
 import { valueMeaning } from "../../dns/records/values";
 import { PlanContext } from "../../framework/resource/context";
@@ -52,7 +52,7 @@ export const inputs = z.object({
   ),
   sshKeyId: field(
     id.optional(),
-    "The id of an SSH key that is stored in the control panel. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one.",
+    "The id of an SSH key of the account, from the control panel or an `SshKey`. It is sent only with the order, so changing it later does nothing. A reinstall takes no key: log in with `currentRootPassword` after one.",
   ),
   rootPassword: field(
     z
@@ -61,8 +61,12 @@ export const inputs = z.object({
       .transform((password) => password.replace(/[\r\n]+$/, ""))
       .refine((password) => password.trim() !== "", "must not be empty")
       .optional(),
-    "The root password that the server is ordered with. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`.",
+    "The root password that the server is ordered with. An unmanaged server that has neither this nor `sshKeyId` gets a random one. Changing it later does nothing. A reinstall replaces it by a new password, which is in `currentRootPassword`.",
     { secret: true },
+  ),
+  rootPasswordVersion: field(
+    int(0).optional(),
+    "Raise this number to reset the root password once. The new one is in `currentRootPassword`. The run that orders, adopts or imports a server only records the number.",
   ),
   customizations: field(
     VpsCustomizations.optional(),
@@ -134,10 +138,10 @@ export const outputs = z.object({
   ),
   currentRootPassword: field(
     z.string().optional(),
-    "The root password from the order or from the latest reinstall, if it is known. After a reinstall it is the only login that you can rely on.",
+    "The root password from the order, or from the latest reinstall or reset, if it is known. It is stale after a reset in the control panel or on the server. After a reinstall it is the only login that you can rely on.",
     {
       secret: true,
-      changesWith: ["reinstallCount"],
+      changesWith: ["reinstallCount", "rootPasswordVersion"],
     },
   ),
 });
@@ -157,6 +161,10 @@ export interface Owned extends OwnedOrder<{ hostname: string }> {
   unchecked: (keyof Inputs)[];
   /** The highest reinstallCount that is spent. */
   highestReinstall: number;
+  /** When a reinstall was last sent. */
+  reinstalledAt: number;
+  /** The highest rootPasswordVersion that is spent. */
+  highestPasswordVersion: number;
   /** The image of a reinstall whose answer was lost. */
   reinstalling: Spellings;
   /** It was adopted, and nothing has shown yet that it is not cancelled. */
@@ -164,11 +172,7 @@ export interface Owned extends OwnedOrder<{ hostname: string }> {
   /** What we last set, for when the API does not show it. */
   lastSet: Pick<Inputs, "hostname" | "reverseDns" | "reverseDnsByAddress" | "powerState"> & { cancelled?: boolean };
   /** The backup before a reinstall, and what was there before it. Only the update that asked for it goes by it. */
-  backup: {
-    keys: string[];
-    tasks: VpsTasks;
-    seenAtWork?: boolean;
-    listedAt?: number;
+  backup: RequestedBackup & {
     /** The key of the backup, once it has finished. */
     finished?: string;
   };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ServerFact } from "../../facts/server";
 import { claim } from "../../framework/program/claims";
 import { remoteObject } from "../../framework/program/remote-object";
 import { digits } from "../../framework/resource/input-types";
@@ -27,7 +28,7 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     "A virtual private server. Creating one charges the account and waits for delivery. Changing an input never replaces the server.",
   onDelete: "Cancels the server. It stays, and is billed, until the end of its billing period.",
   idForm: "the API's server id.",
-  example: { hostname: "web.example.com", product: "VPS S", image: "debian-12", sshKeyId: "1", maxMonthlyPrice: 15 },
+  example: { hostname: "web.example.com", product: "VPS S", image: "debian-12", maxMonthlyPrice: 15 },
   slow: true,
   inputs,
   outputs,
@@ -37,11 +38,14 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
       ? ["reverseDns and reverseDnsByAddress would undo each other. Give only one of them."]
       : repeatedAddress(reverseDnsByAddress),
 
-  facts({ hostname, adoptId }, { owned }) {
+  facts({ hostname, adoptId, reinstallCount = 0 }, { owned }) {
     const id = owned.vpsId ?? adoptId;
+    const { reinstalledAt, highestReinstall = Infinity } = owned;
+    const willReinstall = reinstallCount > highestReinstall;
     return [
       ...(id ? [claim(serverObject(id))] : []),
       ...(hostname ? [claim(hostnameObject(hostname))] : []),
+      ...(owned.vpsId ? [ServerFact.about(owned.vpsId, { reinstalledAt, willReinstall })] : []),
       ...orderFacts("vps", owned),
     ];
   },

@@ -5,6 +5,7 @@ import { ADOPT_ID_CAN_GO } from "../../framework/resource/context";
 import { isRefused, note, own, refuse, Refuse } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { VpsContext, VpsPlan, VpsStep } from "./fields";
+import { spendVersion } from "./password";
 import { deliveryOf, planOrder } from "./purchase";
 import { planReinstall } from "./reinstall";
 import { planServer } from "./server";
@@ -46,6 +47,7 @@ async function planAdoption(context: VpsContext): Promise<VpsStep[]> {
     specs: undefined,
     lastSet: { hostname: owned.lastSet?.hostname },
     mayBeCancelled: server.cancelled === undefined || undefined,
+    ...spendVersion(context),
     highestReinstall: Math.max(reinstallCount, owned.highestReinstall ?? 0),
   };
   return [

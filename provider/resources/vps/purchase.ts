@@ -6,6 +6,7 @@ import { beginOrder } from "../../orders/place";
 import { Freshness } from "../../shared/freshness";
 import { vpsLists } from "./catalogue";
 import { Outputs, Owned, VpsContext, VpsState, VpsStep } from "./fields";
+import { randomPassword, spendVersion } from "./password";
 import { quoteOrder } from "./quote";
 import { orderedSpecs } from "./specs";
 
@@ -30,7 +31,7 @@ export const deliveryOf = (
 export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
   const { inputs } = context;
   const { owned } = context.state;
-  const { hostname, sshKeyId, rootPassword, retryOrder, reinstallCount = 0 } = inputs;
+  const { hostname, sshKeyId, retryOrder, reinstallCount = 0 } = inputs;
   const { quote, image, refusals } = await quoteOrder(context);
   const delivery = deliveryOf(context, hostname);
   const {
@@ -53,6 +54,8 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
   const cost = { euros: complete ? quote.monthly : undefined, per: "month" } as const;
   if (!image || hostname === undefined) return [note(says, { cost }), ...quote.warnings];
 
+  const needsPassword = !quote.isManaged && !context.given("sshKeyId") && !context.given("rootPassword");
+  const rootPassword = needsPassword ? randomPassword() : inputs.rootPassword;
   const body = { ...quote.options, imageId: image.id, hostname, sshKeyId };
   const order = place<{ hostname: string }, Owned, Outputs>({
     says,
@@ -63,6 +66,7 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
       owned: {
         specs: { ...(await orderedSpecs(context, inputs)), image: [spellings(image)] },
         highestReinstall: Math.max(reinstallCount, owned.highestReinstall ?? 0),
+        ...spendVersion(context),
         lastSet: { hostname, powerState: "running" },
       },
       seen: { monthlyPrice: quote.monthly, currentRootPassword: rootPassword },

@@ -111,13 +111,15 @@ export async function quoteOrder(context: VpsContext) {
   };
   const offer = monthly === regular ? "" : ` with the current offer, regularly ${money(regular)}`;
   const says = `Orders ${product.name} for an estimated ${money(monthly)} a month${offer}, without VAT.`;
-  return { refusals, image, quote: { options, monthly, says, warnings: pairingWarnings(catalogue, software) } };
+  return {
+    refusals,
+    image,
+    quote: { options, monthly, says, isManaged: product.managed, warnings: pairingWarnings(catalogue, software) },
+  };
 }
 
 function checkCredentials({ name, managed }: VpsProduct, hasWayIn: boolean): Refuse | undefined {
-  if (managed && hasWayIn)
-    return refuse(`${name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`);
-  return managed || hasWayIn
-    ? undefined
-    : refuse(`${name} is unmanaged and needs a way in. Set sshKeyId or rootPassword.`);
+  return managed && hasWayIn
+    ? refuse(`${name} is managed and takes neither sshKeyId nor rootPassword. Remove them.`)
+    : undefined;
 }

@@ -35,6 +35,7 @@ async function reinstallStep(context: Context, name: string, count: number, { ow
     first: {
       owned: {
         highestReinstall: count,
+        reinstalledAt: Date.now(),
         reinstalling: [spellings(image)],
         // After two reinstalls without an answer, the image from before both is only one of three that it may have.
         specs: owned.reinstalling ? { ...owned.specs, image: undefined } : owned.specs,

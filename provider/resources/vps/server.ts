@@ -6,6 +6,7 @@ import { outputsOf } from "../../framework/resource/state";
 import { Note, wait, warning, write } from "../../framework/resource/steps";
 import { backupOfThisUpdate } from "./backup";
 import { Inputs, VpsContext, VpsPlan, VpsState, VpsStep } from "./fields";
+import { planPasswordReset } from "./password";
 import { planReinstall } from "./reinstall";
 import { observeReverseDns, planSettings } from "./settings";
 import { forgetOmitted, planSpecs } from "./specs";
@@ -98,6 +99,7 @@ export async function planServer(context: VpsContext, server: VpsInstance): Prom
     ...describeNetworks(server),
     ...planUndoCancel(server, context.state),
     ...(await planReinstall(context, server)),
+    ...planPasswordReset(context, server.vpsId),
     ...planSettings(context, server),
     ...orderOnlyWarnings(context),
   ];

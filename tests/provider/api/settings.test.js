@@ -14,6 +14,7 @@ test("stack config wins over the environment, except that either can make it rea
     requestTimeout: 60,
     readOnly: true,
     ignoreOrders: ["7", "8"],
+    sshKeysPath: "/vps/ssh-keys",
   });
 });
 

@@ -23,6 +23,7 @@ const casesFor = ({ servers: [server], certificates: [certificate], orders }) =>
     { powerState: "running", addresses: some({ ip: server.addresses[0].ip }) },
   ],
   getVpsBackups: [{ vpsId: server.id }, { backups: [{ key: "5" }] }],
+  getSshKeys: [{}, { sshKeys: [{ name: "laptop", publicKey: expect.stringMatching(/^ssh-ed25519 /) }] }],
   getCertificateProducts: [{}, { products: some({ name: "Domain SSL", price: 12.5 }) }],
   getCertificates: [{}, { certificates: [{ hostNames: ["secure0.example.com"] }] }],
   getCertificate: [{ certificateId: certificate.id }, { certificateStatus: "ACT" }],

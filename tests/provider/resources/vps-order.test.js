@@ -22,7 +22,6 @@ describe("before the order", () => {
     [{ uplinkSpeed: "100 Gbit" }, /Choose from: 1 Gbit/],
     [{ ddosProtection: "9" }, /Choose from: Basic/],
     [{ extraSoftware: ["vim"] }, /Choose from: Cloud OS licence/],
-    [{ sshKeyId: undefined }, /needs a way in/],
     [{ product: "Managed VPS" }, /takes neither sshKeyId nor rootPassword/],
     [{ customizations: { cores: 1 } }, /below the 2 that VPS S includes/],
     [{ customizations: { cores: 17 } }, /above the maximum of 16/],
