@@ -41,6 +41,11 @@ const COMMANDS: [name: string, load: () => Module, description: string][] = [
     "Check a zone file, scan a domain, save the zones of the account, or restore one.",
   ],
   [
+    "vps",
+    () => require("./vps") as Module,
+    "List the servers, restart, start or stop one, rescue it, or make and restore its backups.",
+  ],
+  [
     "doctor",
     () => require("./doctor/command") as Module,
     "Check the key, and our assumptions about the account's answers. It only reads.",
