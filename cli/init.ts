@@ -12,6 +12,8 @@ const SANDBOX_AUTHORITY = `
   pulumi config set mijnhost:acmeDirectory ${SANDBOX}/acme/directory
   pulumi config set mijnhost:dnsServer 127.0.0.1:${DEFAULT_DNS_PORT}`;
 
+const PUBLIC_KEY = "pulumi config set sshPublicKey < ~/.ssh/id_ed25519.pub";
+
 const YAML_SETUP = `pulumi plugin install resource mijnhost ${VERSION} --file ARCHIVE
 
 ARCHIVE is the release's pulumi-resource-mijnhost archive for your system. If you use the npm package instead, put its
@@ -32,7 +34,7 @@ To try it for free, start \`${mijnhost} sandbox\` there in a second terminal, an
   pulumi config set mijnhost:baseUrl ${SANDBOX}/api/v2${free ? SANDBOX_AUTHORITY : ""}
   pulumi config set --secret mijnhost:apiKey sandbox-key
   pulumi config set domain example.com
-  pulumi config set sshKeyId 1
+  ${free ? PUBLIC_KEY : "pulumi config set sshKeyId 1"}
   pulumi config set protect false
   pulumi up
 
@@ -44,7 +46,7 @@ Put your ${free ? "price limit" : "contact details and price limits"} in ${yaml 
   ${mijnhost} catalogue
   pulumi stack init production
   pulumi config set domain ...               # a domain that the account holds
-  pulumi config set sshKeyId ...             # from the control panel
+  ${free ? `${PUBLIC_KEY}   # yours, as password logins are turned off` : "pulumi config set sshKeyId ...             # from the control panel"}
   pulumi config set product ...              # these ${free ? "two" : "three"} from the catalogue
   pulumi config set image ...${free ? "" : "\n  pulumi config set certificateProduct ..."}
   pulumi up`;
@@ -76,7 +78,10 @@ export function define(command: Command): void {
   command
     .argument("<dir>", "The folder to write to. No file is overwritten.")
     .option("--language <language>", "typescript, which is the default, or yaml: the plugin, with a free certificate.")
-    .option("--free-certificate", "Get the certificate from Let's Encrypt instead of buying one.")
+    .option(
+      "--free-certificate",
+      "Get the certificate from Let's Encrypt instead of buying one, and serve it with nginx.",
+    )
     .option("--plugin", "Use the plugin instead of dynamic providers.")
     .action(init);
 }

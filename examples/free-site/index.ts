@@ -1,4 +1,4 @@
-// A site: a server, its DNS records and a free certificate. The domain must already be in the account.
+// A site: a server with nginx, its DNS records and a free certificate. The domain must already be in the account.
 import * as pulumi from "@pulumi/pulumi";
 import * as mijnhost from "pulumi-mijnhost";
 
@@ -14,7 +14,9 @@ const server = new mijnhost.Vps(
     // The defaults are the sandbox's names. `npx mijnhost catalogue` lists those of a real account.
     product: config.get("product") ?? "VPS S",
     image: config.get("image") ?? "debian-12",
-    sshKeyId: config.require("sshKeyId"),
+    // Without a key of the account, the server gets a random root password.
+    sshKeyId: config.get("sshKeyId"),
+    powerState: "running",
     maxMonthlyPrice: 15,
   },
   { protect },
@@ -37,6 +39,58 @@ const account = new mijnhost.AcmeAccount("acme", { acceptTerms: true });
 const certificate = new mijnhost.AcmeCertificate("site", {
   accountKeyPem: account.privateKeyPem,
   dnsNames: [domain, `www.${domain}`],
+});
+
+const nginxConfig = `server {
+  listen 80;
+  listen [::]:80;
+  server_name ${domain} www.${domain};
+  return 301 https://$host$request_uri;
+}
+server {
+  listen 443 ssl;
+  listen [::]:443 ssl;
+  server_name ${domain} www.${domain};
+  ssl_certificate /etc/ssl/private/site.pem;
+  ssl_certificate_key /etc/ssl/private/site.pem;
+  root /var/www/site;
+}
+`;
+
+// It runs again after each renewal, so it is safe to repeat. It is for Debian and Ubuntu.
+const script = `export DEBIAN_FRONTEND=noninteractive
+if ! command -v nginx; then
+  apt-get update
+  apt-get -o DPkg::Lock::Timeout=300 install -y nginx
+fi
+mkdir -p /var/www/site
+[ -e /var/www/site/index.html ] || echo "<h1>${domain}</h1>" > /var/www/site/index.html
+nginx -t
+service nginx start
+service nginx reload
+
+# From here on, only keys can log in. sshd takes the first value that it reads.
+echo "AuthenticationMethods publickey" > /etc/ssh/sshd_config.d/00-keys-only.conf
+echo "PasswordAuthentication no" >> /etc/ssh/sshd_config.d/00-keys-only.conf
+sshd -t
+service ssh reload
+`;
+
+new mijnhost.VpsSetup("web", {
+  vpsId: server.vpsId,
+  rootPassword: server.currentRootPassword,
+  // For a server that is ordered with sshKeyId: the private half of that key.
+  privateKeyPem: config.getSecret("sshPrivateKey"),
+  authorizedKeys: [config.require("sshPublicKey")],
+  files: [
+    // The chain and its key go in one file, so that nginx never sees one without the other.
+    {
+      path: "/etc/ssl/private/site.pem",
+      content: pulumi.interpolate`${certificate.fullChainPem}${certificate.privateKeyPem}`,
+    },
+    { path: "/etc/nginx/conf.d/site.conf", content: nginxConfig, mode: "0644" },
+  ],
+  script,
 });
 
 export const ipv4Address = server.ipv4Address;

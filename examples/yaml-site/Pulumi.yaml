@@ -1,13 +1,14 @@
 name: mijnhost-yaml-site
 runtime: yaml
-description: A server, its DNS records and a free certificate at mijn.host
+description: A server with nginx, its DNS records and a free certificate at mijn.host
 
 config:
   # A domain that the account already holds.
   domain:
     type: string
-  sshKeyId:
-    type: integer
+  # The line in your SSH key's .pub file.
+  sshPublicKey:
+    type: string
   # The defaults are the sandbox's names. `mijnhost catalogue` lists those of a real account.
   product:
     type: string
@@ -27,7 +28,7 @@ resources:
       hostname: web.${domain}
       product: ${product}
       image: ${image}
-      sshKeyId: ${sshKeyId}
+      powerState: running
       maxMonthlyPrice: 15
     options:
       protect: ${protect}
@@ -60,6 +61,53 @@ resources:
     properties:
       accountKeyPem: ${acme.privateKeyPem}
       dnsNames: ["${domain}", "www.${domain}"]
+
+  setup:
+    type: mijnhost:index:VpsSetup
+    properties:
+      vpsId: ${web.vpsId}
+      # The other way in is sshKeyId on the Vps, with the private half of that key as privateKeyPem here.
+      rootPassword: ${web.currentRootPassword}
+      authorizedKeys: ["${sshPublicKey}"]
+      files:
+        # The chain and its key go in one file, so that nginx never sees one without the other.
+        - path: /etc/ssl/private/site.pem
+          content: ${site.fullChainPem}${site.privateKeyPem}
+        - path: /etc/nginx/conf.d/site.conf
+          mode: "0644"
+          content: |
+            server {
+              listen 80;
+              listen [::]:80;
+              server_name ${domain} www.${domain};
+              return 301 https://$$host$$request_uri;
+            }
+            server {
+              listen 443 ssl;
+              listen [::]:443 ssl;
+              server_name ${domain} www.${domain};
+              ssl_certificate /etc/ssl/private/site.pem;
+              ssl_certificate_key /etc/ssl/private/site.pem;
+              root /var/www/site;
+            }
+      # It runs again after each renewal, so it is safe to repeat. It is for Debian and Ubuntu.
+      script: |
+        export DEBIAN_FRONTEND=noninteractive
+        if ! command -v nginx; then
+          apt-get update
+          apt-get -o DPkg::Lock::Timeout=300 install -y nginx
+        fi
+        mkdir -p /var/www/site
+        [ -e /var/www/site/index.html ] || echo "<h1>${domain}</h1>" > /var/www/site/index.html
+        nginx -t
+        service nginx start
+        service nginx reload
+
+        # From here on, only keys can log in. sshd takes the first value that it reads.
+        echo "AuthenticationMethods publickey" > /etc/ssh/sshd_config.d/00-keys-only.conf
+        echo "PasswordAuthentication no" >> /etc/ssh/sshd_config.d/00-keys-only.conf
+        sshd -t
+        service ssh reload
 
 outputs:
   ipv4Address: ${web.ipv4Address}

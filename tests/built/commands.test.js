@@ -13,6 +13,7 @@ const runnable = (page) => callsToRun(page, "npx mijnhost").filter(runsAlone);
 test.each(PAGES.filter((page) => runnable(page).length > 0))("the commands of %s succeed in order", async (page) => {
   const sandbox = await sandboxWith();
   sandbox.zone.add("www", "A", "192.0.2.1");
+  sandbox.account.addServer("web.example.com");
   sandbox.addOutsideDomain("customer.example").zone.add("www", "A", "192.0.2.1");
   const env = { ...sandbox.env, MIJNHOST_POLL_INTERVAL: "0.01" };
   // Some commands write beside the folder that they run in.
@@ -21,7 +22,8 @@ test.each(PAGES.filter((page) => runnable(page).length > 0))("the commands of %s
     project.write({ [`${name}.zone`]: "www 300 IN A 192.0.2.1\n" });
   for (const args of runnable(page))
     expect({ args, ...(await project.mijnhost(args)) }).toMatchObject({ args, code: 0 });
-  expect(sandbox.writes()).toEqual([]);
+  const isForServer = ({ path }) => page === "docs/servers.md" && path.startsWith("/vps/");
+  expect(sandbox.writes().filter((write) => !isForServer(write))).toEqual([]);
 });
 
 test("the README lists every command, and each flag that the manual mentions exists", async () => {
@@ -38,7 +40,7 @@ test("the README lists every command, and each flag that the manual mentions exi
 
   const calls = PAGES.flatMap((page) => ["npx mijnhost", "mijnhost"].flatMap((program) => allCalls(page, program)));
   for (const args of calls.filter(([command]) => command !== "COMMAND")) {
-    const words = args.slice(0, args[0] === "zone" ? 2 : 1);
+    const words = args.slice(0, ["zone", "vps"].includes(args[0]) ? 2 : 1);
     const help = await helpFor(...words);
     expect(help).toContain(`Usage: mijnhost ${words.join(" ")} `);
     for (const flag of args.filter((arg) => arg.startsWith("--"))) expect(help).toContain(` ${flag} `);

@@ -4,7 +4,7 @@ const { runProgram } = require("../../scripts/lib/program");
 const { ROOT } = require("../../scripts/lib/workspace");
 const { configFor } = require("../support/engine");
 const { javascript, openProject, projectFor, typescript } = require("../support/project");
-const { VPS } = require("../support/inputs");
+const { PUBLIC_KEY, VPS } = require("../support/inputs");
 const { sandboxWith } = require("../support/sandbox");
 
 const EXAMPLES = path.join(ROOT, "examples");
@@ -46,7 +46,7 @@ const CHECKS = {
     await live(
       sandbox,
       example("free-site"),
-      { domain: "example.com", sshKeyId: "1", protect: "false" },
+      { domain: "example.com", sshPublicKey: PUBLIC_KEY, protect: "false" },
       ({ outputs }) => expect(sandbox.acme.certificates).toMatchObject([{ chainPem: outputs.fullChainPem }]),
     );
     expect([sandbox.ledger.length, sandbox.zone.records]).toEqual([1, []]);
@@ -99,7 +99,7 @@ const CHECKS = {
   },
 
   async "yaml-site"(sandbox) {
-    const config = { domain: "example.com", sshKeyId: "1", protect: "false" };
+    const config = { domain: "example.com", sshPublicKey: PUBLIC_KEY, protect: "false" };
     await live(sandbox, example("yaml-site"), config, ({ preview, outputs }) => {
       expect(preview).toMatch(/Vps web .*€10.00 a month/);
       expect(sandbox.zone.values("web", "A")).toEqual([outputs.ipv4Address]);

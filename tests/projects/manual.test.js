@@ -1,9 +1,6 @@
 // The manual's TypeScript, its `pulumi` commands and its sample of a review.
-const { execFile } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { promisify } = require("node:util");
-const tar = require("tar");
 const ts = require("typescript");
 const { MIJNHOST } = require("../support/cli");
 const { PAGES, allCalls, codeBlocks } = require("../support/manual");
@@ -13,6 +10,8 @@ const { sandboxWith } = require("../support/sandbox");
 /** What the reference's short examples and a test runner take for granted. */
 const GLOBALS = `
   declare const mijnhost: typeof import("pulumi-mijnhost");
+  declare const server: import("pulumi-mijnhost").Vps;
+  declare const publicKey: string;
   declare const csr: import("pulumi-mijnhost").Csr;
   declare const account: import("pulumi-mijnhost").AcmeAccount;
   declare const owner: import("pulumi-mijnhost").ContactProfile;
@@ -22,24 +21,14 @@ const GLOBALS = `
   declare function expect(value: unknown[]): { toHaveLength(length: number): void };
 `;
 
-/** Not a dev dependency: Pulumi would fetch its plugin for every project that uses the checkout's node_modules. */
-async function addPulumiCommand(folder) {
-  const cwd = path.join(folder, "node_modules/@pulumi/command");
-  fs.mkdirSync(cwd, { recursive: true });
-  const pack = ["pack", "@pulumi/command@1.2.1", "--prefer-offline", "--ignore-scripts", "--pack-destination", cwd];
-  await promisify(execFile)("npm", pack, { cwd });
-  await tar.extract({ file: path.join(cwd, "pulumi-command-1.2.1.tgz"), cwd, strip: 1 });
-}
-
 test("no TypeScript in the manual has a type error", async () => {
   const project = openProject(await sandboxWith());
   const blocks = PAGES.flatMap((page) =>
     codeBlocks(page, "ts").map((code, index) => [`manual/${page}.${index + 1}.ts`, `${code}\nexport {};`]),
   );
-  expect(blocks.map(([, code]) => code).join()).toContain("@pulumi/command");
+  expect(blocks.map(([, code]) => code).join()).toContain("VpsSetup");
   const files = { ...Object.fromEntries(blocks), "manual/globals.d.ts": GLOBALS };
   project.write(files);
-  await addPulumiCommand(path.join(project.folder, "manual"));
   const { options } = ts.convertCompilerOptionsFromJson(
     { strict: true, target: "ES2022", module: "Node16", skipLibCheck: true, types: [] },
     project.folder,
