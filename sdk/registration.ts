@@ -18,7 +18,8 @@ const isPlainObject = (value: unknown): value is object =>
 /** A secret is unknown as a whole if a part of it is. So a list's items are wrapped field by field, for the sake of previews. */
 function asSecret(value: unknown): unknown {
   if (!Array.isArray(value) || !value.every(isPlainObject)) return pulumi.secret(value);
-  return value.map((item) => Object.fromEntries(Object.entries(item).map(([key, part]) => [key, pulumi.secret(part)])));
+  const wrap = ([key, part]: [string, unknown]) => [key, part === undefined ? part : pulumi.secret(part)] as const;
+  return value.map((item) => Object.fromEntries(Object.entries(item).map(wrap)));
 }
 
 /** A copy of the arguments that names every output, with secrets wrapped even when they came as plain strings. */
