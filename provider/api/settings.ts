@@ -37,6 +37,8 @@ function readRate(text: string | undefined): number | undefined {
 export function resolveSettings(given: GivenSettings, env: Environment = process.env) {
   const get = (name: SettingName) => textOf(given, name, env);
   const responseMap = get("responseMap");
+  // Stack config outlives a run. There, the setting would one day let a copy of the stack take production's server.
+  const adoptsForThisRun = readSwitch("adoptMatching", textOf({}, "adoptMatching", env));
   return {
     apiKey: readKey(get("apiKey")),
     baseUrl: readBaseUrl(get("baseUrl")),
@@ -46,6 +48,7 @@ export function resolveSettings(given: GivenSettings, env: Environment = process
     requestsPerMinute: readRate(get("requestsPerMinute")),
     responseMap: responseMap ? readResponseMap(responseMap, (problem) => invalid("responseMap", problem)) : undefined,
     sshKeysPath: readSshKeysPath(get("sshKeysPath")),
-    adoptMatching: readSwitch("adoptMatching", get("adoptMatching")),
+    adoptMatching: adoptsForThisRun || readSwitch("adoptMatching", get("adoptMatching")),
+    adoptsServers: adoptsForThisRun,
   };
 }

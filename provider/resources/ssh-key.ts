@@ -4,7 +4,8 @@ import * as z from "zod";
 import { SshKeySummary } from "../api/types";
 import { claim, isReleased } from "../framework/program/claims";
 import { remoteObject } from "../framework/program/remote-object";
-import { Context, PlanContext, whoseObject } from "../framework/resource/context";
+import { whoseObject } from "../framework/resource/already-exists";
+import { Context, PlanContext } from "../framework/resource/context";
 import { field, output } from "../framework/resource/field";
 import { adopt, digits, parsed, text, textUpTo } from "../framework/resource/input-types";
 import { defineResource } from "../framework/resource/lifecycle";
@@ -77,10 +78,11 @@ const deletion = ({ sshKeyId, name }: SshKeySummary): KeyStep =>
 function planTakeover(context: KeyContext, found: SshKeySummary, fingerprint: string): KeyStep {
   const { inputs: wanted, program, api } = context;
   if (isReleased(program, keyObject(fingerprint))) return own({ owned: ownership(found) });
-  if (wanted.adopt || (api.adoptMatching && found.name === wanted.name))
+  const matches = found.name === wanted.name;
+  if (wanted.adopt || (api.adoptMatching && matches))
     return own({ owned: ownership(found), says: `Adopts the SSH key "${found.name}".` });
   return refuse(
-    `Nothing was changed: the account has this key already, as "${found.name}". Set adopt: true to take it over. ${whoseObject(context)}`,
+    `Nothing was changed: the account has this key already, as "${found.name}". ${whoseObject({ matches, adoption: "set adopt: true" })}`,
   );
 }
 

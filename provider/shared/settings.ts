@@ -61,7 +61,7 @@ export const SETTINGS = {
     type: "boolean",
     secret: false,
     description:
-      "If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile`, `DnsTemplate` and `SshKey` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed.",
+      "If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting adopts no server.",
   },
   sshKeysPath: {
     env: "MIJNHOST_SSH_KEYS_PATH",

@@ -184,7 +184,6 @@ export class Operation {
       },
       program,
       freshness,
-      isReplacement: this.memory.replaced === true,
       shared: (make, key) => run.shared(make, key),
       service: (make) => run.service(make),
       isSecret,

@@ -4,12 +4,16 @@ import { ReadOnlyClient } from "../../api/read-only-client";
 import { MijnHostError } from "../../shared/errors";
 import { claim, isClaimedByAnother, isReleased } from "../program/claims";
 import { remoteObject } from "../program/remote-object";
+import { whoseObject } from "./already-exists";
 import { describeChanges } from "./changes";
-import { Context, whoseObject } from "./context";
+import { Context } from "./context";
 import { Frozen } from "./field";
 import { unmetInputs } from "./inputs";
 import { Lifecycle } from "./lifecycle";
-import { own, Plan, refuse, Sender, Step, write } from "./steps";
+import { hasHappened, State } from "./state";
+import { own, Plan, refuse, runEvent, Sender, Step, write } from "./steps";
+
+const MATCHED = runEvent("it was taken back as it is, so what the API does not show is taken to be as declared");
 
 export interface OwnedById {
   id: string;
@@ -84,12 +88,12 @@ export function byAlias<I extends Named, O>(
       },
     });
 
-  async function planChanges(context: Context, inputs: Partial<I>, id: string) {
+  async function planChanges(context: Context<Pick<State, "thisRun">>, inputs: Partial<I>, id: string) {
     const { seen: found, notShown = [] } = (await kind.read(context.api, id, inputs as Frozen<Partial<I>>)) ?? {};
     if (!found)
       return { steps: [refuse(`The ${kind.what} ${id} is gone. Run \`pulumi refresh\`, then \`pulumi up\`.`)] };
     const changed = unmetInputs(context.resource.inputs, found, inputs);
-    const blind = notShown.filter((key) => key in inputs);
+    const blind = hasHappened(context.state, MATCHED) ? [] : notShown.filter((key) => key in inputs);
     const steps: Step[] = [
       ...(kind.refusals?.(found, inputs, changed) ?? []).map((reason) => refuse(reason)),
       ...describeChanges(context, changed, found, inputs),
@@ -110,16 +114,26 @@ export function byAlias<I extends Named, O>(
     return { seen: found as Seen, steps, matches: changed.length === 0 };
   }
 
-  async function planTakeover(context: Context, inputs: I, id: string): Promise<Plan<OwnedById, I & O>> {
+  async function planTakeover(
+    context: Context<Pick<State, "thisRun">>,
+    inputs: I,
+    id: string,
+  ): Promise<Plan<OwnedById, I & O>> {
     const { program, api } = context;
     const held = isClaimedByAnother(program, objectWithId(id));
     if (!held && isReleased(program, objectWithId(id))) return { steps: [own({ owned: { id } })] };
-    if (!held && (inputs.adopt || (api.adoptMatching && (await planChanges(context, inputs, id)).matches)))
-      return { steps: [own({ owned: { id }, says: `Adopts ${label(inputs.alias)}.` })] };
-    const remedy = held
-      ? "Another resource holds it. Choose another alias, or free this one in an earlier run."
-      : `Set adopt: true to take it over. ${whoseObject(context)}`;
-    return { steps: [refuse(`Nothing was changed: ${label(inputs.alias)} already exists. ${remedy}`)] };
+    const exists = `Nothing was changed: ${label(inputs.alias)} already exists.`;
+    if (held)
+      return {
+        steps: [
+          refuse(`${exists} Another resource holds it. Choose another alias, or free this one in an earlier run.`),
+        ],
+      };
+    const says = `Adopts ${label(inputs.alias)}.`;
+    if (inputs.adopt) return { steps: [own({ owned: { id }, says })] };
+    const { matches = false } = await planChanges(context, inputs, id);
+    if (matches && api.adoptMatching) return { steps: [own({ owned: { id }, says, event: MATCHED })] };
+    return { steps: [refuse(`${exists} ${whoseObject({ matches, adoption: "set adopt: true" })}`)] };
   }
 
   return {

@@ -29,8 +29,6 @@ export interface Context<S = unknown> {
   readonly program: Program;
   /** How new a shared read must be. Any will do for a preview; an `up` needs one from after its last step. */
   readonly freshness: Freshness;
-  /** A changed input has made this create the replacement of a resource. */
-  readonly isReplacement: boolean;
   /** The one result of `make` for this run and this key. */
   readonly shared: <T>(make: (api: ReadOnlyClient, key: string) => T, key?: string) => T;
   /** Likewise, for another service. */
@@ -46,14 +44,3 @@ export interface PlanContext<I = Props, O = Props, W = Props> extends Context<St
    */
   readonly lock: (...mutexes: Mutex[]) => Promise<PlanContext<I, O, W>>;
 }
-
-export const ALIAS_HINT = "If you renamed the resource, give it an alias to its old name instead.";
-
-export const ADOPT_ID_CAN_GO =
-  "Once it is adopted, adoptId can go, so that no other stack of this program adopts it too.";
-
-/** Pulumi gives a create no state, so an object that it meets may be that of a resource which is on its way out. */
-export const whoseObject = ({ isReplacement }: Context): string =>
-  isReplacement
-    ? "It is your own if an earlier run replaced this resource, and failed before it removed the old one."
-    : `It is your own if this run has --replace for the resource. ${ALIAS_HINT}`;

@@ -91,7 +91,7 @@ export const inputs = z.object({
   ),
   allowRepurchase: field(
     id.optional(),
-    "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR.",
+    "Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. For a first purchase, set it to the id of a package that covers the names already.",
     { neverDiffs: true, mayCharge: "once" },
   ),
   retryOrder: retryOrderField("once"),

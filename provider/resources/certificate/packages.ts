@@ -7,13 +7,10 @@ import { isClaimedByAnother } from "../../framework/program/claims";
 import { RemoteObject, remoteObject } from "../../framework/program/remote-object";
 import { Context } from "../../framework/resource/context";
 import { SharedRead } from "../../framework/resource/shared-read";
-import { refuse } from "../../framework/resource/steps";
 import { matching, spellings, withId } from "../../orders/catalogue";
-import { waitForObstacle } from "../../orders/open-orders";
 import { Freshness, isFresh } from "../../shared/freshness";
 import { hostNamesOf, isDead, isIssued, publicKeyOf } from "../../x509/certificate";
 import { ParsedCsr } from "../../x509/csr";
-import { CertificateContext, CertificateStep } from "./fields";
 import { renewalOf, RenewalPolicy } from "./renewal";
 
 export const certificateShop = (api: ReadOnlyClient) => ({
@@ -58,7 +55,7 @@ export async function listPackages(
 }
 
 /** `host_names` may be empty, or leave out names, so the validations and the certificate itself count too. */
-function namesOf(found: CertificatePackage): string[] {
+export function namesOf(found: CertificatePackage): string[] {
   const { hostNames, commonName = [], validations } = found;
   const proven = isIssued(found) ? hostNamesOf(found.certificatePem) : validations.map(({ hostName }) => hostName);
   return [hostNames, commonName, proven].flat().filter(Boolean).map(asciiName);
@@ -68,7 +65,7 @@ export const uncoveredNames = (found: CertificatePackage, csr: ParsedCsr): strin
   csr.hostNames.filter((name) => !namesOf(found).includes(name));
 
 /** Authorities add `www.` or a wildcard's apex on their own. */
-function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean {
+export function hasSameNames(found: CertificatePackage, csr: ParsedCsr): boolean {
   const bare = (name: string) => name.replace(/^(www|\*)\./, "");
   const added = namesOf(found).filter((name) => !csr.hostNames.includes(name));
   return (
@@ -101,39 +98,4 @@ export async function productOf(
   const products = matching(await context.shared(certificateShop).products.get(), name);
   const product = products.find(({ id }) => id === found.productId);
   return product && spellings(product);
-}
-
-/**
- * Stops an order when a package of the product may already be what it would buy. Pulumi shows a provider its resources
- * one by one, so even a package for this very CSR may be another resource's.
- */
-export function planForLookalikes(
-  context: CertificateContext,
-  packages: CertificatePackage[],
-  csr: ParsedCsr | undefined,
-): CertificateStep[] {
-  const choice = (id: string) =>
-    `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
-  const stop = (reason: string) => [refuse(`Nothing was ordered: ${reason}`)];
-  const issued = csr && packages.find((found) => serves(found, csr, context.inputs))?.certificateId;
-  if (issued && isHeldByAnother(context, issued))
-    return stop(
-      `another resource holds the package ${issued}, issued for this same CSR. Use that resource, or add ${issued} to mijnhost:ignoreOrders to buy another.`,
-    );
-  if (issued)
-    return stop(
-      `the package ${issued} is already issued for this same CSR, perhaps in an interrupted run. ${choice(issued)}`,
-    );
-  const free = packages.filter((found) => !isHeldByAnother(context, found.certificateId) && !isDead(found));
-  // The supplier may start a reissue by itself, also of a package that we have replaced.
-  const isReplaced = ({ certificateId }: CertificatePackage) => context.state.owned.earlierIds?.includes(certificateId);
-  const validating =
-    csr && free.find((found) => hasSameNames(found, csr) && !isIssued(found) && !isReplaced(found))?.certificateId;
-  if (validating)
-    return stop(
-      `the package ${validating} is being validated for these same names, perhaps from an interrupted run. ${choice(validating)}`,
-    );
-  const unused = free.find(({ requested }) => !requested)?.certificateId;
-  const says = `The package ${unused} of this product is paid for and unused, perhaps from an interrupted run.`;
-  return unused ? [waitForObstacle(says, choice(unused))] : [];
 }

@@ -14,7 +14,8 @@ import { parseCsr } from "../../x509/csr";
 import { takePackage } from "./current";
 import { CertificateContext, CertificateState, CertificateStep, OrderBody, Outputs, Owned } from "./fields";
 import { describeApprover } from "./issuance";
-import { certificateShop, couldBeFor, isHeldByAnother, listPackages, planForLookalikes } from "./packages";
+import { planForCovered, planForLookalikes } from "./lookalikes";
+import { certificateShop, couldBeFor, isHeldByAnother, listPackages } from "./packages";
 import { checkBeforeOrder } from "./preflight";
 import { describeYearlyCost } from "./renewal";
 
@@ -122,6 +123,8 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
     deliveryOf(context, csrPem),
     (freshness) => listPackages(context, freshness, (id) => id === owned.certificateId, alike),
   );
+  const covered = csr && owned.certificateId === undefined ? await planForCovered(context, existing, csr) : undefined;
+  if (covered && covered.kind !== "note") return [covered];
   const order = place<OrderBody, Owned, Outputs>({
     says: line.says,
     cost: line.cost,
@@ -131,6 +134,7 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
   });
   return [
     ...checks,
+    ...(covered ? [covered] : []),
     ...planForLookalikes(context, existing.filter(alike), csr),
     ...waits,
     order,

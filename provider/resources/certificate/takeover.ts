@@ -1,5 +1,5 @@
 // Making a package current without buying one: by adoptId, or by going back to an earlier one.
-import { ADOPT_ID_CAN_GO } from "../../framework/resource/context";
+import { ADOPT_ID_CAN_GO } from "../../framework/resource/already-exists";
 import { note, own, refuse } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
 import { isIssued } from "../../x509/certificate";

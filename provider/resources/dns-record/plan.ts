@@ -13,8 +13,8 @@ import { Edit, removal, without, withUnknownValues } from "../../dns/zone/edits"
 import { Zone } from "../../dns/zone/zone";
 import { nameInZone, OwnedRecordFact } from "../../facts/declared-records";
 import { isSwitching } from "../../facts/domain";
+import { whoseObject } from "../../framework/resource/already-exists";
 import { askForToken, isConfirmed } from "../../framework/resource/confirm-change";
-import { whoseObject } from "../../framework/resource/context";
 import { isRefused, note, Patch, Plan, refuse, Sender, Step, warning } from "../../framework/resource/steps";
 import { attempt } from "../../shared/errors";
 import { excerpt } from "../../shared/excerpt";
@@ -34,17 +34,17 @@ function ourValues(context: RecordContext, domain: string, { name, type }: SetNa
 /** The consent to take over values that are there already. */
 function planAdoption(context: RecordContext, set: RecordSet, taken: string[]): Step[] {
   const { shared, adopt } = context.inputs;
-  const matches = without(taken, set.values).length === 0;
   if (taken.length === 0) return [];
+  // Values that are not known yet, such as the address of a server that is being adopted too, may turn out to match.
+  const matches = !context.known("values") || without(taken, set.values).length === 0;
   if (adopt || (matches && context.api.adoptMatching)) return [note(`Adopts ${setKey(set)}.`)];
-  const hints = [
-    `Nothing was changed: ${setKey(set)} already exists with ${context.isSecret("values") ? "[secret]" : taken.map(excerpt).join(", ")}.`,
-    `Set adopt: true to take it over${shared ? "" : ", or shared: true to own only your values"}.`,
-    `${whoseObject(context)} If it was deleted just now, reads may lag: wait a minute, and run again.`,
-    matches &&
-      "If a killed run wrote this record and others, set mijnhost:adoptMatching to true for one run: that takes over all that match their declaration.",
+  const values = context.isSecret("values") ? "[secret]" : taken.map(excerpt).join(", ");
+  const sharing = shared ? "" : " To own only your values, set shared: true.";
+  return [
+    refuse(
+      `Nothing was changed: ${setKey(set)} already exists with ${values}. ${whoseObject({ matches, adoption: "set adopt: true" })}${sharing} If it was just deleted, wait a minute and run again.`,
+    ),
   ];
-  return [refuse(hints.filter(Boolean).join(" "))];
 }
 
 /** The edits that bring the set about, with the consent that they need. */
@@ -143,8 +143,10 @@ export async function plan(context: RecordContext): Promise<Plan<Owned, Inputs &
     steps.unshift(found, ...(isSwitching(context.program, domain) && !inputs.adopt ? [needsAdopt(domain)] : []));
   const describing = { isOurs, secret: context.isSecret("values") };
   if (!known("values")) {
-    // Our own values may well stay. Other people's go, whatever the new ones are.
-    const sure = edits.map((edit) => (edit.type === type ? { ...edit, absent: without(edit.absent, had) } : edit));
+    // Our own values may well stay. Other people's go, whatever the new ones are, unless only a match is adopted.
+    const mustMatch = context.api.adoptMatching && !inputs.adopt && !owned.wholeSet;
+    const staying = mustMatch ? [...had, ...zone.valuesOf(set)] : had;
+    const sure = edits.map((edit) => (edit.type === type ? { ...edit, absent: without(edit.absent, staying) } : edit));
     const count = [partlyKnown.values].flat().length;
     const line = describeUnknownSet(zone, { ...set, values: had }, count, describing);
     const unknown = { ...withUnknownValues(zone, set, count), ...(shared && { absent: had }) };

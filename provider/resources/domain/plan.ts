@@ -5,33 +5,16 @@ import { DomainDetails } from "../../api/types";
 import { hasHappened } from "../../framework/resource/state";
 import { later, note, own, refuse, wait } from "../../framework/resource/steps";
 import { followOrder } from "../../orders/follow";
-import { asksRetry, spendRetry } from "../../orders/order";
+import { asksRetry } from "../../orders/order";
 import { DomainContext, DomainPlan, DomainStep, SETTINGS, SWITCHES } from "./fields";
 import { domainOutputs } from "./observe";
+import { planOwnership } from "./ownership";
 import { deliveryOf, planOrder } from "./purchase";
 import { takenOver, track, TRANSFERRING, UNSEEN, wasArriving } from "./registry";
 import { planSettings } from "./settings";
 
 export const hasLeft = (name: string): string =>
   `${name} has left this account: it has lapsed, or was transferred. It is not ordered again by itself. Remove this resource from the program or, to get the domain back, give it an orderType and set retryOrder to any new string.`;
-
-function planOwnership({ inputs: { retryOrder }, state: { owned } }: DomainContext, name: string): DomainStep {
-  const isNew = owned.domain === undefined;
-  // A value that stayed unspent would order the domain again if it ever left.
-  const spends = asksRetry(retryOrder, owned);
-  return own({
-    owned: {
-      ...{ domain: name, order: undefined, left: undefined, staleKey: undefined, sent: isNew ? {} : owned.sent },
-      usedRetries: spends ? spendRetry(retryOrder, owned) : owned.usedRetries,
-    },
-    adopts: isNew,
-    says: isNew
-      ? `Adopts ${name}.`
-      : spends
-        ? `retryOrder changed, but ${name} is in the account, so nothing is ordered.`
-        : undefined,
-  });
-}
 
 async function planHeld(context: DomainContext, name: string, domain: DomainDetails): Promise<DomainPlan> {
   const { owned, observed } = context.state;

@@ -1,7 +1,8 @@
 import { hasFailed, isHeld, isUnfinished } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
-import { ALIAS_HINT, Context } from "../../framework/resource/context";
+import { whoseObject } from "../../framework/resource/already-exists";
+import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
 import { Delivery } from "../../orders/follow";
@@ -15,6 +16,7 @@ import { DomainContext, DomainState, DomainStep, Outputs, Owned } from "./fields
 import { hazardsOfKey } from "./keys";
 import { checkLockBeforeOrder } from "./lock";
 import { keyIn } from "./observe";
+import { planOwnership } from "./ownership";
 import { UNSEEN } from "./registry";
 import { extensionOf, listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
@@ -119,10 +121,11 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const { existing, waits, place } = await beginOrder(context, deliveryOf(context, domain), () =>
     api.domains.find(domain),
   );
+  if (isHeld(existing) && api.adoptMatching) return [planOwnership(context, domain)];
   if (isHeld(existing))
     return [
       refuse(
-        `Nothing was ordered: ${domain} is already in this account, perhaps from an interrupted run. Omit orderType to manage it. ${ALIAS_HINT}`,
+        `Nothing was ordered: ${domain} is already in this account. ${whoseObject({ matches: true, adoption: "omit orderType" })}`,
       ),
     ];
   const obstacles = [...waits, ...waitForUnfinished(existing)];

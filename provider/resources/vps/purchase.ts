@@ -1,32 +1,12 @@
-import { ALIAS_HINT, Context } from "../../framework/resource/context";
-import { note, refuse } from "../../framework/resource/steps";
+import { note } from "../../framework/resource/steps";
 import { spellings } from "../../orders/catalogue";
-import { Delivery } from "../../orders/follow";
 import { beginOrder } from "../../orders/place";
-import { Freshness } from "../../shared/freshness";
-import { vpsLists } from "./catalogue";
-import { Outputs, Owned, VpsContext, VpsState, VpsStep } from "./fields";
+import { planForNamesake } from "./adoption";
+import { deliveryOf, serversNamed } from "./delivery";
+import { Outputs, Owned, VpsContext, VpsStep } from "./fields";
 import { randomPassword, spendVersion } from "./password";
 import { quoteOrder } from "./quote";
 import { orderedSpecs } from "./specs";
-
-async function serversNamed(context: Context, hostname: string | undefined, freshness: Freshness): Promise<string[]> {
-  const servers = await context.shared(vpsLists).servers.get(freshness);
-  return servers.filter((server) => server.hostname === hostname).map(({ vpsId }) => vpsId);
-}
-
-/** Hostnames are unique, and none is ordered while a server has it. */
-export const deliveryOf = (
-  context: Context<VpsState>,
-  hostname = context.state.owned.order?.body.hostname,
-): Delivery<Owned, Outputs> => ({
-  kind: "vps",
-  name: hostname,
-  label: `the server ${hostname}`,
-  adoption: (id) => (id ? `set adoptId: "${id}"` : "set adoptId to the server's id"),
-  find: (freshness) => serversNamed(context, hostname, freshness),
-  take: (vpsId) => ({ owned: { vpsId }, seen: { vpsId } }),
-});
 
 export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
   const { inputs } = context;
@@ -39,13 +19,8 @@ export async function planOrder(context: VpsContext): Promise<VpsStep[]> {
     waits,
     place,
   } = await beginOrder(context, delivery, (freshness) => serversNamed(context, hostname, freshness));
-  const [existing] = namesakes;
-  if (existing !== undefined)
-    refusals.push(
-      refuse(
-        `Nothing was ordered: the server ${existing} already has the hostname ${hostname}. If it is yours, from an interrupted run, an earlier destroy or --replace, set adoptId: "${existing}"; otherwise choose another hostname. ${ALIAS_HINT}`,
-      ),
-    );
+  // A server that is there already needs no quote, and its product may have left the catalogue.
+  if (namesakes.length > 0) return planForNamesake(context, namesakes);
   if (refusals.length > 0) return refusals;
   const unpriced = "Orders a server whose price is not known yet; maxMonthlyPrice is held against it before the order.";
   if (!quote) return [note(unpriced, { cost: { per: "month" } })];

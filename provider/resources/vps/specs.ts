@@ -87,6 +87,16 @@ async function shownBy(context: Context, server: VpsInstance | undefined, path: 
   return shown.flat().length > 1 || wanted.flat().some((name) => /^\d+$/.test(name)) ? shown : undefined;
 }
 
+/** The fixed inputs that the server's details contradict. */
+export async function differingSpecs(context: VpsContext, server: VpsInstance): Promise<string[]> {
+  const differing: string[] = [];
+  for (const spec of specsOf(context.inputs)) {
+    const spelt = await lookUp(context, spec);
+    if (!sameItems((await shownBy(context, server, spec.path, spelt)) ?? spelt, spelt)) differing.push(spec.path);
+  }
+  return differing;
+}
+
 export async function planSpecs(context: VpsContext, server?: VpsInstance): Promise<VpsStep[]> {
   const { owned, declared } = context.state;
   const steps: VpsStep[] = [];
