@@ -26,7 +26,10 @@ export interface Property extends Traits {
   default?: unknown;
 }
 
-export interface ResourceModel extends Pick<Resource, "kind" | "description" | "onDelete" | "idForm" | "example"> {
+export interface ResourceModel extends Pick<
+  Resource,
+  "kind" | "description" | "onDelete" | "idForm" | "example" | "readAhead"
+> {
   inputs: Property[];
   outputs: Property[];
   /** The inputs and the outputs: all that the resource gives. */

@@ -1,6 +1,6 @@
 // Writes schema.json, in Pulumi's package schema format.
-import { VERSION } from "../provider/shared/version";
 import { dynamicToken, pluginToken } from "../provider/framework/format/wire";
+import { VERSION } from "../provider/shared/version";
 import { fenced, functionExample, resourceExample } from "./examples";
 import { FunctionModel, isRequired, NamedType, namedTypes, Property, ResourceModel, Type } from "./model";
 import { SETTING_PROPERTIES } from "./settings";
@@ -87,7 +87,8 @@ export function schema(resources: ResourceModel[], functions: FunctionModel[]): 
       functions: Object.fromEntries(functions.map((source) => [pluginToken(source.name), functionSpec(source)])),
       types: Object.fromEntries(types.map((type) => [pluginToken(type.name), namedSpec(type)])),
       language: {
-        nodejs: { packageName: "pulumi-mijnhost-sdk", respectSchemaVersion: true },
+        // The code that `pulumi import` prints takes its import line from this name.
+        nodejs: { packageName: "pulumi-mijnhost/plugin", respectSchemaVersion: true },
         python: { packageName: "pulumi_mijnhost", respectSchemaVersion: true, pyproject: { enabled: true } },
         go: {
           importBasePath: "pulumi-mijnhost/sdk/go/mijnhost",

@@ -59,9 +59,9 @@ export function sdkTypes(resources: ResourceModel[], functions: FunctionModel[])
 
 /** What the SDK must know of each kind, so that a program need not load the declarations. */
 export function sdkKinds(resources: ResourceModel[]): string {
-  const kinds = resources.map(({ kind, state }) => {
+  const kinds = resources.map(({ kind, state, readAhead }) => {
     const names = (properties: typeof state) => JSON.stringify(properties.map(({ name }) => name));
-    return `export const ${kind} = { name: "${kind}", outputs: ${names(state)}, secrets: ${names(state.filter(({ secret }) => secret))}, hiddenDiffs: ${names(state.filter(({ holdsRecords }) => holdsRecords))} };\n`;
+    return `export const ${kind} = { name: "${kind}", outputs: ${names(state)}, secrets: ${names(state.filter(({ secret }) => secret))}, hiddenDiffs: ${names(state.filter(({ holdsRecords }) => holdsRecords))}${readAhead ? `, readAheadBy: "${readAhead.input}"` : ""} };\n`;
   });
   return [HEADER, ...kinds].join("\n");
 }

@@ -10,6 +10,8 @@ export interface Kind {
   secrets: string[];
   /** The engine would compare these records by position. Their changes show in another input. */
   hiddenDiffs: string[];
+  /** The input from which a dynamic provider can start its read early. */
+  readAheadBy?: string;
 }
 
 const isPlainObject = (value: unknown): value is object =>

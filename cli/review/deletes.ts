@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { objectsInIndex } from "../../provider/dns/records/record-objects";
 import { printableLine } from "../../provider/framework/format/printable";
-import { SavedDelete, SavedEffect } from "../../provider/framework/format/saved-delete";
+import { accountTag, SavedDelete, SavedEffect } from "../../provider/framework/format/saved-delete";
 import { DELETE_OUTPUT, ON_DELETE_INPUT, RECORDS_INPUT } from "../../provider/framework/format/wire";
 import { keyDigest, RemoteObject } from "../../provider/framework/program/remote-object";
 import { ResourceState } from "./preview";
@@ -51,23 +51,20 @@ export class Takeovers {
   constructor(resources: ReviewedResource[]) {
     for (const resource of resources) {
       const looksUp = isLookUp(resource);
-      const announced = resource.lines.flatMap(({ takeover, says }) => (takeover ? { ...takeover, name: says } : []));
-      for (const { account, key, name } of announced) this.add(account, key, name, looksUp);
-      const account = announced[0]?.account;
-      if (account)
-        for (const object of declaredObjects(resource)) this.add(account, keyDigest(object), object.name, looksUp);
+      const announced = resource.lines.flatMap(({ takeover, says }) => (takeover ? { ...takeover, says } : []));
+      if (!announced[0]) continue;
+      const account = accountTag(announced[0].account);
+      for (const id of [
+        ...announced.map(({ says }) => says),
+        ...declaredObjects(resource).flatMap((each) => [keyDigest(each), each.name]),
+      ])
+        this.onlyLookedUp.set(`${account} ${id}`, looksUp && (this.onlyLookedUp.get(`${account} ${id}`) ?? true));
     }
   }
 
-  /** State from before version 4 has only the object's name. */
   find(account: string, { key, object }: SavedEffect): { looksUp: boolean } | undefined {
-    const looksUp = this.onlyLookedUp.get(`${account} ${key ?? text(object)}`);
+    const looksUp = this.onlyLookedUp.get(`${account} ${key}`) ?? this.onlyLookedUp.get(`${account} ${text(object)}`);
     return object === undefined || looksUp === undefined ? undefined : { looksUp };
-  }
-
-  private add(account: string, key: string, name: string, looksUp: boolean): void {
-    for (const id of [`${account} ${key}`, `${account} ${name}`])
-      this.onlyLookedUp.set(id, looksUp && (this.onlyLookedUp.get(id) ?? true));
   }
 }
 
@@ -83,9 +80,9 @@ function savedDeleteOf({ outputs }: ResourceState): SavedDelete | undefined {
 export function givenUpBy(deleted: ResourceState[]): (line: ReviewLine) => boolean {
   const saved = deleted.flatMap((old) => (!old.external && savedDeleteOf(old)) || []);
   const held = new Set(
-    saved.flatMap(({ account, holdings }) => holdings.map(({ key, object }) => `${account} ${key ?? text(object)}`)),
+    saved.flatMap(({ account, holdings }) => holdings.map(({ object }) => `${account} ${text(object)}`)),
   );
-  return ({ takeover, says }) => [takeover?.key, says].some((id) => held.has(`${takeover?.account} ${id}`));
+  return ({ takeover, says }) => held.has(`${accountTag(takeover?.account)} ${says}`);
 }
 
 export function describeDelete(old: ResourceState, takeovers: Takeovers): ReviewLine[] {

@@ -89,6 +89,10 @@ function except(findings: Finding[], shown: Finding[]): Finding[] {
   return findings.filter((finding) => !keys.has(JSON.stringify(finding)));
 }
 
+/** A record whose values are not known yet says so among the changes to its domain. */
+const recordLines = (changes: Change[]): Finding[] =>
+  changes.flatMap(({ resource, domain, lines }) => lines.map((line) => ({ resource, text: `${domain}: ${line}` })));
+
 export function markdown(review: Review): string {
   const { failed, errors, losses, unknown, warnings, dnsErrors, drift, changes } = review;
   const changing = changes.length === 1 ? "One resource changes" : `${changes.length} resources change`;
@@ -103,7 +107,7 @@ export function markdown(review: Review): string {
     ...(nothingLost ? [`No loss is ${unknown.length > 0 ? "known so far" : "planned"} at mijn.host.`] : []),
     ...section("Errors in DNS records", dnsErrors),
     ...(changes.length > 0 ? costSection(review) : []),
-    ...section("Not known yet", unknown),
+    ...section("Not known yet", except(unknown, [...losses, ...recordLines(changes)])),
     ...section("Warnings", except(warnings, dnsErrors)),
     ...section("Changed from outside", drift),
     ...changesSection(changes),

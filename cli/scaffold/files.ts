@@ -35,6 +35,7 @@ export function writeFiles(folder: string, files: Files): void {
   );
   for (const [file, content] of contents) {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, content, { flag: "wx" });
+    const isScript = typeof content === "string" && content.startsWith("#!");
+    writeFileSync(file, content, { flag: "wx", mode: isScript ? 0o777 : 0o666 });
   }
 }

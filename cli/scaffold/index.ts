@@ -9,8 +9,15 @@ export const TARBALL = `vendor/${MANIFEST.name}-${MANIFEST.version}.tgz`;
 const PLUGINS = `plugins:
   providers:
     - name: mijnhost
-      path: node_modules/${MANIFEST.name}/bin
+      path: plugin
 `;
+
+/** Pulumi wants the plugin's folder before `pulumi install` has made node_modules, so the project holds this instead. */
+const LAUNCHER = {
+  "plugin/pulumi-resource-mijnhost": `#!/bin/sh
+exec node "$(dirname "$0")/../node_modules/${MANIFEST.name}/bin/pulumi-resource-mijnhost" "$@"
+`,
+};
 
 /** A project's name is also its package's name and its config namespace, and these are in use as one or the other. */
 const TAKEN_NAMES = ["pulumi", "pulumi-nodejs", "mijnhost", MANIFEST.name, "typescript", "node_modules"];
@@ -52,5 +59,6 @@ export function scaffold(folder: string, { description, plugin }: { description:
     // A surrounding repository may well ignore tarballs, and `npm ci` needs this one.
     ".gitignore": "node_modules/\n!/vendor/\n!/vendor/*.tgz\n",
     [TARBALL]: packOwnPackage,
+    ...(plugin && LAUNCHER),
   };
 }

@@ -6,6 +6,8 @@ import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { messageOf, MijnHostError } from "../../provider/shared/errors";
 import { Progress } from "../progress";
 import { readDomainDns } from "./dns";
+import { namesPointingAt } from "./pointing";
+import { readServed } from "./served";
 import { refuseUnknownTag } from "./tags";
 
 const RATE_LIMIT_PATIENCE_MS = 600_000;
@@ -19,9 +21,15 @@ export interface Missing {
   message: string;
 }
 
+interface Reading {
+  tag?: string;
+  /** Without it, no server is looked at. */
+  httpsPort?: number;
+}
+
 export type Account = Awaited<ReturnType<typeof readAccount>>;
 
-export async function readAccount(client: MijnHostClient, progress: Progress, tag?: string) {
+export async function readAccount(client: MijnHostClient, progress: Progress, { tag, httpsPort }: Reading) {
   const deadline = Date.now() + client.pace.scaled(RATE_LIMIT_PATIENCE_MS);
   const api = client.forOperation({ deadline, progress: progress.show, warn: progress.warn });
   const missing: Missing[] = [];
@@ -67,14 +75,23 @@ export async function readAccount(client: MijnHostClient, progress: Progress, ta
   );
   const server = resolveDnsServer({});
   const live = server && LiveDns.at(server);
+  const needsZones = servers.some(({ cancelled, powerState }) => httpsPort || cancelled || powerState === "stopped");
   const dns = await details(
     "dns",
     domains.filter(({ tags }) => tag === undefined || tags.some((each) => each.toLowerCase() === tag)),
     ({ domain }) => `the DNS of ${domain}`,
-    ({ domain }) => readDomainDns(api, live, domain, servers),
+    ({ domain }) => readDomainDns(api, live, domain, needsZones),
   );
+  const pointing = namesPointingAt(
+    servers,
+    dns.flatMap(({ zone }) => zone ?? []),
+  );
+  const stopped = servers.filter(({ powerState }) => powerState === "stopped").map(({ vpsId }) => vpsId);
+  const reachable = pointing.filter(({ vpsId }) => !stopped.includes(vpsId));
   return {
     dns,
+    pointing,
+    served: httpsPort === undefined ? [] : await readServed(reachable, httpsPort, progress),
     domains,
     servers,
     certificates,

@@ -1,19 +1,22 @@
 // What needs attention, the most urgent first.
 import { Invoice, OrderDetails } from "../../provider/api/types";
 import { money } from "../../provider/orders/prices";
+import { Asset } from "./assets";
 import { inWords, isLongPast } from "./dates";
 import { DomainDns } from "./dns";
-import { Asset } from "./assets";
+import { Pointing } from "./pointing";
+import { OUT_OF_TIME, Served } from "./served";
 
 /** How far ahead an expiry needs attention, unless `--fail-within` looks further. */
 const HORIZON_DAYS = 30;
+const MOST_NAMES = 5;
 /** What is wrong now comes after what ends this week, and before what ends later. */
 const WRONG_NOW = 7.5;
 /** What may need no more than patience comes last. */
 const UNDER_WAY = Number.MAX_SAFE_INTEGER;
 
 export interface Attention {
-  kind: "server" | "domain" | "certificate" | "order" | "invoice" | "record";
+  kind: "server" | "domain" | "certificate" | "order" | "invoice" | "record" | "served";
   id: string;
   message: string;
   daysLeft?: number;
@@ -27,12 +30,14 @@ export interface Contents {
   servers: Asset[];
   domains: Asset[];
   certificates: Asset[];
+  served: Served[];
   orders: (Omit<OrderDetails, "warnings"> & { stuck: boolean })[];
   unpaidInvoices: Invoice[];
 }
 
 export interface Outlook {
   dns: DomainDns[];
+  pointing: Pointing[];
   /** Those of other customers too. */
   allServers: Asset[];
   failWithin?: number;
@@ -107,13 +112,12 @@ function invoiceNote({ invoiceNr, invoiceDate, totalPrice, paymentUrl }: Invoice
   return note("invoice", invoiceNr, WRONG_NOW, message);
 }
 
-/** A record that outlasts its server sends visitors to whoever gets the address next. */
-function dnsNotes({ dns, allServers, failWithin }: Outlook): Ranked[] {
+function keyNotes({ dns }: Outlook): Ranked[] {
   const unchecked = dns.filter(({ keys }) => keys === "unchecked").map(({ domain }) => domain);
   const uncheckedNote = `The DNSSEC keys of ${unchecked.join(", ")} could not be compared with those that DNS serves.`;
   return [
-    ...dns.flatMap(({ domain, keys, dangling }) => [
-      ...(keys === "unfit"
+    ...dns.flatMap(({ domain, keys }) =>
+      keys === "unfit"
         ? [
             note(
               "domain",
@@ -122,21 +126,58 @@ function dnsNotes({ dns, allServers, failWithin }: Outlook): Ranked[] {
               `The DNSSEC key of ${domain} at the registry is not one that its nameservers serve, so it is down for validating resolvers. Turn DNSSEC off, or register their key.`,
             ),
           ]
-        : []),
-      ...dangling.map(({ id, ip, vpsId }) => {
-        const server = allServers.find((each) => each.id === vpsId) as Asset;
+        : [],
+    ),
+    ...(unchecked[0] ? [note("domain", unchecked[0], UNDER_WAY, uncheckedNote)] : []),
+  ];
+}
+
+const someOf = (names: string[]) =>
+  names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "");
+
+/** A record that outlasts its server sends visitors to whoever gets the address next. A CNAME is mended along with it. */
+function pointingNotes({ pointing, allServers, failWithin }: Outlook): Ranked[] {
+  return allServers.flatMap((server) => {
+    const records = pointing.filter(({ vpsId }) => vpsId === server.id);
+    const names = [...new Set(records.map(({ name }) => name))];
+    const stopped = `The server ${server.name} is stopped, and records point at it: ${someOf(names)}. Start it with \`mijnhost vps start ${server.id}\`, or point them elsewhere.`;
+    if (server.state === "stopped" && names.length > 0) return [note("server", server.id, WRONG_NOW, stopped)];
+    return records
+      .filter(({ type }) => server.state === "cancelled" && type !== "CNAME")
+      .map(({ name, type, ip }) => {
+        // The id has the type in it, as the server may have the same name.
+        const id = `${name}/${type}`;
         const message = `The record ${id} points at ${ip}, an address of the cancelled server ${server.name}, which ${when(server, "ends", "ended")}. Remove it, or point it elsewhere.`;
         return ending("record", { ...server, id }, message, failWithin);
-      }),
-    ]),
-    ...(unchecked[0] ? [note("domain", unchecked[0], UNDER_WAY, uncheckedNote)] : []),
+      });
+  });
+}
+
+/** One item for each certificate on each server. Its id is the names that it is served for. */
+function servedNotes({ served }: Contents, { allServers, failWithin }: Outlook): Ranked[] {
+  const near = served.filter(
+    ({ state, overdue, daysLeft = 0 }) =>
+      state === "for this name" && overdue && daysLeft <= Math.max(HORIZON_DAYS, failWithin ?? 0),
+  );
+  const keyOf = ({ vpsId, fingerprint }: Served) => `${vpsId} ${fingerprint}`;
+  const unseen = served.filter(({ cause }) => cause === OUT_OF_TIME).length;
+  const late = `There was no time left to look at the certificates of ${unseen} names. Use --tag to look at fewer in one run.`;
+  return [
+    ...[...new Map(near.map((each) => [keyOf(each), each])).values()].map((each) => {
+      const names = [...new Set(near.filter((other) => keyOf(other) === keyOf(each)).map(({ name }) => name))];
+      const server = allServers.find(({ id }) => id === each.vpsId) as Asset;
+      const asset = { ...each, id: names.join(", ") };
+      const message = `The certificate that ${server.name} serves for ${someOf(names)} ${when(asset, "expires", "expired")}. Check that the job which renews it still runs, and that the server gets the new one.`;
+      return ending("served", asset, message, failWithin);
+    }),
+    ...(unseen > 0 ? [{ ...note("served", "", WRONG_NOW, late), fails: failWithin !== undefined }] : []),
   ];
 }
 
 /** A certificate may go on serving its other names, so all of them must be given. */
 function isIgnored({ kind, id }: Ranked, { servers, certificates }: Contents, ignore: string[]): boolean {
   const assets = kind === "server" ? servers : kind === "certificate" ? certificates : [];
-  const names = assets.find((each) => each.id === id)?.name.split(", ");
+  const names = (kind === "served" ? id : assets.find((each) => each.id === id)?.name)?.split(", ");
   const isGiven = (name: string) => ignore.includes(name) || ignore.includes(name.replace(/^(www|\*)\./, ""));
   return (
     ignore.includes(id.toLowerCase()) ||
@@ -145,7 +186,12 @@ function isIgnored({ kind, id }: Ranked, { servers, certificates }: Contents, ig
 }
 
 export function attentionFor(contents: Contents, outlook: Outlook): Attention[] {
-  const ends = [...endings(contents, outlook.failWithin), ...dnsNotes(outlook)];
+  const ends = [
+    ...endings(contents, outlook.failWithin),
+    ...servedNotes(contents, outlook),
+    ...keyNotes(outlook),
+    ...pointingNotes(outlook),
+  ];
   const ignored = new Set(ends.filter((each) => "daysLeft" in each && isIgnored(each, contents, outlook.ignore)));
   const { domains, certificates, orders, unpaidInvoices } = contents;
   const all = [

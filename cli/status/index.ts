@@ -29,18 +29,33 @@ interface Options {
   failWithin?: string;
   tag?: string;
   ignore?: string[];
+  live: boolean;
+  httpsPort: string;
 }
 
-async function showStatus({ json, failWithin, tag: givenTag, ignore: names = [] }: Options): Promise<void> {
+async function showStatus({
+  json,
+  failWithin,
+  tag: givenTag,
+  ignore: names = [],
+  live,
+  httpsPort,
+}: Options): Promise<void> {
   const days = failWithin === undefined ? undefined : numberUpTo("fail-within", failWithin, MOST_DAYS);
+  const port = numberUpTo("https-port", httpsPort, 65_535);
+  if (port < 1 || !Number.isInteger(port))
+    throw new MijnHostError("--https-port takes a whole number from 1 to 65535.");
   const api = new MijnHostClient({ readOnly: true });
   const progress = new Progress();
   const [tag, ignore] = [givenTag?.trim().toLowerCase(), items(names).map(asciiName)];
-  const status = statusOf(await progress.during(() => readAccount(api, progress, tag)), {
-    failWithin: days,
-    tag,
-    ignore,
-  });
+  const status = statusOf(
+    await progress.during(() => readAccount(api, progress, { tag, httpsPort: live ? port : undefined })),
+    {
+      failWithin: days,
+      tag,
+      ignore,
+    },
+  );
   print(json ? printableJson(status) : report(status));
   const failures = failuresOf(status, days);
   if (failures.length > 0) throw new MijnHostError(failures.map(printableLine).join("\n"));
@@ -56,8 +71,10 @@ export function define(command: Command): void {
     .option("--json", "Print the same as JSON.")
     .option(
       "--fail-within <days>",
-      "Exit with 1 when a certificate in use expires, or a cancelled server or domain ends, within this many days.",
+      "Exit with 1 when a certificate that is in use or served expires, or a cancelled server or domain ends, within this many days.",
     )
+    .option("--https-port <port>", "The port on which the account's servers serve their certificates.", "443")
+    .option("--no-live", "Do not connect to the account's servers to look at their certificates.")
     .option("--tag <tag>", "Show only the domains with this tag, and the servers and certificates in them.", onlyOne)
     .option("--ignore <names...>", "The names or ids of things that are meant to end, and so fail nothing.")
     .action(showStatus);

@@ -1,21 +1,22 @@
 // The status as text.
-import { money } from "../../provider/orders/prices";
 import { printableLine } from "../../provider/framework/format/printable";
+import { money } from "../../provider/orders/prices";
 import { Cell, table } from "../terminal";
-import { inWords } from "./dates";
 import { Asset } from "./assets";
+import { inWords } from "./dates";
 import { ASSETS, lacks, Status, Total } from "./status";
 
 const FOOTNOTE = `Prices are today's list prices without VAT, so a premium domain or a discount does not show.
 "At least" marks what the API does not fully show: of a server it shows the plan, and not its options.
 What is cancelled, replaced or not issued has no price, and is not in the totals.
-Only paid certificates show here, as mijn.host does not know of your free ones.`;
+A free certificate shows only where a server of the account serves it, as mijn.host does not know of it.`;
 
 const amount = (euros: number, lowerBound: boolean) =>
   !lowerBound ? money(euros) : euros > 0 ? `at least ${money(euros)}` : "not known";
 
 const priceOf = ({ price }: Asset) => price && amount(price.euros, price.lowerBound);
-const dateOf = ({ date, daysLeft }: Asset) => (daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`);
+const dateOf = ({ date, daysLeft }: Pick<Asset, "date" | "daysLeft">) =>
+  daysLeft === undefined ? "" : `${date} (${inWords(daysLeft)})`;
 
 const bullets = (title: string, lines: { message: string }[]) =>
   [title, ...lines.map(({ message }) => `- ${printableLine(message)}`)].join("\n");
@@ -29,6 +30,18 @@ function section(
 ) {
   if (status[part].length > 0) return `${title} (${status[part].length})\n${table(head, status[part].map(row))}`;
   return `${title}\n${lacks(status, part) ? "They could not be read." : "There are none."}`;
+}
+
+function servedSection({ served }: Status): string[] {
+  const rows = served.map((each) => [
+    each.name,
+    each.ip,
+    each.state + (each.cause ? ` (${each.cause})` : ""),
+    dateOf(each),
+  ]);
+  return rows.length > 0
+    ? [`Served certificates (${rows.length})\n${table(["Name", "Address", "Certificate", "Expires"], rows)}`]
+    : [];
 }
 
 function costs({ totals, totalsByTag }: Status): string {
@@ -74,10 +87,11 @@ export function report(status: Status): string {
     section(
       status,
       "certificates",
-      "Certificates",
+      "Paid certificates",
       ["Id", "Names", "Product", "State", "Expires", "Per year"],
       withProduct,
     ),
+    ...servedSection(status),
     section(status, "domains", "Domains", ["Domain", "State", "Renews or ends", "Per year"], (each) => [
       each.name,
       ...rest(each),

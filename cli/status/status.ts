@@ -1,8 +1,8 @@
 // The status as data, which is also what `--json` prints.
 import { toCents } from "../../provider/orders/prices";
 import { Account, Missing, Part } from "./account";
+import { Asset, certificatesOf, domainsOf, serversOf } from "./assets";
 import { Attention, attentionFor, Contents } from "./attention";
-import { certificatesOf, domainsOf, Asset, serversOf } from "./assets";
 import { tagger, tagsIn } from "./tags";
 
 export const ASSETS = ["servers", "domains", "certificates"] as const;
@@ -32,11 +32,12 @@ function totalOf(assets: Asset[], isIncomplete: boolean): Total {
 export const lacks = ({ missing }: { missing: Missing[] }, ...parts: Part[]): boolean =>
   missing.some(({ part }) => parts.includes(part));
 
-/** Invoices are the account's own. */
+/** Invoices are the account's own. Only the tag's zones were read, so what is served is limited already. */
 const limitedTo = (contents: Contents, isWanted: (names: string | string[]) => boolean): Contents => ({
   servers: contents.servers.filter(({ name }) => isWanted(name)),
   domains: contents.domains.filter(({ name }) => isWanted(name)),
   certificates: contents.certificates.filter(({ name }) => isWanted(name)),
+  served: contents.served,
   orders: contents.orders.filter(({ names }) => isWanted(names)),
   unpaidInvoices: [],
 });
@@ -49,6 +50,7 @@ export function statusOf(
     servers: serversOf(account),
     domains: domainsOf(account),
     certificates: certificatesOf(account),
+    served: account.served,
     orders: account.orders
       .filter(({ state }) => state !== "done")
       .map(({ orderId, state, status, errors, kinds, names }) => ({
@@ -80,7 +82,13 @@ export function statusOf(
       lacks(account, ...parts),
     );
   return {
-    attention: attentionFor(contents, { dns: account.dns, allServers: all.servers, failWithin, ignore }),
+    attention: attentionFor(contents, {
+      dns: account.dns,
+      pointing: account.pointing,
+      allServers: all.servers,
+      failWithin,
+      ignore,
+    }),
     missing: account.missing,
     totals: {
       servers: total("servers"),

@@ -2,11 +2,12 @@ import { asText, foldKey, isObject, pick } from "../shared/json";
 import { UnrecognisedResponse } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
+import { Permissions, refuseUnknownPermissions } from "./permissions";
 import { outline } from "./readings/paths";
+import * as shapes from "./shapes/account";
 import { decode, toSnakeCase } from "./shapes/decode";
 import { path, Transport } from "./transport";
 import { AccountUser, Caller, CreatedTicket, Invoice, PaymentMethod, Ticket } from "./types";
-import * as shapes from "./shapes/account";
 
 export interface AccountProfileChanges {
   firstname?: string;
@@ -28,8 +29,8 @@ export interface AccountProfileChanges {
 export interface UserChanges {
   firstname?: string;
   lastname?: string;
-  /** Replaces the whole set. Keys are the API's, such as `domains` and `account-invoices`. */
-  permissions?: Record<string, boolean>;
+  /** It replaces the whole set, so the user loses each permission that you omit. */
+  permissions?: Permissions;
 }
 
 export interface NewUser extends UserChanges {
@@ -142,11 +143,18 @@ export class AccountApi {
   }
 
   /** The API cannot delete a user again. */
-  createUser(user: NewUser): Promise<unknown> {
+  async createUser(user: NewUser): Promise<unknown> {
+    await refuseUnknownPermissions(user.permissions, () => Promise.resolve([]));
     return this.transport.send("POST", "/account/users/", { ...user, password_confirm: user.password });
   }
 
-  updateUser(id: string, changes: UserChanges): Promise<unknown> {
+  /** It refuses a permission that is neither known nor one that the user has, as a misspelt key would take a right away. */
+  async updateUser(id: string, changes: UserChanges): Promise<unknown> {
+    await refuseUnknownPermissions(changes.permissions, async () => {
+      const user = await this.user(id);
+      const held = isObject(user) && pick(user, "permissions");
+      return Array.isArray(held) ? held.map(String) : isObject(held) ? Object.keys(held) : [];
+    });
     return this.transport.send("PUT", path`/account/users/${id}`, changes, "always");
   }
 

@@ -7,6 +7,8 @@ export const PARENT_INPUT = "__mijnhostParent";
 /** The inputs that the program gave as secrets. */
 export const SECRETS_INPUT = "__mijnhostSecrets";
 export const TIMEOUTS_INPUT = "__mijnhostTimeouts";
+/** JSON with the `readAhead` input of the resources that follow. Check drops it, so it is never in state. */
+export const FOLLOWING_INPUT = "__mijnhostFollowing";
 export const STUB_INPUT = "__provider";
 
 const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9 };

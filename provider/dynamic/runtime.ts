@@ -1,6 +1,7 @@
 // The dynamic adapter. Saved stubs call `providerFor` by name, so this module's path and export are permanent.
 import { check } from "../framework/engine/check";
 import { hasWork } from "../framework/engine/compare";
+import * as crud from "../framework/engine/crud";
 import { diff } from "../framework/engine/diff";
 import { Operation, perform, resourceName } from "../framework/engine/operation";
 import { exitWithEngine } from "../framework/engine/orphan";
@@ -14,15 +15,24 @@ import { resourceOf } from "../resources";
 import { MijnHostError } from "../shared/errors";
 import { asText } from "../shared/json";
 import { SETTING_NAMES } from "../shared/settings";
-import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, STUB_INPUT, TIMEOUTS_INPUT, timeoutSeconds } from "./carried";
+import {
+  FOLLOWING_INPUT,
+  NAME_INPUT,
+  PARENT_INPUT,
+  SECRETS_INPUT,
+  STUB_INPUT,
+  TIMEOUTS_INPUT,
+  timeoutSeconds,
+} from "./carried";
 import { defaultProviderRefusal, DISABLE_DEFAULTS } from "./default-provider";
+import { ReadAhead } from "./read-ahead";
 import { stableIn, stableOutputs } from "./stable-outputs";
-import * as crud from "../framework/engine/crud";
 
 import type * as pulumi from "@pulumi/pulumi";
 
 // One process serves one configured provider, through a stub for each kind. The stubs share nothing but this module.
 let configured: { run: Run; refusal?: string } | undefined;
+const readAhead = new ReadAhead();
 
 const isHosted = process.argv[1]?.includes("dynamic-provider");
 if (isHosted) exitWithEngine();
@@ -90,6 +100,8 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       serve("check", news, olds, async (operation) => {
         if (configured?.refusal) return { failures: [{ property: "", reason: configured.refusal }] };
         const { inputs, failures } = await check(operation, olds, news);
+        readAhead.note(operation, asText(news[FOLLOWING_INPUT]));
+        if (Object.keys(olds).length === 0) readAhead.after(operation, failures.length === 0);
         const stable = failures.length === 0 && (await stableOutputs(operation, olds, inputs));
         return {
           inputs: { ...inputs, ...stable, ...carried(news) },
@@ -100,6 +112,7 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
     diff: (id, olds, news) =>
       serve("diff", news, olds, async (operation) => {
         const difference = await diff(operation, id, olds, news);
+        readAhead.after(operation, hasWork(difference));
         // Left undefined, `changes` makes the engine compare the inputs itself, and name the changed keys.
         const { oldInputs = olds } = operation.memory;
         const shows = difference.changed.some((key) => !sameValue(oldInputs[key], news[key]));

@@ -46,7 +46,7 @@ function accountScenario(count) {
   };
 }
 
-/** The previews that plan every zone. `parallelDiff` is the dynamic entry under PULUMI_PARALLEL_DIFF. */
+/** The previews that plan every zone. */
 function previewScenario(count) {
   const domains = Array.from({ length: count }, (_, n) => `site${n}.example`);
   const foreign = { name: "foreign", type: "A", values: ["192.0.2.200"] };
@@ -54,7 +54,7 @@ function previewScenario(count) {
     domains.map((name) => new sdk.DnsZone(name, { domain: name, records: [foreign, ...more], adopt: true }));
   return {
     group: "previews",
-    contenders: ["ours", "plugin", "parallelDiff", "floor"],
+    contenders: ["ours", "plugin", "floor"],
     domains,
     steps: [
       { name: `preview ${count} new zones`, command: "preview", program: declaring([]), rows: 0 },

@@ -5,7 +5,7 @@ const { startSandbox } = require("pulumi-mijnhost/sandbox");
 const { sdkOf } = require("./rivals");
 
 const LATENCY_MS = 100;
-const ENTRIES = { ours: ".", other: ".", parallelDiff: ".", plugin: "dist/sdk/plugin" };
+const ENTRIES = { ours: ".", other: ".", plugin: "dist/sdk/plugin" };
 const WRITERS = [...Object.keys(ENTRIES), "baseline", "ownRead", "sharedRead"];
 
 async function timed(sandbox, stack, { command, options }, usageFile) {
@@ -36,7 +36,6 @@ async function enter(contender, { domains = ["example.com"], against, behaviour 
   const workspace = createWorkspace({ env: sandbox.env });
   cleanUps.push(workspace.remove);
   const usageFile = path.join(workspace.folder, "usage");
-  if (contender === "parallelDiff") workspace.env.PULUMI_PARALLEL_DIFF = "true";
   workspace.env.BENCH_USAGE_FILE = usageFile;
   workspace.env.NODE_OPTIONS += ` --require ${JSON.stringify(require.resolve("./usage-probe"))}`;
   const sdk = ENTRIES[contender] ? require(path.join(checkout, ENTRIES[contender])) : sdkOf(contender);

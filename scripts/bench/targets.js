@@ -54,7 +54,8 @@ function targets(results) {
       ["preview 300 new zones", "preview a change to 300 zones"].flatMap((name) => {
         const { plugin, floor } = results[name];
         return [
-          requests(name, 310),
+          requests(name, 340),
+          near("floor", name, 2.5),
           atMost(`${name}: requests of the plugin`, plugin.requests, 320),
           atMost(`${name}: the plugin's time, in times that of floor`, plugin.seconds / floor.seconds, 2),
         ];

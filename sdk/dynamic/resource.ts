@@ -1,12 +1,19 @@
 import * as pulumi from "@pulumi/pulumi";
-import { NAME_INPUT, PARENT_INPUT, SECRETS_INPUT, TIMEOUTS_INPUT } from "../../provider/dynamic/carried";
-import { stubFor } from "./stub";
+import {
+  FOLLOWING_INPUT,
+  NAME_INPUT,
+  PARENT_INPUT,
+  SECRETS_INPUT,
+  TIMEOUTS_INPUT,
+} from "../../provider/dynamic/carried";
 import { DYNAMIC } from "../entries";
-import { valueOf } from "../pulumi-internals";
 import { refusal } from "../errors";
+import { valueOf } from "../pulumi-internals";
 import { Kind, propsOf, registrationOf } from "../registration";
+import { following } from "./following";
 import { refuseUnfitHost } from "./host";
 import { providerForPlainSecrets, refuseDisabledDefault } from "./provider";
+import { stubFor } from "./stub";
 
 function mayHideSecret(value: unknown): boolean {
   if (typeof value !== "object" || !value || Array.isArray(value) || pulumi.Output.isInstance(value)) return false;
@@ -56,7 +63,9 @@ export abstract class DynamicResource extends pulumi.dynamic.Resource {
     if (opts.id !== undefined) refuseDisabledDefault(options.provider);
     options.provider ??= providerForPlainSecrets();
     const inputs = Object.entries(propsOf(kind, args)).map(([key, value]) => [key, liftSecret(value)] as const);
+    const ahead = kind.readAheadBy && opts.id === undefined && (args as Record<string, unknown>)?.[kind.readAheadBy];
     const props = {
+      ...(typeof ahead === "string" && { [FOLLOWING_INPUT]: following(options.provider, ahead) }),
       ...Object.fromEntries(inputs),
       [NAME_INPUT]: name,
       [PARENT_INPUT]: typesOf(opts.parent),

@@ -183,6 +183,7 @@ export const DnsZone = {
   ],
   secrets: [],
   hiddenDiffs: ["records", "zonefile", "currentRecords"],
+  readAheadBy: "domain",
 };
 
 export const ContactProfile = {

@@ -46,7 +46,7 @@ export interface ProviderArgs {
   requestsPerMinute?: pulumi.Input<number | undefined>;
   /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Its environment variable is `MIJNHOST_RESPONSE_MAP`. */
   responseMap?: pulumi.Input<string | undefined>;
-  /** If true, every `DnsRecord`, `ContactProfile`, `NameserverProfile`, `DnsTemplate` and `SshKey` adopts an existing object that already matches its declaration. Set it for one run, after a run that was killed. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
+  /** If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting adopts no server. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
   adoptMatching?: pulumi.Input<boolean | undefined>;
   /** The API's path for the account's SSH keys. The default, `/vps/ssh-keys`, is a guess, as no source gives that path. Its environment variable is `MIJNHOST_SSH_KEYS_PATH`. */
   sshKeysPath?: pulumi.Input<string | undefined>;
@@ -391,7 +391,7 @@ export interface VpsOutputs {
   readonly ipv6Addresses: pulumi.Output<string[]>;
   /** The API's own word for the server's state. */
   readonly status: pulumi.Output<string>;
-  /** Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation. */
+  /** Whether the server is cancelled, and so ends with its billing period. `pulumi up --refresh` undoes a cancellation. */
   readonly cancelled: pulumi.Output<boolean>;
   /** The price that was estimated for the order, in euros a month without VAT. An adopted server has none. */
   readonly monthlyPrice: pulumi.Output<number | undefined>;
@@ -541,7 +541,7 @@ export interface CertificateArgs {
   changesWaitForRenewal?: pulumi.Input<boolean | undefined>;
   /** The most that you want to pay for a purchase or renewal, in euros without VAT. One that costs more is refused. */
   maxPrice?: pulumi.Input<number | undefined>;
-  /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
+  /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. For a first purchase, set it to the id of a package that covers the names already. */
   allowRepurchase?: pulumi.Input<string | undefined>;
   /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   retryOrder?: pulumi.Input<string | undefined>;
@@ -577,7 +577,7 @@ export interface CertificateOutputs {
   readonly changesWaitForRenewal: pulumi.Output<boolean | undefined>;
   /** The most that you want to pay for a purchase or renewal, in euros without VAT. One that costs more is refused. */
   readonly maxPrice: pulumi.Output<number | undefined>;
-  /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. */
+  /** Set it to the current `certificateId` to allow one new purchase for a changed product or CSR. For a first purchase, set it to the id of a package that covers the names already. */
   readonly allowRepurchase: pulumi.Output<string | undefined>;
   /** To order again after an order has failed, or when it is unclear whether it was placed, set this to any new string. At other times, changing it does nothing. */
   readonly retryOrder: pulumi.Output<string | undefined>;

@@ -171,7 +171,7 @@ describe("an account with something of every setting", () => {
       const resource = managed(sandbox, key.split(" ")[0]);
       await resource.up(inputs);
       await resource.expectSettled(inputs);
-      expect(resource.said.split("\n").filter((line) => !/^(Adopts |\[takeover |$)/.test(line))).toEqual([]);
+      expect(resource.said.split("\n").filter((line) => !/^(Adopts |\[(paid )?takeover\] |$)/.test(line))).toEqual([]);
       resources[key] = { resource, inputs };
     }
     expect(sandbox.writes()).toEqual([]);

@@ -1,6 +1,6 @@
 // Previews that are hard to bring about. tests/projects/previews.test.js has the real ones.
 const { formatLine, parseLine } = require("../../provider/framework/format/lines");
-const { stateTag } = require("../../provider/framework/format/saved-delete");
+const { accountTag, stateTag } = require("../../provider/framework/format/saved-delete");
 const { markdown } = require("../../cli/review/markdown");
 const { readPreview } = require("../../cli/review/preview");
 const { review } = require("../../cli/review/review");
@@ -14,7 +14,8 @@ const text = (steps, diagnostics) => JSON.stringify({ steps, diagnostics, change
 const reviewed = async (...parts) => review(await readPreview([Buffer.from(text(...parts))]));
 const run = (input, ...args) => mijnhost({ env: {} }, ["review", ...args], { input });
 
-const described = (...holdings) => ({ __mijnhostDelete: JSON.stringify({ account: "0a", holdings }) });
+const ACCOUNT = { host: "mijn.host", customer: "70001" };
+const described = (...holdings) => ({ __mijnhostDelete: JSON.stringify({ account: accountTag(ACCOUNT), holdings }) });
 const CANCELS = {
   object: "the server 7",
   key: "77",
@@ -28,7 +29,8 @@ const order = (cost) => [[creation("Vps", "new")], [said("Vps", "new", { says: "
 
 test.each([
   { says: "plain" },
-  { says: "the server 7", takeover: { account: "1a2b", key: "5e6f" } },
+  { says: "the server 7", takeover: { account: ACCOUNT, isPaid: true } },
+  { says: "@ TXT a, of customer 1 at b in example.com", takeover: { account: { host: "127.0.0.1:8484" } } },
   { says: "It has gone.", drift: true, gone: "3c4d" },
   { says: "a wipe", loses: true, unknown: true },
   { says: "an order", cost: { euros: 9.95, per: "once" } },
@@ -37,7 +39,7 @@ test.each([
   { says: "a finding", error: true },
 ])("reads back the line %j", (line) => expect(parseLine(formatLine(line))).toEqual(line));
 
-const takeover = (says, key, account = "0a") => [said("Vps", "new", { says, takeover: { account, key } })];
+const takeover = (says, account = ACCOUNT) => [said("Vps", "new", { says, takeover: { account } })];
 const gone = ({ id, outputs }) => [said("Vps", "old", { says: "Gone.", drift: true, gone: stateTag(id, outputs) })];
 
 test.each([
@@ -46,12 +48,16 @@ test.each([
   ["what its description calls no loss", { outputs: described({ says: "Forgets it." }) }, [], 0],
   ["an entry without a description", { outputs: {} }, [], 1],
   ["an entry whose description is a secret", { outputs: { __mijnhostDelete: "[secret]" } }, [], 1],
-  ["a server whose takeover is announced", SERVER, takeover("the server 7", "77"), 0],
-  ["a server that is taken over in other words", SERVER, takeover("the VPS 7", "77"), 0],
-  ["a server that state format 3 names without a key", WITHOUT_KEY, takeover("the server 7", "77"), 0],
-  ["such a server, while another is taken over", WITHOUT_KEY, takeover("the server 8", "88"), 1],
-  ["a server, while another is taken over", SERVER, takeover("the server 8", "88"), 1],
-  ["a server, while one of its id is taken over in another account", SERVER, takeover("the server 7", "77", "0b"), 1],
+  ["a server whose takeover is announced", SERVER, takeover("the server 7"), 0],
+  ["a server that state format 3 names without a key", WITHOUT_KEY, takeover("the server 7"), 0],
+  ["such a server, while another is taken over", WITHOUT_KEY, takeover("the server 8"), 1],
+  ["a server, while another is taken over", SERVER, takeover("the server 8"), 1],
+  [
+    "a server, while one of its id is taken over in another account",
+    SERVER,
+    takeover("the server 7", { ...ACCOUNT, customer: "70002" }),
+    1,
+  ],
   ["a server that a refresh found gone", SERVER, gone(SERVER), 0],
   ["a server, while the entry that it replaced has gone", SERVER, gone({ ...SERVER, id: "vps-0" }), 1],
 ])("deleting %s", async (_, state, diagnostics, losses) => {

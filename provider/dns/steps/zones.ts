@@ -73,19 +73,24 @@ export function readZone<T>(context: WritingContext, domain: string, read: (read
   });
 }
 
-/**
- * A preview writes nothing, so one read is enough for it. An empty read may be false, though, and a write must never rest
- * on a single read. In those two cases the read is confirmed first.
- */
+/** A preview writes nothing, so one read is enough for it. An empty read may be false, though, and is confirmed first. */
+async function readForPreview(reader: ZoneReader): Promise<Zone> {
+  const view = await reader.view();
+  return view.isEmpty ? reader.base() : view;
+}
+
+export const readZoneAhead = (context: Context, domain: string): Promise<Zone> =>
+  readForPreview(context.shared(writerOf, domain).reader);
+
+/** A write must never rest on a single read, so outside a preview the read is confirmed. */
 export async function zoneToPlanOn(context: WritingContext, domain: string, freshness = context.freshness) {
   // It is looked up first, since a Domain that the run meets during the read comes too late to help.
   const declared = context.program.find(DomainFact, domain);
   const mayArrive = declared?.changes || context.program.find(DomainFact, NOT_KNOWN_YET) !== undefined;
   const [isOrdered, switches] = [declared?.changes && declared.isOrdered, declared?.switchesNow];
-  const zone = await readZone(context, domain, async (reader) => {
-    const view = freshness === "any" ? await reader.view() : undefined;
-    return view && !view.isEmpty ? view : reader.base();
-  });
+  const zone = await readZone(context, domain, (reader) =>
+    freshness === "any" ? readForPreview(reader) : reader.base(),
+  );
   if (zone instanceof Zone) return zone;
   // A misspelt domain must stop the run before a server is ordered. But a resource that is left as it was stops no renewal.
   if (!mayArrive && context.isEdited?.())

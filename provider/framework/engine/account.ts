@@ -1,6 +1,7 @@
 // An object that is missing from another account is not gone. So state notes the account that it was made under.
 import { ignoring } from "../../api/errors";
 import { MijnHostError } from "../../shared/errors";
+import { describeAccount } from "../format/lines";
 import { sharedRead } from "../resource/shared-read";
 import { Operation } from "./operation";
 import { Run } from "./run";
@@ -14,9 +15,6 @@ const customerRead = sharedRead(async (api) => {
   });
   return caller?.customerNumber;
 });
-
-const describe = ({ host, customer }: Account) =>
-  `${customer ? `customer ${customer}` : "an unknown customer"} at ${host}`;
 
 const RESTORE = "Restore mijnhost:apiKey and mijnhost:baseUrl";
 
@@ -38,7 +36,7 @@ export async function confirmAccount(
   const current = await currentAccount(run);
   if (saved && (saved.host !== current.host || areOtherCustomers(saved, current)))
     throw new MijnHostError(
-      `This resource was made for ${describe(saved)}, but the provider now reaches ${describe(current)}. ${RESTORE}, or use a new stack for the other account.`,
+      `This resource was made for ${describeAccount(saved)}, but the provider now reaches ${describeAccount(current)}. ${RESTORE}, or use a new stack for the other account.`,
     );
   return {
     account: { ...current, customer: current.customer ?? saved?.customer },

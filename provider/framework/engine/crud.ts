@@ -21,6 +21,11 @@ import { hasState, Saved, saveState } from "./saved-state";
 
 const [TIDYING_MS, LEAST_TIDYING_MS] = [300_000, 10_000];
 
+// A refresh under --preview-only saves nothing, so a plain `up` after it would not see what it found.
+const GONE =
+  "It is no longer in the account. To make it anew, run `pulumi up --refresh`. Otherwise remove the resource.";
+const DRIFTED = "To undo that, run `pulumi up --refresh`. To keep it, declare it in the program.";
+
 export interface Result {
   id: string;
   outputs: Props;
@@ -151,13 +156,14 @@ export async function read(
   const { resource } = operation;
   const refreshes = hasState(olds);
   const state = await (refreshes ? refresh(operation, operation.load(id, olds), false) : lookUp(operation, id));
-  const gone = { says: "It is no longer in the account.", drift: true, gone: stateTag(id, olds), warns: true };
+  const gone = { says: GONE, drift: true, gone: stateTag(id, olds), warns: true };
   if (!state) return void operation.say([gone]);
   const result = resultOf(operation, state);
   const inputs = only(result.outputs, Object.keys(state.declared));
   const drifted = refreshes ? unmetInputs(resource.inputs, olds, inputs).filter((key) => key in inputs) : [];
   operation.say([
     ...describeChanges(operation.context(), drifted, olds, result.outputs).map(({ says }) => ({ says, drift: true })),
+    ...(drifted.length > 0 ? [{ says: DRIFTED, drift: true }] : []),
     ...(resource.warnings?.(state.declared, state) ?? []).map(warning),
   ]);
   // An import makes a program of its inputs.

@@ -24,10 +24,9 @@ export interface Line {
   gone?: string;
   /** What it changes cannot be told before its inputs are known. */
   unknown?: boolean;
-  /** The resource comes to hold an object that is there already. These are digests; `says` is the object's name. */
+  /** The resource comes to hold an object that is there already, whose name is `says`. */
   takeover?: {
-    account: string;
-    key: string;
+    account: { host: string; customer?: string };
     /** It is the adoption of something that costs money. */
     isPaid?: boolean;
   };
@@ -35,26 +34,29 @@ export interface Line {
 
 const FLAGS = { loses: "loss", error: "error", drift: "drift", unknown: "not known yet" } as const;
 const PERIODS = { month: "a month", year: "a year", once: "once" } as const;
-const TAG =
-  /^\[(?:(loss|error|drift|not known yet)|gone (\w+)|takeover ([0-9a-f]+)_([0-9a-f]+)( paid)?|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
+const TAG = /^\[(?:(loss|error|drift|not known yet)|gone (\w+)|([-+])€(\d+\.\d\d|\?) (a month|a year|once))\] /;
+
+const TAKEOVER = /^\[(paid )?takeover\] (.*), of (?:customer (.+)|an unknown customer) at (\S+)$/;
+
+export const describeAccount = ({ host, customer }: { host: string; customer?: string }): string =>
+  `${customer ? `customer ${customer}` : "an unknown customer"} at ${host}`;
 
 const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[];
 
 export function formatLine(line: Line): string {
-  const { says = "", cost } = line;
+  const { says = "", cost, takeover } = line;
+  if (takeover)
+    return `[${takeover.isPaid ? "paid " : ""}takeover] ${printableLine(`${says}, of ${describeAccount(takeover.account)}`)}`;
   const tags: string[] = keysOf(FLAGS).flatMap((flag) => (line[flag] ? FLAGS[flag] : []));
   if (cost) tags.push(`${line.saves ? "-" : "+"}€${cost.euros?.toFixed(2) ?? "?"} ${PERIODS[cost.per]}`);
-  if (line.takeover)
-    tags.push(`takeover ${line.takeover.account}_${line.takeover.key}${line.takeover.isPaid ? " paid" : ""}`);
   if (line.gone) tags.push(`gone ${line.gone}`);
   return tags.map((tag) => `[${tag}] `).join("") + printableLine(says);
 }
 
-function parseTag([, word, gone, account, key = "", paid, sign, euros, period]: RegExpExecArray): Line {
+function parseTag([, word, gone, sign, euros, period]: RegExpExecArray): Line {
   const flag = keysOf(FLAGS).find((each) => FLAGS[each] === word);
   if (flag) return { [flag]: true };
   if (gone) return { gone };
-  if (account) return { takeover: { account, key, ...(paid && { isPaid: true }) } };
   const cost: Cost = {
     euros: euros === "?" ? undefined : Number(euros),
     per: keysOf(PERIODS).find((each) => PERIODS[each] === period) ?? "once",
@@ -63,6 +65,8 @@ function parseTag([, word, gone, account, key = "", paid, sign, euros, period]: 
 }
 
 export function parseLine(text: string): Line & { says: string } {
+  const [, paid, says = "", customer, host] = TAKEOVER.exec(text) ?? [];
+  if (host) return { says, takeover: { account: { host, customer }, ...(paid && { isPaid: true }) } };
   const tag = TAG.exec(text);
   return tag ? { ...parseLine(text.slice(tag[0].length)), ...parseTag(tag) } : { says: text };
 }

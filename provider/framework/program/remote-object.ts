@@ -4,7 +4,7 @@ import { digestOf } from "../../shared/digest";
 export interface RemoteObject {
   /** Tells it from every other object. State saves its digest, so its type and id may never change. */
   readonly key: ObjectKey;
-  /** The words for it in a message, which may. */
+  /** The words for it in a message, which may. But a review matches a takeover by them, and calls other words a loss. */
   readonly name: string;
   readonly isPaid?: boolean;
 }
@@ -17,5 +17,5 @@ export const remoteObject = (type: string, id: readonly string[], name: string):
   name,
 });
 
-/** The form of the key that leaves the process: in state, in a preview's lines and to other providers. */
+/** The form of the key that leaves the process: in state, and to other providers. */
 export const keyDigest = ({ key }: RemoteObject): string => digestOf(key, 12);

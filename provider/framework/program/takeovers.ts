@@ -10,7 +10,6 @@ import { Operation, perform } from "../engine/operation";
 import { Run } from "../engine/run";
 import { Account } from "../engine/saved-state";
 import { Line } from "../format/lines";
-import { accountTag } from "../format/saved-delete";
 import { DeleteEffect, deleteEffectsOf } from "../resource/lifecycle";
 import { patched } from "../resource/state";
 import { KnownResource } from "./known-resources";
@@ -94,10 +93,10 @@ export async function takeoverLines({ run }: Operation, objects: RemoteObject[],
     const says = `The providers of this run cannot reach each other. So if it also deletes a resource of another provider that holds ${first.name}, that is lost. Set TMPDIR to a short path that you can write to.`;
     return [{ says, warns: true }];
   }
-  const account = accountTag(await currentAccount(run));
+  const { host, customer } = await currentAccount(run);
   return objects.map((object) => ({
     says: object.name,
-    takeover: { account, key: keyDigest(object), isPaid: adopts && object.isPaid },
+    takeover: { account: { host, customer }, isPaid: adopts && object.isPaid },
   }));
 }
 

@@ -61,6 +61,8 @@ export interface Lifecycle<I = Props, O = Props, W = Props> {
   plan(context: PlanContext<I, O, W>): Promise<Plan<W, I & O>>;
   /** No other resource's plan depends on what this one finds, so it need not be made in the program's order. */
   plansAlone?: boolean;
+  /** Starts the shared read that the plan of a later resource will need, from that resource's `input` as it was typed. */
+  readAhead?: { input: string; read(context: Context, value: string): Promise<unknown> };
   /** Defined if this update is only a renewal. The program did not ask for that, so its failure must not stop the stack. */
   onFailedRenewal?(context: PlanContext<I, O, W>): FailedRenewal | undefined;
   /** The steps that tidy up after a create or update has failed, before that is reported. */

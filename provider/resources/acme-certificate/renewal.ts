@@ -54,5 +54,7 @@ export function onFailedRenewal(context: AcmeContext): FailedRenewal | undefined
 export function expiryWarnings(state: AcmeState): string[] {
   if (!state.owned.issued || Date.now() < timeWithLeft(FAILURE_SHARE, state)) return [];
   const verb = Date.now() < timeWithLeft(0, state) ? "expires" : "expired";
-  return [`The certificate ${verb} on ${state.observed.expirationDate}, and its renewal is overdue.`];
+  return [
+    `The certificate ${verb} on ${state.observed.expirationDate}, and its renewal is overdue. \`pulumi up\` tries it, and says what stops it.`,
+  ];
 }

@@ -1,8 +1,9 @@
+import { hostName } from "../../dns/fields";
 import { parseHostName } from "../../dns/records/names";
 import { recordDisplay, spellingsOfSet } from "../../dns/records/record-index";
 import { parseRowKey } from "../../dns/records/validation-rows";
 import { findings } from "../../dns/steps/findings";
-import { holdsDomain } from "../../dns/steps/zones";
+import { holdsDomain, readZoneAhead } from "../../dns/steps/zones";
 import { refuseAmbiguous } from "../../dns/zonefile/parse";
 import { defineResource } from "../../framework/resource/lifecycle";
 import { note, warning } from "../../framework/resource/steps";
@@ -68,6 +69,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
     sent.flatMap((key) => spellingsOfSet(domain, parseRowKey(key))),
   plan,
   plansAlone: true,
+  readAhead: {
+    input: "domain",
+    read: async (context, domain) => readZoneAhead(context, await hostName.parseAsync(domain)),
+  },
   deleteEffects: (state) => [{ says: forgetting(state.id), overlaps: () => overlapsOf(state) }],
   planDelete({ state }) {
     const { removedRecords: rows = [] } = state.observed;

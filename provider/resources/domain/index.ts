@@ -45,7 +45,9 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
   equivalent: (key, { locked }, { owned }) => key === "locked" && locked === true && owned.hasNoLock === true,
   warnings: (_, { id, observed: { status = "" } }) =>
     hasFailed({ status })
-      ? [`The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string to order again.`]
+      ? [
+          `The transfer of ${id} has failed. Correct its cause, and set retryOrder to any new string. \`pulumi up --refresh\` then orders again.`,
+        ]
       : [],
   reasonToPlan({ retryOrder }, { owned, observed: { status = "" } }) {
     if (owned.left || owned.staleKey) return "drift";

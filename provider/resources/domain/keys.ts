@@ -35,7 +35,7 @@ export async function judgeStandingKey(
   if (!isServed && tags.length > 0 && (served.length > 0 || formerKeys.some((key) => holdsKey(domain, key))))
     return {
       isStale: true,
-      says: `The key ${tags.join(", ")} at the registry is not that of mijn.host's nameservers, so \`pulumi up\` replaces it.`,
+      says: `The key ${tags.join(", ")} at the registry is not that of mijn.host's nameservers. \`pulumi up --refresh\` replaces it.`,
     };
   if (isServed && strangers.length === 0) return {};
   return {

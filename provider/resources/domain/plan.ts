@@ -14,7 +14,7 @@ import { takenOver, track, TRANSFERRING, UNSEEN, wasArriving } from "./registry"
 import { planSettings } from "./settings";
 
 export const hasLeft = (name: string): string =>
-  `${name} has left this account: it has lapsed, or was transferred. It is not ordered again by itself. Remove this resource from the program or, to get the domain back, give it an orderType and set retryOrder to any new string.`;
+  `${name} has left this account: it has lapsed, or was transferred. It is not ordered again by itself. Remove this resource from the program or, to get the domain back, give it an orderType and set retryOrder to any new string. Then run \`pulumi up --refresh\`.`;
 
 async function planHeld(context: DomainContext, name: string, domain: DomainDetails): Promise<DomainPlan> {
   const { owned, observed } = context.state;

@@ -129,7 +129,7 @@ export const outputs = z.object({
   status: field(output, "The API's own word for the server's state.", remote),
   cancelled: field(
     bool.default(false),
-    "Whether the server is cancelled, and so ends with its billing period. The next `pulumi up` undoes a cancellation.",
+    "Whether the server is cancelled, and so ends with its billing period. `pulumi up --refresh` undoes a cancellation.",
     remote,
   ),
   monthlyPrice: field(

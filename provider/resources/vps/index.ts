@@ -85,9 +85,9 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
       image &&
         declared.image !== undefined &&
         runs(server, image) === false &&
-        `The server ${vpsId} runs ${server.image[0]}, not the declared ${declared.image}. It is left as it is; raise reinstallCount to reinstall.`,
+        `The server ${vpsId} runs ${server.image[0]}, not the declared ${declared.image}. It is left as it is. To wipe it and install that, raise reinstallCount.`,
       server.cancelled &&
-        `The server ${vpsId} is cancelled. The next \`pulumi up\` undoes that; remove the resource to let it end.`,
+        `The server ${vpsId} is cancelled. To undo that, run \`pulumi up --refresh\`. To let it end, remove the resource.`,
     ].flatMap((says) => (says ? warning(says) : []));
     const upgraded = productId !== undefined && /^\d+$/.test(product?.[0] ?? "") && !isSpelt(product, productId);
     const upgrade = upgraded && {

@@ -67,7 +67,7 @@ test.each([
   const server = managed(sandbox, "Vps");
   await server.preview({ adoptId: String(id) }, startRun(sandbox.settings, 60, peersAt(ENGINE)));
   expect(server.said).toMatch(/cannot reach each other.*Set TMPDIR/);
-  expect(server.said).not.toContain("[takeover");
+  expect(server.said).not.toContain("takeover]");
 });
 
 test("the engine's address is found behind the flags for logging", () => {
