@@ -2,7 +2,7 @@
 import { MijnHostClient } from "../../provider/api/client";
 import { ignoring, isApiError } from "../../provider/api/errors";
 import { ReadingName } from "../../provider/api/readings/table";
-import { NoSshKeyList } from "../../provider/api/ssh-keys";
+import { givesNoKeys } from "../../provider/api/ssh-keys";
 import { countsYears } from "../../provider/orders/prices";
 import { isDead, isIssued, publicKeyOf } from "../../provider/x509/certificate";
 
@@ -87,9 +87,9 @@ export const CHECKS: Record<string, (api: MijnHostClient) => Promise<Finding>> =
     api.sshKeys.list().then(
       (keys) => listed(keys, "SSH key"),
       (error: unknown) => {
-        if (!(error instanceof NoSshKeyList)) throw error;
+        if (!givesNoKeys(error)) throw error;
         return open(
-          "The guessed path gives no list of keys. Only SshKey and getSshKeys need it; mijnhost:sshKeysPath corrects it.",
+          "The guessed path gives no list of keys. Only SshKey and getSshKeys need it. To try another, set MIJNHOST_SSH_KEYS_PATH.",
         );
       },
     ),

@@ -1,6 +1,6 @@
 // All that an account holds: what can be declared, and a note for the rest.
 import { ignoring } from "../../provider/api/errors";
-import { NoSshKeyList } from "../../provider/api/ssh-keys";
+import { givesNoKeys } from "../../provider/api/ssh-keys";
 import { VpsSummary } from "../../provider/api/types";
 import { isDead, isIssued } from "../../provider/x509/certificate";
 import { readDomains } from "./domains";
@@ -81,7 +81,7 @@ async function readSshKeys(reader: Reader): Promise<Found> {
       ),
     );
   } catch (error) {
-    if (!(error instanceof NoSshKeyList)) throw error;
+    if (!givesNoKeys(error)) throw error;
     return leftOut(
       "The SSH keys are left out, as the guessed path gives no list of them. MIJNHOST_SSH_KEYS_PATH corrects it.",
     );

@@ -49,18 +49,19 @@ export async function rescue(server: Server, { off = false }: { off?: boolean })
   const login =
     password === undefined ? `Its password is not known. ${whyNone}` : `Log in as root with the password ${password}`;
   const text = off
-    ? `${hostname} has left rescue mode.`
-    : `${hostname} is in rescue mode. ${login}\nTo leave it: mijnhost vps rescue --off ${id}`;
+    ? `${hostname} ${unfinished ? "is leaving" : "has left"} rescue mode.`
+    : `${hostname} ${unfinished ? "is going into" : "is in"} rescue mode. ${login}\nTo leave it: mijnhost vps rescue --off ${id}`;
   return { text, fields: { rescue: !off, password }, failure: unfinished };
 }
 
 export async function backup(server: Server): Promise<Outcome> {
   const { api, id, hostname } = server;
-  let requested: RequestedBackup = await server.send("the backup", async () => {
+  let requested!: RequestedBackup;
+  async function noteEarlier() {
     const { backups, tasks } = await readBackups(api.vps, id);
-    await api.vps.createBackup(id);
-    return { keys: backups.map(({ key }) => key), tasks };
-  });
+    requested = { keys: backups.map(({ key }) => key), tasks };
+  }
+  await server.send("the backup", () => api.vps.createBackup(id), noteEarlier);
   let signAt = Date.now();
   const { stage, keys } = await server.waitFor(`the backup of ${hostname}`, async () => {
     const progress = await progressOf(api, id, requested);
@@ -100,14 +101,15 @@ export async function restore(server: Server, { backup: given, incremental, yes 
       text: `This would overwrite the disk of ${hostname} with the backup ${key}. All that was written since that backup would be lost.\nNothing was changed. Add --yes to restore it.`,
       fields: { backup: key, restored: false },
     };
-  const before = await server.send("the restore", async () => {
-    const tasks = await api.vps.tasks(id);
-    await api.vps.restoreBackup(id, key, incremental ? "incremental" : undefined);
-    return tasks;
-  });
+  let failedBefore = 0;
+  await server.send(
+    "the restore",
+    () => api.vps.restoreBackup(id, key, incremental ? "incremental" : undefined),
+    async () => (failedBefore = (await api.vps.tasks(id)).failed),
+  );
   await server.afterTask("the restore");
   const { failed, locked } = await api.vps.tasks(id);
-  if (failed > before.failed)
+  if (failed > failedBefore)
     throw new MijnHostError(`The restore of ${hostname} has failed. Look for the cause in the control panel.`);
   const text =
     locked === undefined

@@ -41,7 +41,7 @@ export function define(vps: Command): void {
       .description(description)
       .argument("<server>", "its hostname or id")
       .option("--json", "print JSON")
-      .option("--timeout <seconds>", "how long to wait in all", "3600")
+      .option("--timeout <seconds>", "how many seconds to wait in all", "3600")
       .action(async (given: string, options: T & { json?: boolean; timeout: string }) => {
         const progress = new Progress(true);
         const server = await Server.find(

@@ -66,11 +66,12 @@ export class Server {
   }
 
   /** Sends a request once the server is idle. It is sent again only if a task that came in between made the API refuse it. */
-  async send<T>(what: string, request: () => Promise<T>): Promise<T> {
+  async send<T>(what: string, request: () => Promise<T>, readFirst?: () => Promise<unknown>): Promise<T> {
     if (resolveRunSettings({}).readOnly)
       throw new MijnHostError(`Nothing was sent, as the provider is read-only. ${READ_ONLY_REMEDY}`);
     for (;;) {
       await this.idle();
+      await readFirst?.();
       try {
         return await request();
       } catch (error) {

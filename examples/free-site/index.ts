@@ -6,6 +6,10 @@ const config = new pulumi.Config();
 const domain = config.require("domain");
 // No input can guard against a rename, --replace or a destroy. This does.
 const protect = config.getBoolean("protect") ?? true;
+const sshPublicKey = config.require("sshPublicKey");
+// The server gets a random root password. If it is ordered with a key of the account instead, give that key's private half.
+const sshKeyId = config.get("sshKeyId");
+const sshPrivateKey = sshKeyId ? config.requireSecret("sshPrivateKey") : config.getSecret("sshPrivateKey");
 
 const server = new mijnhost.Vps(
   "web",
@@ -14,8 +18,7 @@ const server = new mijnhost.Vps(
     // The defaults are the sandbox's names. `npx mijnhost catalogue` lists those of a real account.
     product: config.get("product") ?? "VPS S",
     image: config.get("image") ?? "debian-12",
-    // Without a key of the account, the server gets a random root password.
-    sshKeyId: config.get("sshKeyId"),
+    sshKeyId,
     powerState: "running",
     maxMonthlyPrice: 15,
   },
@@ -79,9 +82,8 @@ service ssh reload
 new mijnhost.VpsSetup("web", {
   vpsId: server.vpsId,
   rootPassword: server.currentRootPassword,
-  // For a server that is ordered with sshKeyId: the private half of that key.
-  privateKeyPem: config.getSecret("sshPrivateKey"),
-  authorizedKeys: [config.require("sshPublicKey")],
+  privateKeyPem: sshPrivateKey,
+  authorizedKeys: [sshPublicKey],
   files: [
     // The chain and its key go in one file, so that nginx never sees one without the other.
     {

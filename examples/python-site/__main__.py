@@ -7,6 +7,10 @@ config = pulumi.Config()
 domain = config.require("domain")
 # No input can guard against a rename, --replace or a destroy. This does.
 protect = config.get_bool("protect", default=True)
+ssh_public_key = config.require("sshPublicKey")
+# The server gets a random root password. If it is ordered with a key of the account instead, give that key's private half.
+ssh_key_id = config.get("sshKeyId")
+ssh_private_key = config.require_secret("sshPrivateKey") if ssh_key_id else config.get_secret("sshPrivateKey")
 
 server = mijnhost.Vps(
     "web",
@@ -14,8 +18,7 @@ server = mijnhost.Vps(
     # The defaults are the sandbox's names. `mijnhost catalogue` lists those of a real account.
     product=config.get("product", default="VPS S"),
     image=config.get("image", default="debian-12"),
-    # Without a key of the account, the server gets a random root password.
-    ssh_key_id=config.get("sshKeyId"),
+    ssh_key_id=ssh_key_id,
     power_state="running",
     max_monthly_price=15,
     opts=pulumi.ResourceOptions(protect=protect),
@@ -78,9 +81,8 @@ mijnhost.VpsSetup(
     "web",
     vps_id=server.vps_id,
     root_password=server.current_root_password,
-    # For a server that is ordered with sshKeyId: the private half of that key.
-    private_key_pem=config.get_secret("sshPrivateKey"),
-    authorized_keys=[config.require("sshPublicKey")],
+    private_key_pem=ssh_private_key,
+    authorized_keys=[ssh_public_key],
     files=[
         # The chain and its key go in one file, so that nginx never sees one without the other.
         {

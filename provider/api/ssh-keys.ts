@@ -2,7 +2,7 @@
 import { MijnHostError } from "../shared/errors";
 import { asText } from "../shared/json";
 import { invalid } from "../shared/settings";
-import { isApiError, UnrecognisedResponse } from "./errors";
+import { ApiError, isApiError, UnrecognisedResponse } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
 import { Transport } from "./transport";
@@ -21,13 +21,16 @@ export function readSshKeysPath(text = "/vps/ssh-keys"): string {
 }
 
 /** The path gives no list of keys, so our guess of it is probably wrong. */
-export class NoSshKeyList extends MijnHostError {
+class NoSshKeyList extends MijnHostError {
   constructor(path: string, cause: MijnHostError) {
     super(
       `GET ${path} gives no list of SSH keys, so nothing is sent there. That path is a guess: if the API's documentation has another, set mijnhost:sshKeysPath. Or leave the account's keys alone, and put a key on a server with the authorizedKeys of a VpsSetup. ${cause.message}`,
     );
   }
 }
+
+/** For a command that can do without the keys. A wrong path may fail in any way, also as if the API key were bad. */
+export const givesNoKeys = (error: unknown): boolean => error instanceof NoSshKeyList || error instanceof ApiError;
 
 /** `create` and `delete` read the list first, so that no write goes to a path which is something else. */
 export class SshKeysApi {

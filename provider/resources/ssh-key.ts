@@ -151,7 +151,8 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
       : [],
 
   async planDelete(context) {
-    const found = await findOwned(context);
+    // An id alone is no proof, as the path is a guess.
+    const found = context.state.owned.key?.fingerprint && (await findOwned(context));
     return found ? [deletion(found)] : [];
   },
 });

@@ -96,10 +96,16 @@ export async function writeFile(session: Session, path: string, content: Buffer,
 
 /** As Latin-1, so that every byte of other people's lines goes back as it came. */
 export async function readAuthorizedKeys(session: Session): Promise<string[]> {
-  // A login script may print something first, which must not end up in the file.
+  // A login script may print something first, and a slow line may cut the end off. Neither must end up in the file.
   const mark = randomBytes(8).toString("hex");
-  const text = (await run(session, "read authorized_keys", `echo ${mark}; ${READ_KEYS}`)).toString("latin1");
-  return text.slice(text.indexOf(mark) + mark.length + 1).split("\n");
+  const output = await run(
+    session,
+    "read authorized_keys",
+    `set -e; printf %s ${mark}; ${READ_KEYS}; printf %s ${mark}`,
+  );
+  const [, text = "", rest] = output.toString("latin1").split(mark);
+  if (rest === undefined) throw new MijnHostError("Only a part of authorized_keys arrived from the server. Run again.");
+  return text.split("\n");
 }
 
 export async function appendAuthorizedKeys(session: Session, text: string): Promise<void> {
@@ -113,17 +119,20 @@ interface Watching {
   deadline: number;
   signal: AbortSignal;
   progress: (message: string) => void;
+  /** Takes the secrets out of its output. */
+  hide: (output: string) => string;
 }
 
 /** Throws unless it ends with the exit code 0. A script without a `#!` line stops at its first failing command. */
-export async function runScript(session: Session, script: string, { deadline, signal, progress }: Watching) {
+export async function runScript(session: Session, script: string, { deadline, signal, progress, hide }: Watching) {
   const name = `.mijnhost-script-${randomBytes(6).toString("hex")}`;
   await writeFile(session, name, Buffer.from(script.startsWith("#!") ? script : `#!/bin/sh -e\n${script}\n`), "700");
   const [tail, startedAt] = [new Tail(), Date.now()];
   const seconds = () => Math.round((Date.now() - startedAt) / 1000);
   const { input, ended } = await session.start(RUN_SCRIPT, (chunk) => tail.add(chunk));
   input.write(`${name}\n`);
-  const report = () => progress(`The script has run for ${seconds()} s. ${tail.lines(false).at(-1) ?? ""}`.trim());
+  const report = () =>
+    progress(`The script has run for ${seconds()} s. ${hide(tail.lines(false).at(-1) ?? "")}`.trim());
   const reports = setInterval(report, PROGRESS_GAP_MS);
   const result = await within(
     deadline - Date.now(),
@@ -138,14 +147,12 @@ export async function runScript(session: Session, script: string, { deadline, si
   const outcome = !result
     ? `The script was stopped after ${seconds()} s${status === undefined ? "" : `, and ended with ${ending}`}. ${signal.aborted ? "The run was cancelled." : "To give it longer, raise customTimeouts."}`
     : status === undefined
-      ? "The connection ended before the script did, as when that restarts the server. Restart it with `mijnhost vps restart` instead."
+      ? "The connection ended before the script did, so that may still be running. Look on the server before you run again. If the script restarts the server, use `mijnhost vps restart` instead."
       : `The script failed with ${ending}.`;
-  const lines = tail.lines(result !== undefined).map((line) => `  ${line}`);
+  const lines = hide(tail.lines(result !== undefined).join("\n")).replace(/^(?=.)/gm, "  ");
   throw new MijnHostError(
-    [
-      outcome,
-      ...(lines.length > 0 ? ["Its last lines were:", ...lines] : []),
-      "The next `pulumi up` runs it again.",
-    ].join("\n"),
+    [outcome, ...(lines.length > 0 ? ["Its last lines were:", lines] : []), "The next `pulumi up` runs it again."].join(
+      "\n",
+    ),
   );
 }

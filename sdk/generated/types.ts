@@ -435,7 +435,7 @@ export interface VpsSetupOutputs {
   readonly script: pulumi.Output<string | undefined>;
   /** The server's host key, as in `known_hosts`. It is empty after a rehearsal that set nothing up. */
   readonly hostKey: pulumi.Output<string>;
-  /** A key that logs in as root: the input of this name, or else the resource's own key. */
+  /** The resource's own key, which logs in as root. It is not the input of this name. */
   readonly privateKeyPem: pulumi.Output<string>;
 }
 

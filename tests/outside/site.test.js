@@ -102,7 +102,12 @@ test("a script that times out is stopped under sshd, after a login with an OpenS
   const privateKeys = [require("../../provider/ssh/private-key").parseSshKey(fs.readFileSync(keyFile, "utf8"))];
   const session = await Session.open({ address: "::1", port: 22, privateKeys, trusts: () => true });
   const run = (script, ms) =>
-    runScript(session, script, { deadline: Date.now() + ms, signal: new AbortController().signal, progress() {} });
+    runScript(session, script, {
+      deadline: Date.now() + ms,
+      signal: new AbortController().signal,
+      progress() {},
+      hide: String,
+    });
   await expect(run("sleep 2; touch /late", 1000)).rejects.toThrow(/was stopped/);
   await run("sleep 2; test ! -e /late", 20_000).finally(() => session.close());
 });

@@ -5,7 +5,6 @@ import { PlanContext } from "../../framework/resource/context";
 import { field, nested, output } from "../../framework/resource/field";
 import { asSet, id, int, parsed, text, textUpTo } from "../../framework/resource/input-types";
 import { Step } from "../../framework/resource/steps";
-import { isObject } from "../../shared/json";
 import { parseSshKey } from "../../ssh/private-key";
 import { bareKey, keyLine, parsePublicKey } from "../../ssh/public-key";
 
@@ -20,7 +19,11 @@ const VpsSetupFile = nested("VpsSetupFile", "A file on the server. It belongs to
         (path) => /^\/.*[^/]$/.test(path) && !CONTROL.test(path),
         "must be a file's full path, such as /etc/ssl/site.pem",
       )
-      .transform((path) => posix.normalize(path)),
+      .transform((path) => posix.normalize(path))
+      .refine(
+        (path) => path !== "/root/.ssh/authorized_keys",
+        "would lock this resource out, as its own key is in that file. Give the keys as authorizedKeys",
+      ),
     "Its full path. Its folder is made if needed.",
   ),
   content: field(z.string(), "Its text, which is written exactly as it is."),
@@ -34,13 +37,6 @@ const VpsSetupFile = nested("VpsSetupFile", "A file on the server. It belongs to
     "Its permissions, in octal and in quotes. By default only root can read it.",
   ),
 });
-
-/** A script may print any line of a file. Paths are no secret. The files are as the program gave them, so of any form. */
-const contentsIn = (files: unknown): string[] =>
-  [files]
-    .flat()
-    .flatMap((file) => (isObject(file) && typeof file.content === "string" ? file.content : []))
-    .flatMap((content) => [content, ...content.split("\n").map((line) => line.trim())]);
 
 export const inputs = z.object({
   vpsId: field(id, "The server's id. Give the `vpsId` of a `Vps`.", { replaces: true }),
@@ -84,7 +80,8 @@ export const inputs = z.object({
     `Files to write before the script runs: at most ${MOST_ITEMS}, with a million characters in all. One that leaves this list stays on the server.`,
     {
       secret: true,
-      secretTexts: contentsIn,
+      // Paths are no secret, and only a script can print a content. `hiderOf` sees to that.
+      secretTexts: () => [],
       omissionCounts: true,
       meaning: (files) => asSet(files.map(({ path, mode, content }) => [path, mode, content])),
     },
@@ -106,7 +103,7 @@ export const outputs = z.object({
       changesWith: ["hostKey"],
     },
   ),
-  privateKeyPem: field(output, "A key that logs in as root: the input of this name, or else the resource's own key.", {
+  privateKeyPem: field(output, "The resource's own key, which logs in as root. It is not the input of this name.", {
     secret: true,
   }),
 });
@@ -121,6 +118,8 @@ export interface Owned {
   login: { address: string; port: number; hostKey: string };
   /** When it last logged in, or a rehearsal left that out. */
   visitedAt: number;
+  /** The time of the last reinstall, as the Vps gave it then; 0 for none. Absent if no Vps was in sight. */
+  afterReinstall: number;
   /** The lines that it has added to authorized_keys, or may have. */
   addedKeys: string[];
   /** The lines for which authorized_keys was last brought up to date. */

@@ -55,10 +55,10 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
 
   reasonToPlan: ({ vpsId }, { owned }, program) => (reinstallSince(program, vpsId, owned) ? "pending" : undefined),
   async plan(context) {
-    const { hostKey, privateKeyPem } = context.inputs;
+    const { hostKey } = context.inputs;
     const { key, login } = context.state.owned;
     return {
-      seen: { hostKey: hostKey ?? login?.hostKey, privateKeyPem: privateKeyPem ?? key },
+      seen: { hostKey: hostKey ?? login?.hostKey, privateKeyPem: key },
       steps: await plan(context),
     };
   },

@@ -12,7 +12,7 @@ const REINSTALL_MS = 900_000;
 const PROGRESS_GAP_MS = 15_000;
 
 export const WAYS_IN =
-  "Give privateKeyPem a key that the server takes. Or raise rootPasswordVersion on the Vps, and give its currentRootPassword as rootPassword; that works only if the server allows password logins.";
+  "Give privateKeyPem a key that the server takes. Or raise rootPasswordVersion on the Vps, and give its currentRootPassword as rootPassword; that works only if the server allows password logins. If it takes neither, log in on its console in the control panel, and add your key to /root/.ssh/authorized_keys.";
 
 export interface Trust {
   /** The input, which nothing overrides. */

@@ -12,8 +12,8 @@ import { mayConnectTo } from "../../shared/settings";
 import { newSshKey } from "../../ssh/private-key";
 import { Outputs, Owned, SetupContext, SetupState, SetupStep } from "./fields";
 import { WAYS_IN } from "./login";
-import { setUp } from "./set-up";
-import { describeWork, digestOfFile, Done, workLeft } from "./work";
+import { setUp, visitOf } from "./set-up";
+import { describeWork, digestOfFile, Done, droppedPaths, leaving, workLeft } from "./work";
 
 const NOTHING_DONE = { ensuredKeys: undefined, written: undefined, ran: undefined };
 
@@ -25,23 +25,27 @@ export const mayReach = (context: Context, address: string): boolean => context.
 export const lockOfServer = () => new Mutex();
 
 /** The time of a reinstall since the last login. `Infinity` is one that this run has yet to send. */
-export function reinstallSince(program: Program, vpsId: string | undefined, { visitedAt }: SetupState["owned"]) {
-  const { reinstalledAt = 0, willReinstall, changes } = program.find(ServerFact, vpsId ?? "") ?? {};
+export function reinstallSince(program: Program, vpsId: string | undefined, owned: SetupState["owned"]) {
+  const { reinstalledAt, willReinstall, changes } = program.find(ServerFact, vpsId ?? "") ?? {};
+  const { visitedAt, afterReinstall } = owned;
   if (visitedAt === undefined) return undefined;
-  return willReinstall && changes ? Infinity : reinstalledAt > visitedAt ? reinstalledAt : undefined;
+  if (willReinstall && changes) return Infinity;
+  // Two machines' clocks may differ, so they are compared only where nothing better is known.
+  const isNew = afterReinstall === undefined ? (reinstalledAt ?? 0) > visitedAt : reinstalledAt !== afterReinstall;
+  return isNew ? reinstalledAt : undefined;
 }
 
 const addressOf = ({ addresses }: VpsInstance) => (addresses.find(({ ip }) => isIPv4(ip)) ?? addresses[0])?.ip;
 
 /** A rehearsal notes the work as done, so that its previews settle as real ones do. */
-function rehearse({ inputs }: SetupContext, address: string): SetupStep {
-  const { authorizedKeys, files = [], script = "" } = inputs;
+function rehearse(context: SetupContext, address: string): SetupStep {
+  const { authorizedKeys, files = [], script = "" } = context.inputs;
   const written = Object.fromEntries(files.map((file) => [file.path, digestOfFile(file)]));
   return write("the rehearsal of the set-up", {
     says: `This is a rehearsal, and ${address} is not on loopback, so nothing is set up on that server.`,
     send: () =>
       Promise.resolve({
-        owned: { ensuredKeys: authorizedKeys, written, ran: digestOf(script, 64), visitedAt: Date.now() },
+        owned: { ensuredKeys: authorizedKeys, written, ran: digestOf(script, 64), ...visitOf(context) },
       }),
     local: true,
   });
@@ -69,7 +73,7 @@ async function planLogin(context: SetupContext, vpsId: string, done: Done, reins
 
 export async function plan(unlocked: SetupContext): Promise<SetupStep[]> {
   const { inputs, known, given, state, program } = unlocked;
-  const { vpsId, hostKey, files } = inputs;
+  const { vpsId, hostKey } = inputs;
   const { owned } = state;
   // Two resources for one server would rewrite the same authorized_keys.
   const context = await unlocked.lock(unlocked.shared(lockOfServer, vpsId));
@@ -83,17 +87,27 @@ export async function plan(unlocked: SetupContext): Promise<SetupStep[]> {
     ...describeWork(context, done),
   ];
   if (!left.keys && left.files.length === 0 && !left.script && known("authorizedKeys", "files", "script")) {
-    const written = where(owned.written ?? {}, (path) => files?.some((file) => file.path === path)) as Owned["written"];
     const login = owned.login && { ...owned.login, port: inputs.port ?? owned.login.port };
-    return [own({ owned: { written, login }, says: lines.map((line) => line.says).join("\n") || undefined })];
+    const forgetting = (path: string) =>
+      own<Owned>({
+        owned: { written: where(owned.written ?? {}, (other) => other !== path) as Owned["written"] },
+        says: leaving(path),
+      });
+    return [own({ owned: { login } }), ...droppedPaths(inputs, done).map(forgetting)];
   }
+  if (reinstalledAt === Infinity && hostKey !== undefined)
+    return [
+      refuse(
+        "Nothing was changed: the reinstall gives the server a new host key, which hostKey would refuse. Remove hostKey for this run.",
+      ),
+    ];
   const hasOwnWayIn = owned.visitedAt !== undefined && reinstalledAt === undefined;
   const hasPassword = inputs.rootPassword ? true : !known("rootPassword");
   if (!hasOwnWayIn && !hasPassword && !given("privateKeyPem"))
     return [refuse(`There is no way into the server, as its root password is not known. ${WAYS_IN}`)];
   if (vpsId === undefined) return lines;
   const makeKey = async () => ({ owned: { key: await newSshKey() } });
-  // The key is in state before the server hears of it.
+  // The key is made first, so that a run which fails after adding it still saves it.
   const keySteps = owned.key
     ? []
     : [write<Owned, Outputs>("the resource's own key", { send: makeKey, local: true, keepsLock: true })];

@@ -22,16 +22,21 @@ export function workLeft({ authorizedKeys = [], files = [], script }: Partial<In
   };
 }
 
+export const droppedPaths = ({ files = [] }: Partial<Inputs>, done: Done): string[] =>
+  Object.keys(done.written ?? {}).filter((path) => !files.some((file) => file.path === path));
+
+export const leaving = (path: string): string => `Leaves ${path} on the server, and no longer manages it.`;
+
 function describeKeys({ inputs, state }: SetupContext, done: Done): Note[] {
   const { authorizedKeys: wanted = [] } = inputs;
   const { ensuredKeys: before = [] } = done;
   const named = (line: string) => `${fingerprintOf(parsePublicKey(line))} ${parsePublicKey(line).comment}`.trim();
-  const leaving = before.filter((line) => !wanted.includes(line));
+  const going = before.filter((line) => !wanted.includes(line));
   return [
     ...wanted
       .filter((line) => !before.includes(line))
       .map((line) => note(`Lets this key log in as root: ${named(line)}`)),
-    ...leaving.map((line) =>
+    ...going.map((line) =>
       state.owned.addedKeys?.includes(line)
         ? note(`Removes this key from the server: ${named(line)}`)
         : warning(`This key can still log in, as it was on the server before this resource listed it: ${named(line)}`),
@@ -42,7 +47,6 @@ function describeKeys({ inputs, state }: SetupContext, done: Done): Note[] {
 export function describeWork(context: SetupContext, done: Done): Note[] {
   const { inputs, known, given, isSecret } = context;
   const left = workLeft(inputs, done);
-  const dropped = Object.keys(done.written ?? {}).filter((path) => !inputs.files?.some((file) => file.path === path));
   const unknown = (says: string) => note(says, { unknown: true });
   const [first = "", ...rest] = inputs.script?.replace(/^#!.*\s*/, "").split("\n") ?? [];
   const script = isSecret("script") ? "." : `, which ${rest.length > 0 ? "starts with" : "is"}: ${excerpt(first)}`;
@@ -50,7 +54,7 @@ export function describeWork(context: SetupContext, done: Done): Note[] {
     ...(known("authorizedKeys") ? describeKeys(context, done) : [unknown("The keys are not known yet.")]),
     ...left.files.map(({ path, mode }) => note(`Writes ${path} with the mode ${mode}.`)),
     ...(known("files")
-      ? dropped.map((path) => note(`Leaves ${path} on the server, and no longer manages it.`))
+      ? droppedPaths(inputs, done).map((path) => note(leaving(path)))
       : [unknown(`Writes these files if they change, which is not known yet: ${pathsIn(context.partlyKnown.files)}.`)]),
     ...(given("script") && (left.script || !known("script", "files"))
       ? [known("script") ? note(`Runs the script as root${script}`) : unknown("Runs a script that is not known yet.")]

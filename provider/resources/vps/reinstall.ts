@@ -21,11 +21,11 @@ async function reinstallStep(context: Context, name: string, count: number, { ow
       if (isRefusal(error)) throw error;
       throw new MijnHostError(
         `It is unclear whether the server ${owned.vpsId} was reinstalled, and the request is not sent again. ${messageOf(error)} Check the control panel: ` +
-          `if it was, reset the root password there and run again; if not, set reinstallCount to ${count + 1}.`,
+          `if it was, raise rootPasswordVersion for a known password and run again; if not, set reinstallCount to ${count + 1}.`,
       );
     });
     if (currentRootPassword === undefined)
-      say([warning("The API gave no new root password. Reset it in the control panel.")]);
+      say([warning("The API gave no new root password. To get one, raise rootPasswordVersion.")]);
     const specs = { ...owned.specs, image: [spellings(image)] };
     return { owned: { specs, reinstalling: undefined, backup: undefined }, seen: { currentRootPassword } };
   };
@@ -57,7 +57,7 @@ function settleDoubt(context: VpsContext, server: VpsInstance, sent: Spellings):
   const settled = (installed: Spellings | undefined): VpsStep =>
     own({
       owned: { specs: { ...specs, image: installed }, reinstalling: undefined },
-      says: "The answer to the last reinstall was lost, so the root password is not known. If the disk was not wiped, raise reinstallCount.",
+      says: "The answer to the last reinstall was lost, so the root password is not known. To get one, raise rootPasswordVersion. If the disk was not wiped, raise reinstallCount.",
       warns: true,
     });
   const shown = runs(server, sent);

@@ -2,6 +2,7 @@ const { generateKeyPairSync } = require("node:crypto");
 const fs = require("node:fs");
 const { setTimeout: delay } = require("node:timers/promises");
 const { UNKNOWN } = require("../../../provider/framework/format/wire");
+const { ownKeyLine } = require("../../../provider/resources/vps-setup/keys");
 const { managed, newRun } = require("../../support/direct");
 const { VPS } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
@@ -100,6 +101,35 @@ test("a script that fails gives its code and last lines without secrets, and run
   expect(runs()).toBe(2);
 });
 
+test("a part of a file's line, or of a secret script, is not printed either", async () => {
+  const { ssh, up } = await site();
+  const content = `export PIN="a b c"\nURL=postgres://app:correct-horse@db/app\n`;
+  const script = `. ./env; echo "No login with $PIN or $(echo $URL | cut -d: -f3 | cut -d@ -f1). See $PWD/env"; false`;
+  await expect(up({ files: [{ path: ssh.path("env"), content }], script })).rejects.toThrow(
+    `No login with [secret] or [secret]. See ${ssh.path("env")}`,
+  );
+});
+
+test("a key that is there with other options stops the run before the script", async () => {
+  const { ssh, up, runs } = await site();
+  ssh.write(".ssh/authorized_keys", `# ${colleague.publicKey}\ncommand="echo no" ${laptop.publicKey}\n`);
+  const inputs = { authorizedKeys: [laptop.publicKey, colleague.publicKey], script: COUNTING };
+  await expect(up(inputs)).rejects.toThrow(/other options.*command="echo no"/);
+  expect(runs()).toBe(0);
+  ssh.write(".ssh/authorized_keys", `# ${colleague.publicKey}\n`);
+  await up(inputs);
+  expect([runs(), ssh.keys.slice(-2)]).toEqual([1, inputs.authorizedKeys]);
+});
+
+test("authorized_keys is not rewritten from a read that was cut off", async () => {
+  const { readAuthorizedKeys } = require("../../../provider/ssh/shell");
+  const start = async (program, onOutput) => {
+    onOutput(Buffer.from(`${/printf %s (\w+)/.exec(program)[1]}${laptop.publicKey}\n`), false);
+    return { input: { end() {} }, ended: Promise.resolve(0) };
+  };
+  await expect(readAuthorizedKeys({ start })).rejects.toThrow(/Only a part/);
+});
+
 test("a script that times out is stopped, and a daemon that holds its output holds nothing up", async () => {
   const { ssh, up } = await site();
   await up({ script: "#!/bin/sh\nfalse\nsleep 5 &" });
@@ -158,9 +188,10 @@ describe("another host key", () => {
   });
 
   test("is never taken against the input, not even after a reinstall", async () => {
-    const { ssh, up } = await site();
+    const { ssh, up, preview } = await site();
     const inputs = { hostKey: ssh.hostKey.publicKey };
     await up(inputs);
+    await expect(preview(inputs, { reinstallCount: 1 })).rejects.toThrow(/Remove hostKey for this run/);
     await ssh.renew();
     await expect(up(inputs, { reinstallCount: 1 })).rejects.toThrow(/another host key than the input hostKey/);
     await up({ hostKey: ssh.hostKey.publicKey }, { reinstallCount: 1 });
@@ -184,15 +215,18 @@ describe("a server whose password is not known", () => {
   });
 
   test("opens with a private key, and a wrong one names the ways in", async () => {
-    const { ssh, up, adoption } = await adopted();
+    const { ssh, up, preview, setup, adoption } = await adopted();
     ssh.write(".ssh/authorized_keys", `${laptop.publicKey}\n`);
     const pkcs8 = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({
       type: "pkcs8",
       format: "pem",
     });
     await expect(up({ privateKeyPem: pkcs8 }, adoption)).rejects.toThrow(/refuses the login.*rootPasswordVersion/);
-    await up({ privateKeyPem: laptop.privateKey.replaceAll("\n", "\r\n") }, adoption);
-    expect(ssh.keys).toHaveLength(2);
+    const inputs = { privateKeyPem: laptop.privateKey.replaceAll("\n", "\r\n") };
+    const { privateKeyPem } = await up(inputs, adoption);
+    expect(ssh.keys).toEqual([laptop.publicKey, ownKeyLine(privateKeyPem)]);
+    await setup.refresh();
+    expect([await preview(inputs, adoption), setup.said]).toEqual(["same", ""]);
   });
 });
 
@@ -225,6 +259,7 @@ test("bad input is refused at preview, and a private key is not printed", async 
     [{ privateKeyPem: laptop.publicKey }, /not an SSH private key/],
     [file({ path: "etc/a" }), /full path/],
     [file({ path: "/a\nb" }), /full path/],
+    [file({ path: "/root/.ssh/authorized_keys" }), /lock this resource out/],
     [file({ mode: 384 }), /must be in quotes/],
     [file({ mode: "rw" }), /octal/],
     [file({ content: "a".repeat(1_000_001) }), /limit of 1000000/],
