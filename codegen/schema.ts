@@ -13,7 +13,9 @@ function typeSpec(type: Type): object {
 
 function propertySpecs(properties: Property[], asInputs = false): object {
   const specs = properties.map(({ name, type, description, secret, replaces, default: fallback }) => {
-    const inputTraits = asInputs && { default: fallback, willReplaceOnChanges: replaces };
+    // Pulumi's schema takes no list or object as a default.
+    const scalar = typeof fallback === "object" ? undefined : fallback;
+    const inputTraits = asInputs && { default: scalar, willReplaceOnChanges: replaces };
     return [
       name,
       { ...typeSpec(type), description: description || undefined, secret: secret || undefined, ...inputTraits },

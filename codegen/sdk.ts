@@ -4,7 +4,16 @@ import * as certificates from "../provider/api/shapes/certificates";
 import * as domains from "../provider/api/shapes/domains";
 import * as profiles from "../provider/api/shapes/profiles";
 import * as vps from "../provider/api/shapes/vps";
-import { capitalize, FunctionModel, isRequired, objectOf, objectTypes, ResourceModel } from "./model";
+import {
+  capitalize,
+  FunctionModel,
+  isRequired,
+  NamedType,
+  namedTypes,
+  objectOf,
+  objectTypes,
+  ResourceModel,
+} from "./model";
 import { SETTING_PROPERTIES } from "./settings";
 import { docComment, HEADER, interfaceOf } from "./typescript";
 
@@ -26,6 +35,13 @@ function functionTypes({ name, args, result, resultType }: FunctionModel): strin
       ? `export type ${type}Result = ${resultType.name};\n`
       : interfaceOf("plain", { name: `${type}Result`, description: "", properties: result }),
   ];
+}
+
+/** The code that `pulumi import` prints has `VpsPowerState.Running` for "running", with the names of Pulumi's own generator. */
+function enumOf(type: NamedType): string[] {
+  if (type.kind !== "enum") return [];
+  const members = type.values.map((value) => `${capitalize(value).replace(/\W+/g, "_")}: ${JSON.stringify(value)}`);
+  return [`export const ${type.name} = { ${members.join(", ")} } as const;\n`];
 }
 
 export function sdkTypes(resources: ResourceModel[], functions: FunctionModel[]): string {
@@ -51,6 +67,7 @@ export function sdkTypes(resources: ResourceModel[], functions: FunctionModel[])
         properties: state,
       }),
     ]),
+    ...namedTypes(resources.flatMap(({ inputs }) => inputs)).flatMap(enumOf),
     ...functions.flatMap(functionTypes),
   ].join("\n");
   const used = API_TYPES.map(({ name }) => name).filter((name) => new RegExp(`(: \\(?|<\\(?|= )${name}\\b`).test(body));

@@ -10,6 +10,16 @@ const ROOT = path.join(__dirname, "../..");
 const env = { ...process.env, ...GO_ENV };
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
 
+/** Pulumi's output types are dicts, and its own `Output.all` calls their `values()` (pulumi/pulumi#12806). */
+function mendValues(file) {
+  const getter = 'return pulumi.get(self, "values")';
+  const source = fs.readFileSync(file, "utf8");
+  if (!source.includes(getter))
+    throw new Error(`Pulumi's generator no longer writes \`${getter}\`. Update mendValues.`);
+  const helper = fs.readFileSync(path.join(__dirname, "python-values.py"), "utf8");
+  fs.writeFileSync(file, `${source.replaceAll(getter, "return _Values(self)").trimEnd()}\n\n\n${helper}`);
+}
+
 function packSdks({ work, out, schema }) {
   const [python, goModule] = [path.join(work, "python"), path.join(work, "sdk")];
   const generate = ["./generate-sdks", path.join(out, "schema.json"), python, path.join(goModule, "go")];
@@ -18,6 +28,7 @@ function packSdks({ work, out, schema }) {
 
   const needs = `It needs the plugin of the same release: \`pulumi plugin install resource mijnhost ${schema.version} --file ARCHIVE\`.`;
   fs.writeFileSync(path.join(python, "README.md"), `${schema.description}\n\n${needs}\n`);
+  mendValues(path.join(python, "pulumi_mijnhost/outputs.py"));
   run(python, "python3", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", out, ".");
 
   run(goModule, "go", "mod", "init", schema.language.go.importBasePath.replace(/\/go\/mijnhost$/, ""));

@@ -1073,6 +1073,37 @@ export interface DnsTemplateOutputs {
   readonly records: pulumi.Output<RecordSet[]>;
 }
 
+export const VpsPowerState = { Running: "running", Stopped: "stopped" } as const;
+
+export const CertificateValidationMethod = { Dns: "dns", Http: "http", Https: "https", Email: "email" } as const;
+
+export const AcmeCertificateKeyType = {
+  P256: "p256",
+  P384: "p384",
+  Rsa2048: "rsa2048",
+  Rsa3072: "rsa3072",
+  Rsa4096: "rsa4096",
+} as const;
+
+export const AcmeCertificateRevocationReason = {
+  Unspecified: "unspecified",
+  KeyCompromise: "keyCompromise",
+  Superseded: "superseded",
+  CessationOfOperation: "cessationOfOperation",
+} as const;
+
+export const DnsZoneUndeclaredRecords = { Mend: "mend", Remove: "remove", Refuse: "refuse", Keep: "keep" } as const;
+
+export const ContactProfileDefaultFor = {
+  Owner: "owner",
+  Admin: "admin",
+  Tech: "tech",
+  Billing: "billing",
+  Reseller: "reseller",
+} as const;
+
+export const DomainOrderType = { Register: "register", Transfer: "transfer" } as const;
+
 export type GetVpsProductsArgs = Record<string, never>;
 
 export type GetVpsProductsOutputArgs = Record<string, never>;

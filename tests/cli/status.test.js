@@ -11,7 +11,7 @@ const { setToday } = require("../support/today");
 beforeEach(() => setToday("2027-06-15"));
 
 async function status(sandbox, failWithin) {
-  const account = await readAccount(new MijnHostClient(sandbox.settings), new Progress(false, new PassThrough()));
+  const account = await readAccount(new MijnHostClient(sandbox.settings), new Progress(false, new PassThrough()), {});
   return statusOf(account, { failWithin });
 }
 const printed = async (sandbox, ...args) => JSON.parse((await mijnhost(sandbox, ["status", "--json", ...args])).stdout);
@@ -49,8 +49,10 @@ test("it only reads, puts the most urgent first, and lets no text steer the term
   expect(stdout).toMatch(/db.example.com +│ VPS M +│ running +│ \d{4}-\d\d-01 .*at least €15.00/);
   expect(stdout.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
   expect([code, stderr, sandbox.writes()]).toEqual([0, "", []]);
-  // No zone is read while no server is cancelled, and no invoice that the list shows as paid.
-  expect(sandbox.requests).toHaveLength(16);
+  // No invoice is read that the list shows as paid. The three zones are needed only to look at the servers.
+  expect(sandbox.requests).toHaveLength(19);
+  await mijnhost(sandbox, ["status", "--no-live"]);
+  expect(sandbox.requests).toHaveLength(19 + 16);
 });
 
 test("--json gives the data, also when --fail-within fails", async () => {

@@ -1,5 +1,5 @@
 // One release, used as other languages use it. Only pip and Go themselves reach out here, to their registries.
-const { execFile } = require("node:child_process");
+const { execFile, execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { promisify } = require("node:util");
@@ -11,8 +11,10 @@ const { findCli } = require("../../scripts/lib/pulumi-cli");
 const { ROOT } = require("../../scripts/lib/workspace");
 const { SYSTEM } = require("../../scripts/release/executables");
 const { tempFolder } = require("../support/cli");
-const { VPS } = require("../support/inputs");
-const { javascript, openProject, projectFor } = require("../support/project");
+const { fillAccount } = require("../support/full-account");
+const { PUBLIC_KEY, VPS } = require("../support/inputs");
+const { codeBlocks } = require("../support/manual");
+const { javascript, openProject, projectFor, typescript } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 jest.setTimeout(1_800_000);
@@ -130,19 +132,86 @@ new mijnhost.AcmeCertificate("site", { accountKeyPem: privateKeyPem, dnsNames: [
   expect(sandbox.writes()).toHaveLength(writes);
 });
 
-test("the executable's `init --language yaml` prints steps that deploy, and its `init` holds the tarball", async () => {
-  const [sandbox, folder] = [await sandboxWith(), tempFolder()];
-  const project = await withoutNode(sandbox, folder, { MIJNHOST_API_KEY: "" });
-  const { stdout } = await project.exec(MIJNHOST, ["init", ".", "--language", "YAML"]);
+/** Runs `init`, and then the steps that it prints for the sandbox, except for the last, which is `pulumi up`. */
+async function initialised(sandbox, language) {
+  const project = await withoutNode(sandbox, tempFolder(), { MIJNHOST_API_KEY: "" });
+  const { stdout } = await project.exec(MIJNHOST, ["init", ".", "--language", language]);
   const [steps] = /^ {2}pulumi stack init sandbox\n( {2}pulumi .*\n)+/m.exec(stdout);
   const ours = steps
     .replaceAll("127.0.0.1:8484", new URL(sandbox.url).host)
     .replace("127.0.0.1:8453", sandbox.dnsServer);
-  for (const [, ...args] of ours
-    .trim()
-    .split(/\n +/)
-    .map((step) => step.split(" ")))
-    await project.pulumi(...args, ...(args[0] === "up" ? ["--yes"] : []));
+  for (const step of ours.trim().split(/\n +/).slice(0, -1)) {
+    const [command, file] = step.split(" < ");
+    const input = file && `${PUBLIC_KEY}\n`;
+    expect(await project.exec(project.workspace.cli, command.split(" ").slice(1), { input })).toMatchObject({
+      code: 0,
+    });
+  }
+  return project;
+}
+
+test("`init --language python` writes a site that deploys, with its server protected", async () => {
+  const sandbox = await sandboxWith();
+  const project = await initialised(sandbox, "Python");
+  expect(fs.existsSync(released(fs.readFileSync(path.join(project.folder, "requirements.txt"), "utf8").trim()))).toBe(
+    true,
+  );
+  await project.pulumi("config", "rm", "protect");
+  // There is no Python language host here, so the Automation API runs the program.
+  const program = `
+import runpy
+from pulumi import automation
+workspace = automation.LocalWorkspace(work_dir=".", program=lambda: runpy.run_path("__main__.py"))
+stack = automation.Stack.select("sandbox", workspace)
+stack.up(on_output=print)
+stack.preview(refresh=True, expect_no_changes=True)`;
+  const { code, text } = await project.exec(PYTHON, ["-c", program]);
+  expect([code, text]).toEqual([0, expect.stringContaining("nothing is set up")]);
+  expect([sandbox.zone.records.length, sandbox.acme.certificates.length]).toEqual([5, 1]);
+  const { resources } = JSON.parse(project.stateText).checkpoint.latest;
+  expect(resources.filter(({ protect }) => protect).map(({ type }) => type)).toEqual(["mijnhost:index:Vps"]);
+  expect(project.stateText).not.toContain("PRIVATE KEY");
+});
+
+test("in Python, a zone's records go through Output.all and json_dumps, and keep their values", async () => {
+  const program = `
+import copy, pulumi, pulumi_mijnhost as mijnhost
+class Mocks(pulumi.runtime.Mocks):
+    def new_resource(self, args):
+        return args.name, args.inputs
+    def call(self, args):
+        return {}
+pulumi.runtime.set_mocks(Mocks())
+@pulumi.runtime.test
+def declare():
+    zone = mijnhost.DnsZone("zone", domain="example.com", records=[{"name": "@", "type": "A", "values": ["192.0.2.1"]}])
+    twin = mijnhost.DnsZone("twin", domain="example.org", records=zone.records)
+    values = twin.records.apply(lambda records: copy.deepcopy(records[0].values) + records[0]["values"])
+    return pulumi.Output.json_dumps([pulumi.Output.all(zone.records), zone.records, values]).apply(print)
+declare()`;
+  const records = [{ name: "@", type: "A", values: ["192.0.2.1"] }];
+  expect(JSON.parse(await run(tools, PYTHON, "-c", program))).toEqual([[records], records, ["192.0.2.1", "192.0.2.1"]]);
+});
+
+test("the TypeScript that `pulumi import` prints imports our module, and runs with no change", async () => {
+  const sandbox = await sandboxWith();
+  await fillAccount(sandbox);
+  const project = await projectFor(sandbox, { files: typescript("") });
+  await project.mijnhost(["import", "--out", "found", "--format", "import-file"]);
+  await project.pulumi("import", "--file", "found/import.json", "--yes", "--generate-code=false");
+  const { stdout: input } = await project.pulumi("stack", "export", "--show-secrets");
+  const args = ["run", ...GO_FLAGS, "./print-import", path.join(ROOT, "schema.json")];
+  const code = execFileSync("go", args, { ...online, cwd: path.join(ROOT, "scripts/pulumi-cli"), input }).toString();
+  expect(code).toMatch(/import \* as mijnhost from "pulumi-mijnhost\/plugin";[^]*mijnhost.VpsPowerState.Running/);
+  project.write({ "index.ts": code });
+  await project.pulumi("preview", "--expect-no-changes");
+});
+
+test("the executable's `init --language yaml` prints steps that deploy, and its `init` holds the tarball", async () => {
+  const sandbox = await sandboxWith();
+  const project = await initialised(sandbox, "YAML");
+  const { folder } = project;
+  await project.pulumi("up", "--yes");
   expect([sandbox.zone.records.length, sandbox.acme.certificates.length]).toEqual([5, 1]);
 
   expect((await project.exec(MIJNHOST, ["init", "typescript"])).code).toBe(0);
@@ -171,6 +240,7 @@ pulumi.runtime.set_mocks(Mocks())
 def declare():
     csr, account = mijnhost.Csr.get("c", "1"), mijnhost.AcmeAccount.get("a", "1")
     owner, certificate = mijnhost.ContactProfile.get("o", "1"), mijnhost.Certificate.get("c", "1")
+    server, publicKey = mijnhost.Vps.get("s", "1"), "ssh-ed25519 AAAA"
     for example in ${JSON.stringify(examples)}:
         exec(example, {**globals(), **locals()})
 declare()
@@ -218,3 +288,10 @@ test.each([
 
 test("actionlint finds nothing in the release workflow", async () =>
   expect(await run(ROOT, "go", "run", ...GO_FLAGS, ACTIONLINT, ".github/workflows/release.yml")).toBe(""));
+
+test("actionlint finds nothing in the manual's workflow", async () => {
+  const file = path.join(tempFolder(), "infrastructure.yml");
+  fs.writeFileSync(file, codeBlocks("docs/pipelines.md", "yaml")[0]);
+  // This actionlint is older than GitHub's `queue`.
+  expect(await run(ROOT, "go", "run", ...GO_FLAGS, ACTIONLINT, "-ignore", 'unexpected key "queue"', file)).toBe("");
+});

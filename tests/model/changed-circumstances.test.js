@@ -113,7 +113,7 @@ history(
     const { profileId } = h.stack.entry("owner").outputs;
     await h.failingUp([profile({ alias: "second", lastName: "Other" }), BROKEN]);
     const { error } = await h.attempt([profile()]);
-    expect(error).toMatch(/Set adopt: true.*your own if an earlier run replaced this resource/);
+    expect(error).toMatch(/If it is this stack's, as after.*a failed run.*set adopt: true/);
     await h.up([profile({ adopt: true })]);
     expect(h.account.contacts.slice(1)).toMatchObject([{ id: Number(profileId), alias: "first" }]);
   },

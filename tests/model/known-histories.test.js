@@ -146,7 +146,7 @@ describe("recovery", () => {
     // State as a kill leaves it when it comes between the last write and the first save.
     h.stack.entries = [];
     const { error } = await h.attempt(program);
-    const message = error.split("\n").find((line) => /set mijnhost:adoptMatching to "?true/i.test(line));
+    const message = error.split("\n").find((line) => line.includes("MIJNHOST_ADOPT_MATCHING=true"));
     expect(message).toBeDefined();
     h.stack.settings.adoptMatching = true;
     const writes = h.sandbox.writes().length;

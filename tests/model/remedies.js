@@ -75,7 +75,12 @@ const REMEDIES = [
   [/adopt it first without hostname/i, input("hostname", undefined)],
   [/set confirmChange: "([\w-]+)"/i, (scene, token) => input("confirmChange", token)(scene)],
   [/set adopt: true/i, input("adopt", true)],
-  [/set mijnhost:adoptMatching to "?true/i, () => ({ says: "set adoptMatching", settings: { adoptMatching: true } })],
+  // The environment is the whole process's, so this user sets it in stack config. That takes no server.
+  [
+    /run once with MIJNHOST_ADOPT_MATCHING=true/,
+    ({ goal }) =>
+      !["Vps", "Certificate"].includes(goal?.kind) && { says: "set adoptMatching", settings: { adoptMatching: true } },
+  ],
   [
     /(?:set reinstallCount|reinstallCount.*set it) to (\d+)/i,
     (scene, count) => input("reinstallCount", Number(count))(scene),

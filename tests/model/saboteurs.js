@@ -77,7 +77,7 @@ const SABOTEURS = {
     [
       "takes its cached zone for a steady read",
       "ownership",
-      "const giveUpAt = Date.now() + 3 * this.patience;",
+      "let giveUpAt = Date.now() + 3 * this.patience;",
       "if (this.latest) return this.latest.zone; $&",
       OUTSIDER_BEFORE_A_PUT,
     ],

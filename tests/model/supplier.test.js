@@ -72,7 +72,10 @@ history(
   "another certificate's record at the same name is refused before the charge",
   async (h) => {
     await h.up([certificate()]);
-    const twin = certificate({ product: "Wildcard SSL" }, "twin");
+    const twin = certificate(
+      { product: "Wildcard SSL", allowRepurchase: String(h.account.certificates[0].id) },
+      "twin",
+    );
     for (const program of [[certificate(), twin], [twin]])
       expect((await h.attempt(program)).error).toMatch(
         /Nothing was ordered: .* validates another certificate for this same CSR/,

@@ -110,7 +110,7 @@ test("a server that vanishes after a rename by alias is drift", async () => {
 test("--replace on a record names its cause, and a remedy that works", async () => {
   const { edit, up, project, sandbox } = await deployed("dynamic", declare("DnsRecord", "www", WWW));
   const { text } = await project.attempt("up", "--yes", "--replace", "**::www");
-  expect(text).toMatch(/Set adopt: true.*It is your own if this run has --replace/);
+  expect(text).toMatch(/If it is this stack's.*--replace.*set adopt: true/);
   edit(declare("DnsRecord", "www", { ...WWW, adopt: true }));
   await up("--replace", "**::www");
   expect(sandbox.zone.values("www", "A")).toEqual(WWW.values);

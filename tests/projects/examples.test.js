@@ -119,7 +119,7 @@ const CHECKS = {
 };
 
 /** These need a release, so tests/languages runs them. */
-const LANGUAGES = ["go", "python", "yaml"];
+const LANGUAGES = ["go", "python", "python-site", "yaml"];
 const folders = fs
   .readdirSync(EXAMPLES, { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && !LANGUAGES.includes(entry.name));

@@ -8,8 +8,8 @@ const { openProject } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 test.each([
-  ["dynamic providers", [], { domains: 40, recordsEach: 50, servers: 6, certificates: 3, profiles: 3 }, 94, 2001],
-  ["the plugin", ["--plugin"], { domains: 4, recordsEach: 5, servers: 3, certificates: 1, profiles: 1 }, 15, 21],
+  ["dynamic providers", [], { domains: 40, recordsEach: 50, servers: 6, certificates: 3, profiles: 3 }, 95, 2001],
+  ["the plugin", ["--plugin"], { domains: 4, recordsEach: 5, servers: 3, certificates: 1, profiles: 1 }, 16, 21],
 ])(
   "the project from `mijnhost import` for %s deploys with no write, and then previews empty",
   async (_, flags, size, count, values) => {
@@ -62,13 +62,13 @@ test("`pulumi import` takes every readable kind, and the code that it writes pre
     name: "issued",
     id: String(sandbox.account.certificates[0].id),
   });
-  expect(new Set(resources.map(({ type }) => type)).size).toBe(9);
+  expect(new Set(resources.map(({ type }) => type)).size).toBe(10);
   fs.writeFileSync(file, JSON.stringify({ resources }));
   const header = "name: project\nruntime: yaml\n";
   fs.writeFileSync(path.join(folder, "Pulumi.yaml"), header);
   await pulumi("stack", "init", "dev");
   const { stdout } = await pulumi("import", "--file", file, "--yes", "--out", "code.yaml");
-  expect(stdout).toContain("10 imported");
+  expect(stdout).toContain("11 imported");
   expect(stdout).not.toMatch(/failed to validate|passport-0/);
   const code = fs.readFileSync(path.join(folder, "code.yaml"), "utf8");
   expect(code).toMatch(/url: https:..example.org.shop[^]*image: debian-12[^]*product: VPS S/);

@@ -1,9 +1,12 @@
 // The steps of docs/recipes.md and docs/plugin.md that no example covers. manual.test.js type-checks their code.
+const { X509Certificate } = require("node:crypto");
+const fs = require("node:fs");
+const path = require("node:path");
 const ts = require("typescript");
 const { stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
 const { codeBlocks } = require("../support/manual");
-const { javascript, openProject, projectFor } = require("../support/project");
+const { javascript, openProject } = require("../support/project");
 const { sandboxWith } = require("../support/sandbox");
 
 test("moving to a bigger server", async () => {
@@ -28,10 +31,13 @@ test("moving to a bigger server", async () => {
 
 test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH", async () => {
   const sandbox = await sandboxWith();
-  const [plugins] = codeBlocks("docs/plugin.md", "yaml");
+  const [[plugins], [launcher]] = ["yaml", "sh"].map((language) => codeBlocks("docs/plugin.md", language));
   const resources = { www: { type: "mijnhost:index:DnsRecord", properties: record("www", "A", "192.0.2.1") } };
   const files = { "Pulumi.yaml": `name: project\nruntime: yaml\n${plugins}resources: ${JSON.stringify(resources)}\n` };
-  const project = await projectFor(sandbox, { files, pluginOnPath: false });
+  const project = openProject(sandbox);
+  project.write({ ...files, "plugin/pulumi-resource-mijnhost": launcher });
+  fs.chmodSync(path.join(project.folder, "plugin/pulumi-resource-mijnhost"), 0o755);
+  await project.createStack();
   await project.pulumi("up", "--yes");
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
 });
@@ -52,6 +58,26 @@ test("staging beside production", async () => {
   await project.pulumi("destroy", "--yes", "--skip-preview", "--stack", "staging");
   await project.pulumi("preview", "--refresh", "--expect-no-changes", "--stack", "production");
   expect([addresses(), staging.cancelled, production.cancelled]).toEqual([[production.addresses[0].ip], true, false]);
+});
+
+test("a stack for each pull request", async () => {
+  const sandbox = await sandboxWith();
+  const from = (language) => codeBlocks("docs/recipes.md", language, "A stack for each pull request");
+  const [opening, closing] = from("sh");
+  const project = openProject(sandbox);
+  project.write(javascript(ts.transpile(from("ts")[0], { module: "commonjs", target: "es2022" })));
+  async function run(script, stack) {
+    const commands = `CLI=$1; pulumi() { "$CLI" "$@"; }\n${script.replaceAll("pr-12", stack)}`;
+    const { code, text } = await project.exec("bash", ["-ec", commands, "bash", project.workspace.cli]);
+    expect([code, text]).toEqual([0, expect.not.stringContaining("PRIVATE KEY")]);
+  }
+  for (const stack of ["production", "base", "pr-12", "pr-13"]) await run(opening, stack);
+  const { address, pem } = await project.outputs();
+  expect(new X509Certificate(pem).checkHost("pr-13.preview.example.com")).toBe("*.preview.example.com");
+  await project.pulumi("preview", "--refresh", "--expect-no-changes", "--stack", "production");
+  await run(closing, "pr-12");
+  expect(["pr-12", "pr-13"].map((name) => sandbox.zone.values(`${name}.preview`, "A"))).toEqual([[], [address]]);
+  expect([sandbox.ledger.length, sandbox.acme.certificates.length]).toEqual([1, 1]);
 });
 
 test.each([

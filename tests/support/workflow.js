@@ -3,7 +3,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 
 const page = fs.readFileSync(path.join(__dirname, "../../docs/pipelines.md"), "utf8");
-const steps = /^ {2}deploy:[^]*?^ {4}steps:\n([^]*?)^```/m
+const steps = /^ {2}deploy:[^]*?^ {4}steps:\n([^]*?)^ {2}check:/m
   .exec(page)[1]
   .split(/^ {6}- /m)
   .map((text) => Object.fromEntries([...text.matchAll(/^\s*(id|if|run): (.*)$/gm)].map((match) => match.slice(1))))
@@ -21,7 +21,10 @@ async function runNight(pulumi) {
   const [outcomes, results] = [{}, []];
   const isGreen = () => results.every(({ ok }) => ok);
   for (const step of steps) {
-    const [program, ...args] = step.run.split(" ").map((word) => word.replace(/^'(.*)'$/, "$1"));
+    const [program, ...args] = step.run
+      .replace('"$STACK"', "production")
+      .split(" ")
+      .map((word) => word.replace(/^'(.*)'$/, "$1"));
     const runs = isRun(step, outcomes, isGreen());
     const result = runs && program === "pulumi" ? await pulumi(args) : undefined;
     if (result) results.push(result);

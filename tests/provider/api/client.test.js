@@ -107,6 +107,13 @@ test("sub-users and tickets", async () => {
   const [{ id }] = await client.account.users("new@");
   await client.account.updateUser(id, { permissions: { "account-invoices": true } });
   expect(account.users[1]).toMatchObject({ firstname: "New", permissions: { "account-invoices": true } });
+  const refused = (permissions) => expect(client.account.updateUser(id, { permissions })).rejects;
+  await refused({ domians: true }).toThrow(/no permission "domians". Choose from: domains,/);
+  await refused({ domains: "yes" }).toThrow(/true and false/);
+  expect(account.users[1].permissions).toEqual({ "account-invoices": true });
+  account.users[1].permissions = { newer: true };
+  await client.account.updateUser(id, { permissions: { newer: true, vps: true } });
+  expect(account.users[1].permissions).toEqual({ newer: true, vps: true });
   const { ticketNumber } = await client.account.createTicket({
     subject: "Help",
     message: "One",

@@ -173,7 +173,7 @@ describe("packages that were there before", () => {
   test("one that is issued for our CSR is offered for adoption, as another resource may hold it", async () => {
     const { sandbox, certificate, inputs } = await issued();
     const adoptId = certificate.outputs.certificateId;
-    await expect(created(sandbox, "Certificate", inputs)).rejects.toThrow(`Set adoptId: "${adoptId}"`);
+    await expect(created(sandbox, "Certificate", inputs)).rejects.toThrow(`set adoptId: "${adoptId}"`);
     expect((await created(sandbox, "Certificate", { ...inputs, adoptId })).outputs.certificatePem).toBe(
       certificate.outputs.certificatePem,
     );

@@ -38,7 +38,7 @@ test.each([
   [{ domainName: "premium.example" }, /set acceptPremiumPrice: 450/],
   [{ domainName: "premium.example", acceptPremiumPrice: 450, maxPrice: 100 }, /costs €450.00/],
   [{ orderType: "transfer" }, /not registered/],
-  [HELD, /already in this account.*Omit orderType/],
+  [HELD, /already in this account.*omit orderType/],
   [{ orderType: undefined }, /not in this account/],
   [{ tags: ["a b"] }, /tags\[0\]/],
   [{ forwarder: { url: "example.org" } }, /must be a URL/],
