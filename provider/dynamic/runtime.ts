@@ -96,11 +96,11 @@ export function providerFor(kind: string): Required<pulumi.dynamic.ResourceProvi
       return Promise.resolve();
     },
 
-    check: (olds, news) =>
+    check: (olds, { [FOLLOWING_INPUT]: following, ...news }) =>
       serve("check", news, olds, async (operation) => {
         if (configured?.refusal) return { failures: [{ property: "", reason: configured.refusal }] };
         const { inputs, failures } = await check(operation, olds, news);
-        readAhead.note(operation, asText(news[FOLLOWING_INPUT]));
+        readAhead.note(operation, asText(following));
         if (Object.keys(olds).length === 0) readAhead.after(operation, failures.length === 0);
         const stable = failures.length === 0 && (await stableOutputs(operation, olds, inputs));
         return {

@@ -240,7 +240,7 @@ pulumi.runtime.set_mocks(Mocks())
 def declare():
     csr, account = mijnhost.Csr.get("c", "1"), mijnhost.AcmeAccount.get("a", "1")
     owner, certificate = mijnhost.ContactProfile.get("o", "1"), mijnhost.Certificate.get("c", "1")
-    server, publicKey = mijnhost.Vps.get("s", "1"), "ssh-ed25519 AAAA"
+    server, public_key = mijnhost.Vps.get("s", "1"), "ssh-ed25519 AAAA"
     for example in ${JSON.stringify(examples)}:
         exec(example, {**globals(), **locals()})
 declare()

@@ -21,7 +21,7 @@ test.each(["pulumi-mijnhost", "pulumi-mijnhost/plugin"])(
     const shop = new mijnhost.Domain("shop", { domainName: "shop.example", orderType: "register", contacts });
     const records = [{ name: "@", type: "A", values: [server.ipv4Address] }];
     new mijnhost.DnsZone("shop", { domain: "shop.example", records }, { dependsOn: shop });
-    new mijnhost.DnsTemplate("site", { alias: "site", records });
+    new mijnhost.DnsTemplate("site", { alias: "site", records: [{ name: "@", type: "MX", values: ["0 ."] }] });
     new mijnhost.NameserverProfile("outside", { alias: "outside", nameservers: [{ hostname: "ns1.example.net" }] });
     new mijnhost.SshKey("laptop", { name: "laptop", publicKey: ${JSON.stringify(PUBLIC_KEY)} });
     const paid = { product: "Domain SSL", csrPem: ${JSON.stringify(csrPem)}, validationZone: domain };
