@@ -26,7 +26,8 @@ test("it reads ahead only while zones need a plan, and reads each zone once", as
 
   expect((await readsOf(() => false)).reads).toHaveLength(DOMAINS.length);
   await stack.up();
-  expect(stack.stateText).not.toContain("__mijnhostFollowing");
+  // The engine notes only its name, among the inputs' dependencies.
+  expect(stack.stateText).not.toContain('"__mijnhostFollowing":"');
   await readsOf(() => false);
   expect(sandbox.requests).toEqual([]);
   await readsOf((n) => n === 5);

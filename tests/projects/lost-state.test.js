@@ -35,7 +35,7 @@ test.each(["pulumi-mijnhost", "pulumi-mijnhost/plugin"])(
     const shell = `CLI=$1; HOME=$PWD; pulumi() { if [ "$1" = up ]; then "$CLI" "$@" --yes --skip-preview; else "$CLI" "$@"; fi; }`;
     async function run(script) {
       const { code, text } = await project.exec("bash", ["-ec", `${shell}\n${script}`, "bash", project.workspace.cli]);
-      expect([code, text]).toEqual([0, text]);
+      if (code !== 0) throw new Error(text.slice(-2000));
       return text;
     }
     const [newStack, wayIn, takeBack] = codeBlocks("docs/lost-state.md", "sh");
@@ -53,7 +53,7 @@ test.each(["pulumi-mijnhost", "pulumi-mijnhost/plugin"])(
     expect(text).toContain(`Adopts the server ${server.id}`);
     expect(text).not.toMatch(/\[loss\]|Orders |Registers example|Registers shop/);
     // The free certificate is a new one, and is proven anew.
-    const writes = sandbox.writes().filter(({ body }) => !JSON.stringify(body ?? "").includes("_acme-challenge"));
+    const writes = sandbox.writes().filter((write) => !/_acme-challenge|\/acme\//.test(JSON.stringify(write)));
     expect(writes.map(({ path }) => path)).toEqual([`/vps/${server.id}/cancel-delete`]);
     expect([sandbox.ledger.length, server.cancelled]).toEqual([3, false]);
     await project.pulumi("preview", "--refresh", "--expect-no-changes");

@@ -1,5 +1,5 @@
 import { Line } from "../format/lines";
-import { Props } from "../resource/field";
+import { Props, traitsAt } from "../resource/field";
 import { wantedOf } from "../resource/inputs";
 import { confirmAccount } from "./account";
 import { compare, Difference, hasWork } from "./compare";
@@ -15,8 +15,8 @@ export function stateToUpdate(operation: Operation, id: string, outputs: Props):
 }
 
 /** An input that has only become secret is no change, but only an update takes it out of the plain description. */
-const gainsSecret = ({ secretInputs = [], oldSecretInputs = [] }: Call) =>
-  secretInputs.some((key) => !oldSecretInputs.includes(key));
+const gainsSecret = ({ resource, secretInputs = [], oldSecretInputs = [] }: Call) =>
+  secretInputs.some((key) => !oldSecretInputs.includes(key) && !traitsAt(resource.inputs, key).secret);
 
 /** For a resource that the program declares, it also plans the update: it prints the steps, and throws the refusals. */
 export async function diff(operation: Operation, id: string, outputs: Props, news: Props): Promise<Difference> {
