@@ -11,7 +11,6 @@ import {
   textOf,
 } from "../shared/settings";
 import { readResponseMap } from "./readings/response-map";
-import { readSshKeysPath } from "./ssh-keys";
 
 export type Settings = ReturnType<typeof resolveSettings>;
 
@@ -32,6 +31,18 @@ function readRate(text: string | undefined): number | undefined {
   if (!(rate >= 1 && rate <= 60_000))
     throw invalid("requestsPerMinute", `is "${text}". Give a number from 1 to 60000.`);
   return rate;
+}
+
+/** At or below these, a `POST` may order something and a `DELETE` may cancel it. */
+const KNOWN_PATH =
+  /^\/(vps\/?$|account\/?$|(vps\/(\d+|order|products|images)|account\/(profile|paymethods|invoices|users|tickets)|domains|certificates|orders|affiliate|whoami)(\/|$))/i;
+
+function readSshKeysPath(text = "/vps/ssh-keys"): string {
+  const path = text.replace(/^(https?:\/\/[^/]+)?(\/?api\/v2)?\/?/i, "/");
+  if (!/^(\/[\w-]+)+\/?$/.test(path)) throw invalid("sshKeysPath", "must be a path such as /vps/ssh-keys.");
+  if (KNOWN_PATH.test(path))
+    throw invalid("sshKeysPath", `is ${path}, which belongs to another operation. Give the path that lists SSH keys.`);
+  return path;
 }
 
 export function resolveSettings(given: GivenSettings, env: Environment = process.env) {

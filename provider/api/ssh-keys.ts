@@ -1,24 +1,11 @@
 // The account's SSH keys. The API's reference names these operations and gives no path, so all of this is a guess.
 import { MijnHostError } from "../shared/errors";
 import { asText } from "../shared/json";
-import { invalid } from "../shared/settings";
 import { ApiError, isApiError, UnrecognisedResponse } from "./errors";
 import { numericId } from "./ids";
 import { listAll } from "./paging";
 import { Transport } from "./transport";
 import { SshKeySummary } from "./types";
-
-/** At or below these, a `POST` may order something and a `DELETE` may cancel it. */
-const KNOWN_PATH =
-  /^\/(vps\/?$|account\/?$|(vps\/(\d+|order|products|images)|account\/(profile|paymethods|invoices|users|tickets)|domains|certificates|orders|affiliate|whoami)(\/|$))/i;
-
-export function readSshKeysPath(text = "/vps/ssh-keys"): string {
-  const path = text.replace(/^(https?:\/\/[^/]+)?(\/?api\/v2)?\/?/i, "/");
-  if (!/^(\/[\w-]+)+\/?$/.test(path)) throw invalid("sshKeysPath", "must be a path such as /vps/ssh-keys.");
-  if (KNOWN_PATH.test(path))
-    throw invalid("sshKeysPath", `is ${path}, which belongs to another operation. Give the path that lists SSH keys.`);
-  return path;
-}
 
 /** The path gives no list of keys, so our guess of it is probably wrong. */
 class NoSshKeyList extends MijnHostError {
@@ -51,7 +38,7 @@ export class SshKeysApi {
     } catch (error) {
       const isNoList = isApiError(error, "rejected", "not-found") || error instanceof UnrecognisedResponse;
       const isNoPage = isApiError(error, "malformed") && (error.status === 404 || error.status === 405);
-      throw isNoList || isNoPage ? new NoSshKeyList(this.path, error as MijnHostError) : error;
+      throw isNoList || isNoPage ? new NoSshKeyList(this.path, error) : error;
     }
   }
 
