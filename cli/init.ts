@@ -28,7 +28,7 @@ const LANGUAGES = {
   python: {
     program: "__main__.py",
     mijnhost: "mijnhost",
-    setUp: `cp RELEASE/${WHEEL} .   # from the release's files; commit it
+    setUp: `cp RELEASE/${WHEEL} .   # and commit it; RELEASE is the --out folder of "npm run release"
   python3 -m venv venv
   venv/bin/pip install -r requirements.txt
   ${PLUGIN_SETUP}`,

@@ -1,5 +1,5 @@
 // All that an account holds: what can be declared, and a note for the rest.
-import { ignoring } from "../../provider/api/errors";
+import { ApiError, ignoring } from "../../provider/api/errors";
 import { givesNoKeys } from "../../provider/api/ssh-keys";
 import { VpsSummary } from "../../provider/api/types";
 import { isDead, isIssued } from "../../provider/x509/certificate";
@@ -83,7 +83,7 @@ async function readSshKeys(reader: Reader): Promise<Found> {
   } catch (error) {
     if (!givesNoKeys(error)) throw error;
     return leftOut(
-      "The SSH keys are left out, as the guessed path gives no list of them. MIJNHOST_SSH_KEYS_PATH corrects it.",
+      `The SSH keys are left out, as their path gave no list. That path is a guess, which MIJNHOST_SSH_KEYS_PATH corrects.${error instanceof ApiError ? ` ${error.message}` : ""}`,
     );
   }
 }

@@ -5,6 +5,7 @@ import { LiveDns } from "../../provider/dns/live";
 import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { messageOf, MijnHostError } from "../../provider/shared/errors";
 import { Progress } from "../progress";
+import { daysUntil } from "./dates";
 import { readDomainDns } from "./dns";
 import { namesPointingAt } from "./pointing";
 import { readServed } from "./served";
@@ -86,8 +87,14 @@ export async function readAccount(client: MijnHostClient, progress: Progress, { 
     servers,
     dns.flatMap(({ zone }) => zone ?? []),
   );
-  const stopped = servers.filter(({ powerState }) => powerState === "stopped").map(({ vpsId }) => vpsId);
-  const reachable = pointing.filter(({ vpsId }) => !stopped.includes(vpsId));
+  // After its end, a cancelled server's address may be a stranger's.
+  const running = servers
+    .filter(
+      ({ powerState, cancelled, renewalDate }) =>
+        powerState !== "stopped" && !(cancelled && (daysUntil(renewalDate) ?? -1) < 0),
+    )
+    .map(({ vpsId }) => vpsId);
+  const reachable = pointing.filter(({ vpsId }) => running.includes(vpsId));
   return {
     dns,
     pointing,

@@ -12,12 +12,14 @@ import { ASSETS, lacks, Status, statusOf } from "./status";
 
 const MOST_DAYS = 3650;
 
-function failuresOf(status: Status, days: number | undefined): string[] {
+function failuresOf(status: Status, days: number | undefined, live: boolean): string[] {
   const failing = status.attention.filter(({ fails }) => fails).map(({ message }) => message);
-  const unread = days === undefined ? [] : ASSETS.filter((part) => lacks(status, part));
+  // Only the zones tell which names the servers have certificates for.
+  const needed = [...ASSETS, ...(live && status.servers.length > 0 ? (["dns"] as const) : [])];
+  const unread = days === undefined ? [] : needed.filter((part) => lacks(status, part));
   return [
     ...(failing.length > 0 ? [`--fail-within ${days} has found something that expires or ends.`, ...failing] : []),
-    ...unread.map((part) => `--fail-within cannot pass, as not all ${part} could be read.`),
+    ...unread.map((part) => `--fail-within cannot pass, as not all ${part === "dns" ? "zones" : part} could be read.`),
     ...status.missing
       .filter(({ part, forbidden }) => !forbidden || unread.some((each) => each === part))
       .map(({ message }) => message),
@@ -57,7 +59,7 @@ async function showStatus({
     },
   );
   print(json ? printableJson(status) : report(status));
-  const failures = failuresOf(status, days);
+  const failures = failuresOf(status, days, live);
   if (failures.length > 0) throw new MijnHostError(failures.map(printableLine).join("\n"));
 }
 

@@ -20,8 +20,11 @@ const familyOf = (ip: string) => (ip.includes(":") ? "ipv6" : "ipv4");
 function holdsAddress({ addresses, networks = [] }: VpsInstance): (ip: string) => boolean {
   const list = new BlockList();
   for (const { ip } of addresses) list.addAddress(ip, familyOf(ip));
-  for (const [ip = "", bits] of networks.map((network) => network.split("/")))
-    list.addSubnet(ip, Number(bits), familyOf(ip));
+  // A server may have a whole IPv6 network to itself. An IPv4 network is one that it shares.
+  for (const [ip = "", bits] of networks
+    .filter((network) => network.includes(":"))
+    .map((network) => network.split("/")))
+    list.addSubnet(ip, Number(bits), "ipv6");
   return (ip) => list.check(ip, familyOf(ip));
 }
 

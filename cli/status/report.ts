@@ -70,10 +70,16 @@ export function report(status: Status): string {
     status.attention.filter((each) => each.ignored),
   ];
   const calm = missing.length > 0 ? "Nothing that could be read needs attention." : "Nothing needs attention.";
+  const unfit = status.served.filter(({ state }) => state === "no answer" || state === "for another name").length;
   const rest = (each: Asset) => [each.state, dateOf(each), priceOf(each)];
   const withProduct = (each: Asset) => [each.id, each.name, each.product, ...rest(each)];
   return [
     attention.length > 0 ? bullets("Needs attention", attention) : calm,
+    ...(unfit > 0
+      ? [
+          `${unfit} of the names that point at your servers gave no certificate of their own. See "Served certificates".`,
+        ]
+      : []),
     ...(ignored.length > 0 ? [bullets("Meant to end", ignored)] : []),
     ...(missing.length > 0 ? [bullets("Missing from this report", missing)] : []),
     costs(status),

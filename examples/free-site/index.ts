@@ -4,7 +4,7 @@ import * as mijnhost from "pulumi-mijnhost";
 
 const config = new pulumi.Config();
 const domain = config.require("domain");
-// No input can guard against a rename, --replace or a destroy. This does.
+// This keeps a rename, --replace or a destroy from cancelling what you pay for.
 const protect = config.getBoolean("protect") ?? true;
 const sshPublicKey = config.require("sshPublicKey");
 // The server gets a random root password. If it is ordered with a key of the account instead, give that key's private half.

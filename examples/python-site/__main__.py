@@ -5,7 +5,7 @@ import pulumi_mijnhost as mijnhost
 
 config = pulumi.Config()
 domain = config.require("domain")
-# No input can guard against a rename, --replace or a destroy. This does.
+# This keeps a rename, --replace or a destroy from cancelling what you pay for.
 protect = config.get_bool("protect", default=True)
 ssh_public_key = config.require("sshPublicKey")
 # The server gets a random root password. If it is ordered with a key of the account instead, give that key's private half.

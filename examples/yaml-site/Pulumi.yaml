@@ -16,7 +16,7 @@ config:
   image:
     type: string
     default: debian-12
-  # No input can guard against a rename, --replace or a destroy. This does.
+  # This keeps a rename, --replace or a destroy from cancelling what you pay for.
   protect:
     type: boolean
     default: true

@@ -59,8 +59,8 @@ export class MijnHostClient {
   readonly ignoreOrders: string[];
   /** @internal */
   readonly adoptMatching: boolean;
-  /** @internal */
-  readonly adoptsServers: boolean;
+  /** @internal `adoptMatching` comes from the environment, and so holds for this run only. */
+  readonly recovers: boolean;
   private readonly sshKeysPath: string;
   private readonly availability = new AvailabilityChecks();
 
@@ -74,7 +74,7 @@ export class MijnHostClient {
     this.sshKeysPath = settings.sshKeysPath;
     this.ignoreOrders = settings.ignoreOrders;
     this.adoptMatching = settings.adoptMatching ?? false;
-    this.adoptsServers = settings.adoptsServers ?? false;
+    this.recovers = settings.recovers ?? false;
     this.pace = new Pace(settings.pollInterval, this.cancellation.signal);
     const channel = {
       connection: new Connection(settings, this.cancellation.signal),

@@ -36,7 +36,12 @@ export async function refuseUnknownPermissions(
 ): Promise<void> {
   if (permissions === undefined) return;
   const isFlag = (value: unknown) => value === undefined || typeof value === "boolean";
-  if (typeof permissions !== "object" || !permissions || !Object.values(permissions).every(isFlag))
+  if (
+    typeof permissions !== "object" ||
+    !permissions ||
+    Array.isArray(permissions) ||
+    !Object.values(permissions).every(isFlag)
+  )
     throw new MijnHostError(
       "Nothing was sent: permissions must be an object of true and false, such as { vps: true }.",
     );

@@ -1,10 +1,7 @@
 import { MijnHostClient } from "./client";
 
 /** The reads of the client that plans use. A call that writes is not in this type, so it does not compile there. */
-export interface ReadOnlyClient extends Pick<
-  MijnHostClient,
-  "pace" | "ignoreOrders" | "adoptMatching" | "adoptsServers"
-> {
+export interface ReadOnlyClient extends Pick<MijnHostClient, "pace" | "ignoreOrders" | "adoptMatching" | "recovers"> {
   readonly account: Only<"account", "whoami">;
   readonly certificates: Only<"certificates", "products" | "ids" | "list" | "get" | "find">;
   readonly contacts: Only<"contacts", "list" | "find">;

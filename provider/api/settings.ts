@@ -60,6 +60,6 @@ export function resolveSettings(given: GivenSettings, env: Environment = process
     responseMap: responseMap ? readResponseMap(responseMap, (problem) => invalid("responseMap", problem)) : undefined,
     sshKeysPath: readSshKeysPath(get("sshKeysPath")),
     adoptMatching: adoptsForThisRun || readSwitch("adoptMatching", get("adoptMatching")),
-    adoptsServers: adoptsForThisRun,
+    recovers: adoptsForThisRun,
   };
 }

@@ -61,7 +61,7 @@ export const SETTINGS = {
     type: "boolean",
     secret: false,
     description:
-      "If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting adopts no server.",
+      "If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting never adopts a server, and adopts a domain only if its settings are as declared.",
   },
   sshKeysPath: {
     env: "MIJNHOST_SSH_KEYS_PATH",

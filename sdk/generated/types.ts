@@ -46,7 +46,7 @@ export interface ProviderArgs {
   requestsPerMinute?: pulumi.Input<number | undefined>;
   /** JSON that says which keys of the API's answers hold which facts, as `mijnhost doctor` proposes it. Its environment variable is `MIJNHOST_RESPONSE_MAP`. */
   responseMap?: pulumi.Input<string | undefined>;
-  /** If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting adopts no server. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
+  /** If true, each new resource adopts the object that the account already holds for its declaration. Set the environment variable for one run, after state was lost or a run was killed. In stack config, which outlives that run, the setting never adopts a server, and adopts a domain only if its settings are as declared. Its environment variable is `MIJNHOST_ADOPT_MATCHING`. */
   adoptMatching?: pulumi.Input<boolean | undefined>;
   /** The API's path for the account's SSH keys. The default, `/vps/ssh-keys`, is a guess, as no source gives that path. Its environment variable is `MIJNHOST_SSH_KEYS_PATH`. */
   sshKeysPath?: pulumi.Input<string | undefined>;

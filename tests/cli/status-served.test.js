@@ -99,6 +99,13 @@ test("a stopped server needs attention only if records point at it", async () =>
   ]);
 });
 
+test("a key that may not read the zones cannot pass", async () => {
+  const sandbox = await site();
+  sandbox.inject({ path: /\/dns$/, times: Infinity, answer: { status: 403 } });
+  expect(await status(sandbox, "1")).toMatchObject({ code: 1, stderr: expect.stringContaining("not all zones") });
+  expect((await status(sandbox, "1", "--no-live")).code).toBe(0);
+});
+
 test("a rehearsal connects to no address but loopback", async () => {
   const sandbox = await sandboxWith();
   sandbox.zone.add("@", "A", sandbox.account.addServer("web.example.com").addresses[0].ip);

@@ -22,22 +22,11 @@ module.exports = {
     inputs: () => ({ ...VPS, powerState: "running" }),
     update: { hostname: "www.example.com", powerState: "stopped" },
     observe: ({ servers }) =>
-      servers
-        .filter(({ cancelled, hostname }) => !cancelled && hostname !== "app.example.com")
-        .map(({ hostname, running }) => `${hostname} ${running}`)[0],
+      servers.filter(({ cancelled }) => !cancelled).map(({ hostname, running }) => `${hostname} ${running}`)[0],
     created: "web.example.com true",
     updated: "www.example.com false",
-    drift: ({ servers }) => (named(servers, "hostname", "www.example.com").running = true),
-    vanish: (account) => drop(account, "servers", "hostname", "www.example.com"),
-  },
-  "Vps-running": {
-    charges: true,
-    inputs: () => ({ ...VPS, hostname: "app.example.com" }),
-  },
-  // The sandbox's server is not on loopback. vps-setup.test.js has one that is.
-  VpsSetup: {
-    inputs: (made) => ({ vpsId: made["Vps-running"].vpsId, rootPassword: "password", script: "true" }),
-    update: { script: "true; true" },
+    drift: ({ servers }) => (servers[0].running = true),
+    vanish: (account) => (account.servers = []),
   },
   SshKey: {
     inputs: () => ({ name: "laptop", publicKey: PUBLIC_KEY }),

@@ -17,7 +17,8 @@ const program = (updated) => (mijnhost) => {
 
 /** An adapter knows nothing of dialects, so each gets one. tests/provider/api/dialects.test.js has the others. */
 function lifecycleSuite(adapter, dialect) {
-  test("every kind has a case", () => expect(Object.keys(CASES)).toEqual(expect.arrayContaining(KINDS)));
+  // A VpsSetup needs a server that takes logins, so vps-setup.test.js has its life on both adapters.
+  test("every other kind has a case", () => expect(KINDS.filter((kind) => !CASES[kind])).toEqual(["VpsSetup"]));
 
   describe(`the ${adapter} adapter on the ${dialect} dialect`, () => {
     let sandbox, stack;

@@ -1,4 +1,4 @@
-// The manual recommends PULUMI_PARALLEL_DIFF, under which diffs claim their objects in any order.
+// Under PULUMI_PARALLEL_DIFF, diffs claim their objects in any order.
 const { stackFor } = require("../support/engine");
 const { sandboxWith } = require("../support/sandbox");
 

@@ -14,7 +14,7 @@ export const whoseObject = ({ matches, adoption }: Finding): string =>
   [
     "Another stack may own it.",
     matches
-      ? `If it is this stack's, as after lost state, a failed run or --replace, run once with MIJNHOST_ADOPT_MATCHING=true, or ${adoption}.`
+      ? `If it is this stack's, as after lost state, a failed run or --replace, run once with MIJNHOST_ADOPT_MATCHING=true. To take over only this, ${adoption}.`
       : `If this stack should take it over, ${adoption}.`,
     "If you renamed the resource, give it an alias.",
   ].join(" ");

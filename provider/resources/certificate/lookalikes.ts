@@ -7,7 +7,7 @@ import { isDead, isIssued, issuedOutputs } from "../../x509/certificate";
 import { ParsedCsr } from "../../x509/csr";
 import { fitOf, takePackage } from "./current";
 import { CertificateContext, CertificateStep } from "./fields";
-import { hasSameNames, isHeldByAnother, namesOf, serves } from "./packages";
+import { hasSameNames, isHeldByAnother, listPackages, namesOf, serves } from "./packages";
 
 function isValidFor(found: CertificatePackage, csr: ParsedCsr): boolean {
   const names = namesOf(found);
@@ -25,10 +25,15 @@ const newestFirst = (a: CertificatePackage, b: CertificatePackage) =>
  */
 export async function planForCovered(
   context: CertificateContext,
-  packages: CertificatePackage[],
   csr: ParsedCsr,
 ): Promise<CertificateStep | undefined> {
   const { inputs, state, api } = context;
+  const packages = await listPackages(
+    context,
+    context.freshness,
+    () => false,
+    (found) => hasSameNames(found, csr),
+  );
   const covering = packages.filter((found) => isValidFor(found, csr)).sort(newestFirst);
   const [newest, ...older] = covering.filter((found) => !isHeldByAnother(context, found.certificateId));
   const names = csr.hostNames.join(", ");
@@ -37,20 +42,22 @@ export async function planForCovered(
     return id ? warning(`The package ${id} of another resource covers ${names} already.`) : undefined;
   }
   const id = newest.certificateId;
-  if (inputs.allowRepurchase === id) return undefined;
-  const covered = `Nothing was ordered: the package ${id} already covers ${names}, until ${isIssued(newest) && issuedOutputs(newest).expirationDate}.`;
-  const buying = `To buy another, set allowRepurchase: "${id}".`;
+  const covered = (found: CertificatePackage) =>
+    `Nothing was ordered: the package ${found.certificateId} already covers ${names}, until ${isIssued(found) && issuedOutputs(found).expirationDate}.`;
   for (const found of [newest, ...older]) {
     const { mismatch, product = [found.productId] } = await fitOf(context, inputs, {}, found);
     if (mismatch) continue;
-    const says = `Adopts the certificate package ${found.certificateId}, which is issued for this CSR.`;
-    if (api.adoptMatching) return own({ ...takePackage(state, found.certificateId, product), says, adopts: true });
-    const whose = whoseObject({ matches: true, adoption: `set adoptId: "${found.certificateId}"` });
-    return refuse(`${covered} ${whose} ${buying}`);
+    const { certificateId: fitting } = found;
+    const says = `Adopts the certificate package ${fitting}, which is issued for this CSR.`;
+    if (api.adoptMatching) return own({ ...takePackage(state, fitting, product), says, adopts: true });
+    const whose = whoseObject({ matches: true, adoption: `set adoptId: "${fitting}"` });
+    return refuse(`${covered(found)} ${whose} To buy the same again, add ${fitting} to mijnhost:ignoreOrders.`);
   }
-  return refuse(
-    `${covered} Another stack may own it, and it has another key, name or product. To keep it until its renewal, set adoptId: "${id}" and changesWaitForRenewal: true. If its key is lost, first reissue it in the control panel with this csrPem. ${buying}`,
-  );
+  if (inputs.allowRepurchase === id) return undefined;
+  const taking = hasSameNames(newest, csr)
+    ? `If it is this stack's, set adoptId: "${id}" and changesWaitForRenewal: true. If its key is lost, then reissue it in the control panel with the new csrPem.`
+    : `If it is this stack's, use it: set adoptId: "${id}", with its own csrPem or none.`;
+  return refuse(`${covered(newest)} Another stack may own it. ${taking} To buy another, set allowRepurchase: "${id}".`);
 }
 
 /**
@@ -65,11 +72,7 @@ export function planForLookalikes(
   const choice = (id: string) =>
     `Set adoptId: "${id}" to use it, or add ${id} to mijnhost:ignoreOrders to pass it over and buy another.`;
   const stop = (reason: string) => [refuse(`Nothing was ordered: ${reason}`)];
-  const issued =
-    csr &&
-    packages.find(
-      (found) => serves(found, csr, context.inputs) && found.certificateId !== context.inputs.allowRepurchase,
-    )?.certificateId;
+  const issued = csr && packages.find((found) => serves(found, csr, context.inputs))?.certificateId;
   if (issued && isHeldByAnother(context, issued))
     return stop(
       `another resource holds the package ${issued}, issued for this same CSR. Use that resource, or add ${issued} to mijnhost:ignoreOrders to buy another.`,

@@ -109,13 +109,16 @@ export async function quoteOrder(context: CertificateContext, verb: string) {
 async function planOrder(context: CertificateContext, verb: string): Promise<CertificateStep[]> {
   const { csrPem, validationZone, retryOrder } = context.inputs;
   const { owned } = context.state;
+  const csr = csrOf(csrPem);
+  // A package that is there already needs no quote: its price may have risen, or its product have left the catalogue.
+  const covered = csr && owned.certificateId === undefined ? await planForCovered(context, csr) : undefined;
+  if (covered && covered.kind !== "note") return [covered];
   const { refusals, line, body } = await quoteOrder(context, verb);
   if (refusals.length > 0) return refusals;
   const unhosted = await refuseUnhosted(context, validationZone);
   const checks = [...unhosted, ...(await checkBeforeOrder(context, body))];
   if (!body) return [line, ...checks];
 
-  const csr = csrOf(csrPem);
   const { ordering, ids } = context.shared(certificateShop);
   const alike = (found: CertificatePackage) => couldBeFor(found, body.productId, csr);
   const { existing, waits, place } = await beginOrder(
@@ -123,8 +126,6 @@ async function planOrder(context: CertificateContext, verb: string): Promise<Cer
     deliveryOf(context, csrPem),
     (freshness) => listPackages(context, freshness, (id) => id === owned.certificateId, alike),
   );
-  const covered = csr && owned.certificateId === undefined ? await planForCovered(context, existing, csr) : undefined;
-  if (covered && covered.kind !== "note") return [covered];
   const order = place<OrderBody, Owned, Outputs>({
     says: line.says,
     cost: line.cost,

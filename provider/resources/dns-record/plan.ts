@@ -37,6 +37,9 @@ function planAdoption(context: RecordContext, set: RecordSet, taken: string[]): 
   if (taken.length === 0) return [];
   // Values that are not known yet, such as the address of a server that is being adopted too, may turn out to match.
   const matches = !context.known("values") || without(taken, set.values).length === 0;
+  const ifMatching = `Adopts ${setKey(set)} if its values turn out to be the declared ones. If not, \`up\` stops here.`;
+  if (!adopt && context.api.adoptMatching && !context.known("values"))
+    return [note(ifMatching, { unknown: true, warns: true })];
   if (adopt || (matches && context.api.adoptMatching)) return [note(`Adopts ${setKey(set)}.`)];
   const values = context.isSecret("values") ? "[secret]" : taken.map(excerpt).join(", ");
   const sharing = shared ? "" : " To own only your values, set shared: true.";

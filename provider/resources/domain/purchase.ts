@@ -1,7 +1,6 @@
 import { hasFailed, isHeld, isUnfinished } from "../../api/domain-status";
 import { ignoring } from "../../api/errors";
 import { DomainDetails } from "../../api/types";
-import { whoseObject } from "../../framework/resource/already-exists";
 import { Context } from "../../framework/resource/context";
 import { sharedRead } from "../../framework/resource/shared-read";
 import { isRefused, note, refuse, Refuse } from "../../framework/resource/steps";
@@ -16,7 +15,7 @@ import { DomainContext, DomainState, DomainStep, Outputs, Owned } from "./fields
 import { hazardsOfKey } from "./keys";
 import { checkLockBeforeOrder } from "./lock";
 import { keyIn } from "./observe";
-import { planOwnership } from "./ownership";
+import { planForHeld } from "./ownership";
 import { UNSEEN } from "./registry";
 import { extensionOf, listingOf, yearly } from "./renewal";
 import { planReferences } from "./settings";
@@ -121,13 +120,7 @@ export async function planOrder(context: DomainContext, domain: string): Promise
   const { existing, waits, place } = await beginOrder(context, deliveryOf(context, domain), () =>
     api.domains.find(domain),
   );
-  if (isHeld(existing) && api.adoptMatching) return [planOwnership(context, domain)];
-  if (isHeld(existing))
-    return [
-      refuse(
-        `Nothing was ordered: ${domain} is already in this account. ${whoseObject({ matches: true, adoption: "omit orderType" })}`,
-      ),
-    ];
+  if (isHeld(existing)) return [await planForHeld(context, domain, existing)];
   const obstacles = [...waits, ...waitForUnfinished(existing)];
   // Availability has a rate limit of its own, so it is not polled.
   const quote = await quoteOrder(context, domain, obstacles.length > 0 ? "any" : context.freshness);

@@ -15,7 +15,7 @@ function partsOf(line: string): string[] {
 
 /** Hides each line of these texts, each of their long words, and each value of a setting. The `paths` stay readable. */
 export function hiderOf(texts: string[], paths: string[]): (output: string) => string {
-  const parts = new Set(texts.flatMap((text) => text.split("\n").flatMap((line) => partsOf(line.trim()))));
-  const secrets = [...parts].filter((part) => !paths.includes(part));
-  return (output) => redactor(secrets.filter((secret) => output.includes(secret)))(output);
+  const wholes = texts.map((text) => text.trim()).filter(({ length }) => length >= SHORTEST_VALUE);
+  const parts = wholes.flatMap((text) => text.split("\n").flatMap((line) => partsOf(line.trim())));
+  return redactor([...wholes.filter((text) => !text.includes("\n")), ...parts].filter((part) => !paths.includes(part)));
 }

@@ -58,7 +58,8 @@ export async function planAdoption(context: VpsContext): Promise<VpsStep[]> {
 /** For a create that finds a server with its hostname. */
 export async function planForNamesake(context: VpsContext, ids: string[]): Promise<VpsStep[]> {
   const { api, inputs } = context;
-  const server = await api.vps.find(ids[0] as string);
+  const servers = (await Promise.all(ids.map((id) => api.vps.find(id)))).flatMap((each) => each ?? []);
+  const [server] = servers.toSorted((a, b) => Number(a.cancelled ?? false) - Number(b.cancelled ?? false));
   if (!server)
     return [
       refuse(
@@ -66,12 +67,16 @@ export async function planForNamesake(context: VpsContext, ids: string[]): Promi
       ),
     ];
   const { vpsId, cancelled } = server;
-  const isSole = ids.length === 1;
-  const found = `the server ${ids.join(" and ")} already has the hostname ${inputs.hostname}${cancelled && isSole ? ", and is cancelled" : ""}`;
+  const isSole = servers.length === 1;
+  const others = servers
+    .filter((each) => each !== server)
+    .map((each) => `${each.vpsId}${each.cancelled ? " (cancelled)" : ""}`);
+  const found = `the server ${vpsId} already has the hostname ${inputs.hostname}${cancelled ? ", and is cancelled" : ""}`;
   const otherwise = "For a new server, choose another hostname.";
-  if (!api.adoptsServers || !isSole) {
+  if (!api.recovers || !isSole) {
     const whose = whoseObject({ matches: isSole, adoption: `set adoptId: "${vpsId}"` });
-    return [refuse(`Nothing was ordered: ${found}. ${whose} ${otherwise}`)];
+    const more = isSole ? "" : ` The same hostname is on ${others.join(", ")}.`;
+    return [refuse(`Nothing was ordered: ${found}.${more} ${whose} ${otherwise}`)];
   }
   // This comes before the server is in state, where a destroy would cancel it.
   const differing = await differingSpecs(context, server);

@@ -87,8 +87,8 @@ export default defineResource<typeof inputs, typeof outputs, Owned>({
         runs(server, image) === false &&
         `The server ${vpsId} runs ${server.image[0]}, not the declared ${declared.image}. It is left as it is. To wipe it and install that, raise reinstallCount.`,
       server.cancelled &&
-        `The server ${vpsId} is cancelled. To undo that, run \`pulumi up --refresh\`. To let it end, remove the resource.`,
-    ].flatMap((says) => (says ? warning(says) : []));
+        `The server ${vpsId} is cancelled${server.renewalDate ? `, and ends on ${server.renewalDate}` : ""}. To undo that, run \`pulumi up --refresh\`. To let it end, remove the resource, after \`pulumi state unprotect\` if it is protected.`,
+    ].flatMap((says) => (says ? { ...warning(says), drift: true } : []));
     const upgraded = productId !== undefined && /^\d+$/.test(product?.[0] ?? "") && !isSpelt(product, productId);
     const upgrade = upgraded && {
       owned: { specs: { ...owned.specs, product: [[productId]] } },

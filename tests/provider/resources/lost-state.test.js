@@ -1,5 +1,7 @@
 // What a create does with an object that is there already. tests/projects/lost-state.test.js runs a whole program.
 const { UNKNOWN } = require("../../../provider/framework/format/wire");
+const { publicKeyOf } = require("../../../provider/x509/certificate");
+const { parseCsr } = require("../../../provider/x509/csr");
 const { created, managed, newRun } = require("../../support/direct");
 const { CONTACT, VPS, certificateInputs, record } = require("../../support/inputs");
 const { sandboxWith } = require("../../support/sandbox");
@@ -64,6 +66,35 @@ test("a record whose value turns out to differ is left as it is", async () => {
   expect(sandbox.writes()).toEqual([]);
 });
 
+test("stack config takes no domain that it would change", async () => {
+  const sandbox = await sandboxWith();
+  const domain = { domainName: "example.com", orderType: "register" };
+  const up = (inputs) => managed(sandbox, "Domain").up(inputs, newRun(sandbox, { adoptMatching: true }));
+  await expect(up({ ...domain, autoRenew: false })).rejects.toThrow(/already in this account/);
+  await up(domain);
+  expect(sandbox.writes()).toEqual([]);
+});
+
+test("of two servers with one hostname, it takes neither, and offers the one that is not cancelled", async () => {
+  const sandbox = await sandboxWith();
+  const [old, live] = [true, false].map((cancelled) => sandbox.account.addServer(VPS.hostname, { cancelled }).id);
+  forThisRun();
+  await expect(managed(sandbox, "Vps").up(VPS)).rejects.toThrow(
+    new RegExp(`${old} \\(cancelled\\).*adoptId: "${live}"`),
+  );
+});
+
+test("a certificate for this very CSR is taken back, whatever consent or ceiling is left in the program", async () => {
+  const sandbox = await sandboxWith();
+  const inputs = await certificateInputs(sandbox, ["example.com"]);
+  const { certificateId } = (await created(sandbox, "Certificate", inputs)).outputs;
+  const later = { ...inputs, allowRepurchase: certificateId, maxPrice: 1 };
+  await expect(managed(sandbox, "Certificate").up(later)).rejects.toThrow(/already covers/);
+  forThisRun();
+  expect((await created(sandbox, "Certificate", later)).outputs.certificateId).toBe(certificateId);
+  expect(sandbox.ledger).toHaveLength(1);
+});
+
 describe("a certificate whose key is lost", () => {
   async function lost(names = ["example.com"]) {
     const sandbox = await sandboxWith();
@@ -77,17 +108,25 @@ describe("a certificate whose key is lost", () => {
     const { sandbox, certificateId, inputs, certificate } = await lost([name]);
     forThisRun();
     await expect(certificate.up(inputs)).rejects.toThrow(
-      new RegExp(`adoptId: "${certificateId}".*reissue.*allowRepurchase: "${certificateId}"`),
+      new RegExp(
+        `adoptId: "${certificateId}".*${name.includes("*") ? "own csrPem" : "reissue"}.*allowRepurchase: "${certificateId}"`,
+      ),
     );
     expect(sandbox.ledger).toHaveLength(1);
   });
 
-  test("is kept until its renewal", async () => {
+  test("is kept until its renewal, or until it is reissued for the new key", async () => {
     const { sandbox, certificateId, inputs, certificate } = await lost();
     const keeping = { ...inputs, adoptId: certificateId, changesWaitForRenewal: true };
     await certificate.up(keeping);
     await certificate.expectSettled(keeping);
     expect([certificate.outputs.certificateId, sandbox.ledger.length]).toEqual([certificateId, 1]);
+
+    sandbox.account.reissueCertificate(Number(certificateId), inputs.csrPem);
+    await certificate.refresh();
+    const { certificatePem } = await certificate.up(keeping);
+    expect([publicKeyOf(certificatePem), sandbox.ledger.length]).toEqual([parseCsr(inputs.csrPem).publicKey, 1]);
+    await certificate.expectSettled(inputs);
   });
 
   test("is bought once for allowRepurchase, and not after state is lost again", async () => {

@@ -110,6 +110,12 @@ test("a part of a file's line, or of a secret script, is not printed either", as
   );
 });
 
+test("a file that holds only a short password is hidden", async () => {
+  const { ssh, up } = await site();
+  const files = [{ path: ssh.path("password"), content: "hunter2\n" }];
+  await expect(up({ files, script: 'echo "bad: $(cat password)"; false' })).rejects.toThrow("bad: [secret]");
+});
+
 test("a key that is there with other options stops the run before the script", async () => {
   const { ssh, up, runs } = await site();
   ssh.write(".ssh/authorized_keys", `# ${colleague.publicKey}\ncommand="echo no" ${laptop.publicKey}\n`);
