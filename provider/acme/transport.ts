@@ -32,6 +32,9 @@ const Directory = z.object({
 });
 export type Directory = z.output<typeof Directory>;
 
+/** A proxy or a page for maintenance may answer 200. That must not count as a revocation, whose answer is otherwise empty. */
+const NoWebPage = z.unknown().refine((data) => typeof data !== "string" || !data.trimStart().startsWith("<"));
+
 export interface Signed {
   url: string;
   key: SigningKey;
@@ -127,7 +130,7 @@ export class Transport {
       }
       rate.accepted(pauses);
       this.busy = undefined;
-      if (!refusal) return answer;
+      if (!refusal) return { ...answer, data: this.parse(NoWebPage, answer.data) };
       if (refusal.problem.type !== "badNonce" || tries === MOST_TRIES) throw errorFor(this.host, refusal);
     }
   }

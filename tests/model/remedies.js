@@ -75,11 +75,14 @@ const REMEDIES = [
   [/adopt it first without hostname/i, input("hostname", undefined)],
   [/set confirmChange: "([\w-]+)"/i, (scene, token) => input("confirmChange", token)(scene)],
   [/set adopt: true/i, input("adopt", true)],
-  // The environment is the whole process's, so this user sets it in stack config. That takes no server.
+  // The environment is the whole process's, so this user sets it in stack config. That takes less of what is paid for.
   [
     /run once with MIJNHOST_ADOPT_MATCHING=true/,
     ({ goal }) =>
-      !["Vps", "Certificate"].includes(goal?.kind) && { says: "set adoptMatching", settings: { adoptMatching: true } },
+      !["Vps", "Domain", "Certificate"].includes(goal?.kind) && {
+        says: "set adoptMatching",
+        settings: { adoptMatching: true },
+      },
   ],
   [
     /(?:set reinstallCount|reinstallCount.*set it) to (\d+)/i,

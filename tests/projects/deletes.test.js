@@ -103,7 +103,7 @@ test("a server that vanishes after a rename by alias is drift", async () => {
   const { stdout } = await project.pulumi("refresh", "--preview-only", "--json");
   for (const result of [reviewed(await project.mijnhost(["review", "--json"], stdout)), await review("--refresh")]) {
     expect([losers(result), result.cost.cancellations]).toEqual([[], []]);
-    expect(result.drift).toMatchObject([{ text: "It is no longer in the account." }]);
+    expect(result.drift).toMatchObject([{ text: expect.stringMatching(/^It is no longer in the account/) }]);
   }
 });
 

@@ -87,7 +87,8 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     const { stdout: input } = await project.pulumi("refresh", "--preview-only", "--json");
     const { drift, losses } = JSON.parse((await project.mijnhost(["review", "--json"], input)).stdout);
     expect(drift.map(({ text }) => text).sort()).toEqual([
-      "It is no longer in the account.",
+      expect.stringMatching(/^It is no longer in the account/),
+      expect.stringMatching(/^To undo that, run `pulumi up --refresh`/),
       "example.com: + stray TXT x",
       "example.com: - h7 A 192.0.2.1",
     ]);

@@ -126,7 +126,7 @@ describe("a certificate whose key is lost", () => {
     await certificate.refresh();
     const { certificatePem } = await certificate.up(keeping);
     expect([publicKeyOf(certificatePem), sandbox.ledger.length]).toEqual([parseCsr(inputs.csrPem).publicKey, 1]);
-    await certificate.expectSettled(inputs);
+    await certificate.expectSettled(keeping);
   });
 
   test("is bought once for allowRepurchase, and not after state is lost again", async () => {
