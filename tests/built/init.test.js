@@ -34,13 +34,6 @@ test("--free-certificate writes that site, and the settings that point it at the
   expect(stdout).not.toContain("certificateProduct");
 });
 
-test("--plugin names a plugin folder that a fresh clone has, before anything is installed", async () => {
-  const folder = tempFolder();
-  await init(folder, "--plugin");
-  const [, named] = /path: (.*)/.exec(fs.readFileSync(path.join(folder, "Pulumi.yaml"), "utf8"));
-  expect(fs.statSync(path.join(folder, named, "pulumi-resource-mijnhost")).mode & 0o100).toBe(0o100);
-});
-
 test.each([
   ["package.json", /already has package.json/],
   ["Pulumi.yml", /already has Pulumi.yml/],

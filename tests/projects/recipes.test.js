@@ -3,6 +3,7 @@ const { X509Certificate } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
 const ts = require("typescript");
+const { tempFolder } = require("../support/cli");
 const { stackFor } = require("../support/engine");
 const { VPS, record } = require("../support/inputs");
 const { codeBlocks } = require("../support/manual");
@@ -40,6 +41,16 @@ test("naming the plugin's folder in Pulumi.yaml, instead of putting it on PATH",
   await project.createStack();
   await project.pulumi("up", "--yes");
   expect(sandbox.zone.values("www", "A")).toEqual(["192.0.2.1"]);
+});
+
+test("`pulumi install` gets past the plugin's folder in a fresh `init --plugin` project", async () => {
+  const project = openProject(await sandboxWith(), { folder: tempFolder() });
+  await project.mijnhost(["init", ".", "--plugin"]);
+  // Our stand-in for the language host cannot install packages.
+  const install = () => project.attempt("install", "--no-dependencies");
+  expect(await install()).toMatchObject({ code: 0 });
+  fs.rmSync(path.join(project.folder, "plugin"), { recursive: true });
+  expect((await install()).text).toContain("no folder at path");
 });
 
 test("staging beside production", async () => {
