@@ -161,6 +161,7 @@ class Player {
     if (remedy.waitUntil) stack.pause(Math.max(remedy.waitUntil - Date.now(), 0));
     if (remedy.removes) user.change(remedy.removes, { removed: true });
     Object.assign(stack.settings, remedy.settings);
+    stack.timeoutSeconds = remedy.timeoutSeconds ?? stack.timeoutSeconds;
     const isNamedDomain = ({ id }) => message.includes(`the order for the domain ${id} `);
     if (remedy.stateDelete) this.judge.watchStateDelete(() => stack.stateDelete(name, isNamedDomain));
     if (remedy.refresh) await this.#take({ do: "refresh" });

@@ -116,6 +116,7 @@ const REMEDIES = [
         scene.goal?.inputs.ignoreRecords?.filter((pattern) => pattern.name !== name),
       )(scene),
   ],
+  [/so raise customTimeouts/, () => ({ says: "raise customTimeouts", timeoutSeconds: 3600 })],
   [/the two would fight/i, () => ({ says: "keep www in the zone only", removes: "www" })],
   [/no longer as it declares.*up --refresh/i, () => ({ says: "pulumi refresh", refresh: true })],
   [/no longer is\. Run `pulumi refresh`/i, () => ({ says: "pulumi refresh", refresh: true })],

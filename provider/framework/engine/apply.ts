@@ -146,9 +146,13 @@ class Application {
     this.current = attempt;
     const now = Date.now();
     const seconds = Math.round((now - attempt.startedAt) / 1000);
+    const remedy =
+      "inFull" in attempt.action && attempt.action.inFull
+        ? "That wait must pass within one run, so raise customTimeouts"
+        : "Run `pulumi up` again to keep waiting. To wait longer, raise customTimeouts";
     if (now >= deadline)
       throw new MijnHostError(
-        `Timed out after ${seconds} s waiting for ${attempt.action.what}. Run \`pulumi up\` again to keep waiting. To wait longer, raise customTimeouts; a create that is resumed counts as an update.${lastFault}`,
+        `Timed out after ${seconds} s waiting for ${attempt.action.what}. ${remedy}; a create that is resumed counts as an update.${lastFault}`,
       );
     if (now - this.reportedAt >= PROGRESS_GAP_MS) {
       log.progress(`Waiting for ${attempt.action.what} (${seconds} s)`);

@@ -53,7 +53,9 @@ export async function planForCovered(
     const whose = whoseObject({ matches: true, adoption: `set adoptId: "${fitting}"` });
     return refuse(`${covered(found)} ${whose} To buy the same again, add ${fitting} to mijnhost:ignoreOrders.`);
   }
-  if (inputs.allowRepurchase === id) return undefined;
+  // Whether a still newer package shows as another resource's depends on which resources the run has met so far.
+  const asNew = covering.slice(0, covering.indexOf(newest) + 1);
+  if (asNew.some(({ certificateId }) => certificateId === inputs.allowRepurchase)) return undefined;
   const taking = hasSameNames(newest, csr)
     ? `If it is this stack's, set adoptId: "${id}" and changesWaitForRenewal: true. If its key is lost, then reissue it in the control panel with the new csrPem.`
     : `If it is this stack's, use it: set adoptId: "${id}", with its own csrPem or none.`;
