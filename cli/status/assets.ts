@@ -2,6 +2,7 @@
 import { hasFailed, isCancelled, isTransferring, isUnfinished } from "../../provider/api/domain-status";
 import { asciiName } from "../../provider/api/names";
 import { CertificatePackage } from "../../provider/api/types";
+import { covers } from "../../provider/dns/records/names";
 import { isDead, isIssued, issuedOutputs } from "../../provider/x509/certificate";
 import { Account } from "./account";
 import { byDaysLeft, daysUntil, isLongPast } from "./dates";
@@ -83,8 +84,6 @@ const namesOf = ({ commonName, hostNames }: CertificatePackage) =>
   [...new Set([commonName ?? "", ...hostNames].map((name) => name.trim().toLowerCase().replace(/\.$/, "")))].filter(
     Boolean,
   );
-
-const covers = (names: string[], name: string) => names.includes(name) || names.includes(name.replace(/^[^.]+/, "*"));
 
 function expiryOf(found: CertificatePackage): string | undefined {
   try {

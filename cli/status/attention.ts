@@ -1,6 +1,7 @@
 // What needs attention, the most urgent first.
 import { Invoice, OrderDetails } from "../../provider/api/types";
 import { money } from "../../provider/orders/prices";
+import { someOf } from "../some-of";
 import { Asset } from "./assets";
 import { inWords, isLongPast } from "./dates";
 import { DomainDns } from "./dns";
@@ -9,7 +10,6 @@ import { OUT_OF_TIME, Served } from "./served";
 
 /** How far ahead an expiry needs attention, unless `--fail-within` looks further. */
 const HORIZON_DAYS = 30;
-const MOST_NAMES = 5;
 /** What is wrong now comes after what ends this week, and before what ends later. */
 const WRONG_NOW = 7.5;
 /** What may need no more than patience comes last. */
@@ -131,9 +131,6 @@ function keyNotes({ dns }: Outlook): Ranked[] {
     ...(unchecked[0] ? [note("domain", unchecked[0], UNDER_WAY, uncheckedNote)] : []),
   ];
 }
-
-const someOf = (names: string[]) =>
-  names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "");
 
 /** A record that outlasts its server sends visitors to whoever gets the address next. A CNAME is mended along with it. */
 function pointingNotes({ pointing, allServers, failWithin }: Outlook): Ranked[] {

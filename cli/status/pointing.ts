@@ -2,6 +2,7 @@
 import { BlockList } from "node:net";
 import { asciiName } from "../../provider/api/names";
 import { VpsInstance } from "../../provider/api/types";
+import { wildcardFor } from "../../provider/dns/records/names";
 import { Zone } from "../../provider/dns/zone/zone";
 
 /** Resolvers give up on a longer chain of CNAMEs too. */
@@ -41,7 +42,7 @@ export function namesPointingAt(servers: VpsInstance[], zones: Zone[]): Pointing
     if (type === "A" || type === "AAAA") return values;
     if (type !== "CNAME" || depth === LONGEST_CHAIN) return [];
     const target = asciiName(values[0] ?? "");
-    const found = byName.get(target) ?? byName.get(target.replace(/^[^.]+/, "*")) ?? [];
+    const found = byName.get(target) ?? byName.get(wildcardFor(target)) ?? [];
     return [...new Set(found.flatMap((set) => addressesOf(set, depth + 1)))];
   }
 

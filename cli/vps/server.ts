@@ -4,10 +4,10 @@ import { isApiError } from "../../provider/api/errors";
 import { asciiName } from "../../provider/api/names";
 import { VpsInstance } from "../../provider/api/types";
 import { isRefusal, isTransient, messageOf, MijnHostError, READ_ONLY_REMEDY } from "../../provider/shared/errors";
+import { PROGRESS_GAP_MS } from "../../provider/shared/pace";
 import { resolveRunSettings } from "../../provider/shared/settings";
 import { Progress } from "../progress";
 
-const PROGRESS_GAP_MS = 15_000;
 /** How long a server may take to show that it has begun. */
 const START_MS = 20_000;
 

@@ -5,8 +5,7 @@ import { SCAN_LIMITS } from "../../provider/dns/live/scan-reader";
 import { resolveDnsServer } from "../../provider/dns/live/server-setting";
 import { MijnHostError } from "../../provider/shared/errors";
 import { Progress } from "../progress";
-
-const MOST_NAMES_LISTED = 5;
+import { someOf } from "../some-of";
 
 export const CAN_MISS_NAMES =
   "A scan can miss names, as DNS cannot list a zone. An export from the present DNS host is better.";
@@ -36,13 +35,11 @@ export async function readServedZone(dns: LiveDns, domain: string, names: string
 
 export function describeUnanswered({ unanswered, reachedLimit }: Scan): string | undefined {
   if (unanswered.length === 0) return undefined;
-  const more = unanswered.length - MOST_NAMES_LISTED;
-  const some = unanswered.slice(0, MOST_NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
   const { queries, seconds, names, records } = SCAN_LIMITS;
   const cause = reachedLimit
     ? `The scan stopped at its limits of ${queries} queries, ${names} names, ${records} records and ${seconds} seconds.`
     : "If that recurs, such a name may be delegated to nameservers that are down.";
-  return `DNS gave no full answer for ${some}. ${cause} Check those in an export from the present DNS host.`;
+  return `DNS gave no full answer for ${someOf(unanswered)}. ${cause} Check those in an export from the present DNS host.`;
 }
 
 export const describeUnsupported = ({ unsupported }: Scan): string | undefined =>

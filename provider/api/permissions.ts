@@ -1,4 +1,5 @@
 import { MijnHostError } from "../shared/errors";
+import { isObject } from "../shared/json";
 
 /** The keys of a user's permissions, as far as they are known. */
 export const PERMISSIONS = [
@@ -36,12 +37,7 @@ export async function refuseUnknownPermissions(
 ): Promise<void> {
   if (permissions === undefined) return;
   const isFlag = (value: unknown) => value === undefined || typeof value === "boolean";
-  if (
-    typeof permissions !== "object" ||
-    !permissions ||
-    Array.isArray(permissions) ||
-    !Object.values(permissions).every(isFlag)
-  )
+  if (!isObject(permissions) || !Object.values(permissions).every(isFlag))
     throw new MijnHostError(
       "Nothing was sent: permissions must be an object of true and false, such as { vps: true }.",
     );

@@ -1,6 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Cancelled } from "./errors";
 
+/** How often a long wait says that it is still going. */
+export const PROGRESS_GAP_MS = 15_000;
+
 /** All waiting for one account: it follows `pollInterval` and ends at once when the run is cancelled. */
 export class Pace {
   constructor(

@@ -1,12 +1,12 @@
 // What is done on a server. It needs only a POSIX shell there, and no path or content is ever shell text.
 import { randomBytes } from "node:crypto";
 import { MijnHostError } from "../shared/errors";
+import { PROGRESS_GAP_MS } from "../shared/pace";
 import { Session } from "./session";
 
 const STEP_MS = 120_000;
 const MOST_BYTES_READ = 2 ** 20;
 const TAIL = { bytes: 8192, lines: 20 };
-const PROGRESS_GAP_MS = 15_000;
 const STOPPING_MS = 3000;
 
 /** The size is compared, since a connection that breaks looks like the end of the input. */

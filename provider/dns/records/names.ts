@@ -14,6 +14,13 @@ export const isWithin = (name: string, domain: string): boolean => name === doma
 
 export const parentOf = (name: string): string => name.slice(name.indexOf(".") + 1);
 
+/** The wildcard that stands for the name in a certificate: `*.example.nl` for `www.example.nl`. */
+export const wildcardFor = (name: string): string => name.replace(/^[^.]+/, "*");
+
+/** Whether a certificate for `names` is good for `name`. */
+export const covers = (names: readonly string[], name: string): boolean =>
+  names.includes(name) || names.includes(wildcardFor(name));
+
 /** The name itself, and then those above it, without the top level. */
 export const nameAndParents = (name: string): string[] =>
   name

@@ -10,7 +10,7 @@ import {
   RequestError,
 } from "../../shared/errors";
 import { afterNow, Freshness, since } from "../../shared/freshness";
-import { Pace } from "../../shared/pace";
+import { Pace, PROGRESS_GAP_MS } from "../../shared/pace";
 import { Line } from "../format/lines";
 import { Props, sameValue } from "../resource/field";
 import { hasHappened, patched, State } from "../resource/state";
@@ -20,7 +20,6 @@ import { Operation, ReadRules } from "./operation";
 import type { Mutex } from "async-mutex";
 
 const READ_BACK_PATIENCE_MS = 30_000;
-const PROGRESS_GAP_MS = 15_000;
 const MOST_SENDS = 6;
 const MOST_OWN_STEPS = 100;
 

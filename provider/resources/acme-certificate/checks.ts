@@ -1,6 +1,7 @@
 // What the authority would refuse only after an order, looked for before it.
 import { authorityOf } from "../../acme/authority";
 import { AcmeError, outage } from "../../acme/errors";
+import { wildcardFor } from "../../dns/records/names";
 import { hasValidationName } from "../../dns/records/validation-rows";
 import { refuse, warning } from "../../framework/resource/steps";
 import { beforeOrder, findObstacles, Place } from "../../issuance/obstacles";
@@ -35,7 +36,7 @@ export async function faultsOfRequest({ inputs }: AcmeContext, { names }: Wanted
 
 function faultsAtLetsEncrypt({ inputs }: AcmeContext, { names, profile = "" }: WantedCertificate): string[] {
   const faults: string[] = [];
-  const covered = names.filter((name) => !name.startsWith("*.") && names.includes(name.replace(/^[^.]+/, "*")));
+  const covered = names.filter((name) => !name.startsWith("*.") && names.includes(wildcardFor(name)));
   if (covered.length > 0)
     faults.push(
       `Let's Encrypt refuses a name that a wildcard of the same certificate covers. Remove ${covered.join(", ")}.`,

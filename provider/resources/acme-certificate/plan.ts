@@ -2,6 +2,7 @@
 import { accountOf, authorityOf } from "../../acme/authority";
 import { LETS_ENCRYPT } from "../../acme/directory-setting";
 import { isAcmeRefusal } from "../../acme/errors";
+import { covers } from "../../dns/records/names";
 import { describeChanges } from "../../framework/resource/changes";
 import { askForToken, isConfirmed, tokenFor } from "../../framework/resource/confirm-change";
 import { sameValue } from "../../framework/resource/field";
@@ -75,9 +76,7 @@ function describe(context: AcmeContext, request: WantedCertificate): AcmeStep[] 
   const says = sameValue(before.owned.issued?.request, request)
     ? `Renews the free certificate that expires on ${before.observed.expirationDate}, ${from}.`
     : `Gets a free certificate for ${request.names.join(", ")} ${from}.`;
-  const isCovered = (name: string) =>
-    request.names.includes(name) || request.names.includes(name.replace(/^[^.]+/, "*"));
-  const dropped = before.owned.issued?.request.names.filter((name) => !isCovered(name)) ?? [];
+  const dropped = before.owned.issued?.request.names.filter((name) => !covers(request.names, name)) ?? [];
   const warnings = dropped.length > 0 ? [warning(`The new certificate no longer covers ${dropped.join(", ")}.`)] : [];
   if (before.owned.issued && context.inputs.revocationReason === "keyCompromise")
     warnings.push(

@@ -1,5 +1,6 @@
 // The packages of the account that may already be what an order would buy.
 import { CertificatePackage } from "../../api/types";
+import { covers } from "../../dns/records/names";
 import { whoseObject } from "../../framework/resource/already-exists";
 import { own, refuse, warning } from "../../framework/resource/steps";
 import { waitForObstacle } from "../../orders/open-orders";
@@ -11,9 +12,8 @@ import { hasSameNames, isHeldByAnother, listPackages, namesOf, serves } from "./
 
 function isValidFor(found: CertificatePackage, csr: ParsedCsr): boolean {
   const names = namesOf(found);
-  const covers = (name: string) => names.includes(name) || names.includes(name.replace(/^[^.]+/, "*"));
   const isValid = isIssued(found) && !isDead(found) && !(Date.parse(found.expirationDate ?? "") < Date.now());
-  return isValid && csr.hostNames.length > 0 && csr.hostNames.every(covers);
+  return isValid && csr.hostNames.length > 0 && csr.hostNames.every((name) => covers(names, name));
 }
 
 const newestFirst = (a: CertificatePackage, b: CertificatePackage) =>

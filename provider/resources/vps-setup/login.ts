@@ -1,6 +1,6 @@
 // Waits until a server takes a login, and decides which host key to trust.
 import { MijnHostError } from "../../shared/errors";
-import { Pace } from "../../shared/pace";
+import { Pace, PROGRESS_GAP_MS } from "../../shared/pace";
 import { Login, LoginFailure, Session } from "../../ssh/session";
 
 const BOOT_PATIENCE_MS = 600_000;
@@ -9,7 +9,6 @@ const MOST_DENIALS = 4;
 const DENIAL_PAUSE_MS = 15_000;
 /** A host key that is still there this long after a reinstall has survived it, or the reinstall never came. */
 const REINSTALL_MS = 900_000;
-const PROGRESS_GAP_MS = 15_000;
 
 export const WAYS_IN =
   "Give privateKeyPem a key that the server takes. Or raise rootPasswordVersion on the Vps, and give its currentRootPassword as rootPassword; that works only if the server allows password logins. If it takes neither, log in on its console in the control panel, and add your key to /root/.ssh/authorized_keys.";
